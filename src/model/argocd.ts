@@ -1,0 +1,3 @@
+export interface ArgocdDetails {
+  readonly engine: "argocd";
+}

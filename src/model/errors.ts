@@ -1,0 +1,31 @@
+/** The run cannot go on, for a reason that the user can mend. Shown as one message, with exit status 2. */
+export class RunError extends Error {}
+
+/** A file is listed but its content cannot be had. It fails only what reaches it. */
+export class UnreadableFile extends Error {
+  constructor(
+    readonly file: string,
+    reason: string,
+  ) {
+    super(`${file} cannot be read: ${reason}`);
+  }
+}
+
+/** Bounds on untrusted input, far above what real repositories reach. */
+export const LIMITS = {
+  fileBytes: { most: 64 * 1024 * 1024, unit: "bytes in a file" },
+  files: { most: 500_000, unit: "files" },
+  yamlDepth: { most: 100, unit: "levels of YAML nesting" },
+  overlayDepth: { most: 100, unit: "levels of overlays" },
+  ownerDepth: { most: 100, unit: "levels of owners" },
+  owners: { most: 100_000, unit: "owners" },
+  yamlNodes: { most: 2_000_000, unit: "YAML nodes with aliases expanded" },
+  buildVisits: { most: 100_000, unit: "directory visits in a build" },
+  buildObjects: { most: 100_000, unit: "objects in a build" },
+  generatorRows: { most: 10_000, unit: "rows from a generator" },
+} as const;
+
+export function enforceLimit(limit: keyof typeof LIMITS, amount: number, file: string): void {
+  const { most, unit } = LIMITS[limit];
+  if (amount > most) throw new RunError(`${file} is over the limit of ${most.toLocaleString("en")} ${unit}.`);
+}

@@ -1,0 +1,3 @@
+export interface FluxDetails {
+  readonly engine: "flux";
+}

@@ -1,0 +1,66 @@
+import type { Rendering, Root } from "./engine.js";
+import type { ObjectId } from "./identity.js";
+import type { Release } from "./policy.js";
+import type { Resource } from "./resource.js";
+import type { EngineName, Settings } from "./settings.js";
+import type { Tree } from "./tree.js";
+
+/** What the controllers would apply from one revision. */
+export interface Graph {
+  readonly tree: Tree;
+  readonly settings: Settings;
+  readonly roots: readonly Owner[];
+  /** One for each owner and cluster, parents first. */
+  readonly owners: readonly Owner[];
+  readonly clusters: ReadonlyMap<string, Cluster>;
+  /** The owner that an object is, if it is one. */
+  ownerFor(object: AppliedObject): Owner | undefined;
+  /** Whether deleting it loses data. */
+  holdsData(object: AppliedObject): boolean;
+}
+
+export interface Cluster {
+  readonly name: string;
+  /** The owners whose objects go here. */
+  readonly owners: readonly Owner[];
+  /** By `idKey`. More than one means that owners overlap. */
+  readonly objects: ReadonlyMap<string, readonly AppliedObject[]>;
+  ofKind(kind: string): readonly AppliedObject[];
+  inNamespace(namespace: string): readonly AppliedObject[];
+}
+
+/** Whatever applies and prunes a set of objects. */
+export interface Owner extends Omit<Rendering, "resources" | "target"> {
+  readonly engine: EngineName;
+  readonly id: ObjectId;
+  /** `Kustomization/flux-system/apps` */
+  readonly name: string;
+  /** The same in every revision, and unique in one. */
+  readonly key: string;
+  /** Its own manifest, after its parents' patches and variables. */
+  readonly resource: Resource;
+  /** Where it lives. */
+  readonly home: Cluster;
+  /** Where its objects go. */
+  readonly cluster: Cluster;
+  readonly root?: Root;
+  readonly parent?: Owner;
+  readonly children: readonly Owner[];
+  readonly objects: readonly AppliedObject[];
+  /** It, or an owner above it, rests on a guess. */
+  readonly assumed: boolean;
+}
+
+/** A rendered object on one cluster, under one owner. */
+export interface AppliedObject extends Resource {
+  readonly id: ObjectId;
+  /** `idKey(id)` */
+  readonly key: string;
+  readonly owner: Owner;
+  readonly release?: Release;
+}
+
+/** Its build fails or its path is missing, so it applies and prunes nothing. */
+export function isStuck(owner: Owner): boolean {
+  return owner.failure !== undefined || owner.sources.some((source) => source.state === "missing");
+}

@@ -1,0 +1,3 @@
+export interface HelmfileDetails {
+  readonly engine: "helmfile";
+}

@@ -1,0 +1,29 @@
+import type { KeyPath } from "./value.js";
+
+/** Somewhere in the repository, named by structure. Its line is worked out only if a finding needs it. */
+export interface Place {
+  /** POSIX, relative to the root. */
+  readonly file: string;
+  /** Index of the YAML document, empty ones included. */
+  readonly document?: number;
+  /** Followed as far as it exists. Keys past a string go on into the YAML inside it, as in an inline patch. */
+  readonly path?: KeyPath;
+  /** Narrows the place to the first occurrence of this text in the value, or in the file if there is no path. */
+  readonly text?: string;
+  /** 1-based, for what has no key path: a comment, a parse error, a file that is not YAML. */
+  readonly line?: number;
+  readonly column?: number;
+}
+
+export interface Placed<T> {
+  readonly value: T;
+  readonly place: Place;
+}
+
+export function within(place: Place, ...path: KeyPath): Place {
+  return path.length === 0 ? place : { ...place, path: [...(place.path ?? []), ...path] };
+}
+
+export function placeKey({ file, document, path, text, line }: Place): string {
+  return `${file}\0${document ?? 0}\0${path?.join("\0") ?? ""}\0${text ?? ""}\0${line ?? ""}`;
+}

@@ -1,0 +1,55 @@
+import type { AppliedObject, Graph, Owner } from "./graph.js";
+import type { ObjectId } from "./identity.js";
+import type { Place } from "./place.js";
+
+export type Action = "delete" | "replace" | "move" | "orphan";
+
+/** `possible`: a race or an unknown decides. `manual`: on the next manual prune. */
+export type Certainty = "certain" | "possible" | "manual";
+
+/** What the controllers will do to one object on one cluster. */
+export interface Change {
+  readonly action: Action;
+  readonly certainty: Certainty;
+  /** It rests on an unknown or a guess, not merely on a race. */
+  readonly restsOnUnknown: boolean;
+  readonly cluster: string;
+  readonly id: ObjectId;
+  /** Its owner at the base. */
+  readonly owner: Owner;
+  /** As the base has it. Absent for an entry of kind `Unknown`. */
+  readonly before?: AppliedObject;
+  /** As the head has it, if it is still declared. */
+  readonly after?: AppliedObject;
+  /** For a release: the same one under a new identity at the head. */
+  readonly successor?: AppliedObject;
+  /** How it comes about. `owner`, `namespace` and `crd` are cascades from `parent`. */
+  readonly route: "prune" | "uninstall" | "owner" | "namespace" | "crd" | "force" | "reinstall";
+  /** The deletion that leads to this one. */
+  readonly parent?: Change;
+  /** A guard that would have saved it arrives only with this change. */
+  readonly lateGuard: boolean;
+  readonly holdsData: boolean;
+  /** The head's line nearest the cause. Entries with the same one have the same cause. */
+  readonly place: Place;
+  readonly acknowledged: boolean;
+}
+
+/** An object that keeps its identity and owner while its manifest changes. */
+export interface Update {
+  readonly before: AppliedObject;
+  readonly after: AppliedObject;
+}
+
+/** What a change from `base` to `head` will do. */
+export interface Plan {
+  readonly base: Graph;
+  readonly head: Graph;
+  /** Causes come before what they cause. */
+  readonly changes: readonly Change[];
+  readonly updates: readonly Update[];
+  /** Added, edited or removed. */
+  readonly changedFiles: readonly string[];
+  /** Owners that build at the head but at no revision in reach before it, so that what they now prune is not known. */
+  readonly withoutInventory: readonly Owner[];
+}

@@ -1,0 +1,70 @@
+import type { ObjectId } from "./identity.js";
+import type { Manifest } from "./resource.js";
+import type { KeyPath } from "./value.js";
+
+/** How an object can go: its owner stops rendering it, or its owner is itself deleted. */
+export type Route = "prune" | "cascade";
+
+/** An owner's deletion decisions. The plan knows the controllers through this alone. */
+export interface Policy {
+  /** When an object that leaves the render is deleted. `never` also forgets it, as Flux does. */
+  readonly prune: "automatic" | "manual" | "never";
+  /** False if automatic pruning refuses to remove every object at once. */
+  readonly allowEmpty: boolean;
+  /** It applies and prunes nothing until someone resumes it. */
+  readonly suspended: boolean;
+  /** Whether deleting the owner deletes its objects. */
+  readonly cascade: "always" | "race" | "never";
+  /** It makes owners that leave their objects behind when they go. */
+  readonly preservesResources: boolean;
+  /** A child that it prunes is finalized only after all else is applied, so it can take over that child's objects. */
+  readonly appliesBeforePruning: boolean;
+  /** Owners on its own cluster that apply each revision before it does. */
+  readonly appliesAfter: readonly ObjectId[];
+  /** Whether the live object survives a route: `keep`, or `confirm` if it waits for a person. */
+  guard(live: Manifest, route: Route): "keep" | "confirm" | undefined;
+  /** Whether an apply deletes and recreates it: on each sync, or when the update is refused. */
+  force(manifest: Manifest): Force | undefined;
+  readonly advice: Advice;
+}
+
+export interface Force {
+  readonly when: "every-sync" | "refused";
+  /** The setting, as a message would quote it: `force: true`. */
+  readonly setting: string;
+  /** Where it is set: on the object, or on the owner. */
+  readonly on: "object" | "owner";
+  readonly path: KeyPath;
+}
+
+/** The controller's own words, for remedies and fixes. */
+export interface Advice {
+  /** The annotation that guards an object on every route. */
+  readonly guard?: { readonly annotation: string; readonly value: string };
+  /** What to do to the owner so that deleting it deletes nothing else, with `%s` for its name: `set deletionPolicy: Orphan on %s`. */
+  readonly orphan?: string;
+  /** How to see that a merge is live, with `%s` for the owner's name: `%s is Ready at that revision`. */
+  readonly synced: string;
+}
+
+/** A Helm release, which a HelmRelease or a helmfile entry stands for. */
+export interface Release {
+  readonly name: ReleaseField;
+  readonly targetNamespace: ReleaseField;
+  readonly storageNamespace: ReleaseField;
+  /** Absent if the chart's source is not in the repository. */
+  readonly chart?: ReleaseField;
+  /** A new chart name is an upgrade, not a reinstall. */
+  readonly upgradesAcrossCharts: boolean;
+  /** False if deleting the object leaves the release installed. */
+  readonly uninstalls: boolean;
+}
+
+export interface ReleaseField {
+  /** The effective value. */
+  readonly value: string;
+  /** The field of the object that decides it. */
+  readonly path: KeyPath;
+  /** Read from a URL or a path, which usually but not always ends in the chart's name. */
+  readonly inferred?: boolean;
+}

@@ -1,0 +1,82 @@
+import { isDeepStrictEqual } from "node:util";
+import { type Place, within } from "./place.js";
+import { isList, type KeyPath, type Mapping, stringAt, type Value, valueAt } from "./value.js";
+
+export type Manifest = Mapping;
+
+/** A manifest as rendered so far, with where it came from. */
+export interface Resource {
+  readonly manifest: Manifest;
+  readonly origin: Origin;
+  /** Rests on a guess, such as a cluster that is not in the repository. Never the ground of an error. */
+  readonly assumed?: boolean;
+}
+
+export interface Origin {
+  /** The document, List item or generator entry that declares it. */
+  readonly place: Place;
+  /** The latest change by a patch or transformer. */
+  readonly edit?: Edit;
+  /** The outermost kustomization entry that brought it in. */
+  readonly via?: Inclusion;
+  /** Made from part of another resource: the fields under `mirrors` are written under `at` in it. */
+  readonly template?: { readonly resource: Resource; readonly at: KeyPath; readonly mirrors: KeyPath };
+  /** What made it, if not a plain manifest. A `ksops` object reaches the cluster decrypted. */
+  readonly generator?: "configMapGenerator" | "secretGenerator" | "ksops" | "helm";
+}
+
+export interface Edit {
+  readonly before: Manifest;
+  readonly after: Manifest;
+  readonly place: Place;
+  /** Set if `place` spells out the object from this path down: `[]` for a merge patch, the target for a JSON patch's value. */
+  readonly mirrors?: KeyPath;
+  readonly previous?: Edit;
+}
+
+export interface Inclusion {
+  /** The list item, such as `resources[2]`. */
+  readonly place: Place;
+  /** The repository path or URL that the item names. */
+  readonly target: string;
+  readonly inner?: Inclusion;
+}
+
+/** The resource with a new manifest, remembering what changed it. */
+export function edited(resource: Resource, after: Manifest, place: Place, mirrors?: KeyPath): Resource {
+  if (after === resource.manifest) return resource;
+  const edit: Edit = { before: resource.manifest, after, place, mirrors, previous: resource.origin.edit };
+  return { ...resource, manifest: after, origin: { ...resource.origin, edit } };
+}
+
+/** The place that last set a field, be it in a patch. With no path, the declaration. */
+export function placeOf({ origin }: Resource, ...field: KeyPath): Place {
+  let path = field;
+  for (let edit = field.length > 0 ? origin.edit : undefined; edit; edit = edit.previous) {
+    const earlier = pathBefore(edit, path);
+    if (!isDeepStrictEqual(valueAt(edit.before, ...earlier), valueAt(edit.after, ...path))) {
+      return edit.mirrors ? within(edit.place, ...below(edit.mirrors, path)) : edit.place;
+    }
+    path = earlier;
+  }
+  const { template } = origin;
+  if (template && path.length > 0) return placeOf(template.resource, ...template.at, ...below(template.mirrors, path));
+  return within(origin.place, ...path);
+}
+
+function below(prefix: KeyPath, path: KeyPath): KeyPath {
+  return prefix.every((key, index) => String(key) === String(path[index])) ? path.slice(prefix.length) : [];
+}
+
+/** A merge patch reorders lists, so a named item is followed to the index that it had. */
+function pathBefore({ before, after }: Edit, path: KeyPath): KeyPath {
+  let [old, current]: (Value | undefined)[] = [before, after];
+  return path.map((key) => {
+    current = valueAt(current, key);
+    const name = stringAt(current, "name");
+    const index = isList(old) && name !== undefined ? old.findIndex((item) => stringAt(item, "name") === name) : -1;
+    const oldKey = index < 0 ? key : index;
+    old = valueAt(old, oldKey);
+    return oldKey;
+  });
+}

@@ -1,0 +1,76 @@
+import type { AppliedObject, Graph, Owner } from "./graph.js";
+import type { Place } from "./place.js";
+import type { Plan } from "./plan.js";
+import type { Severity } from "./severity.js";
+import type { Value } from "./value.js";
+
+interface RuleMeta {
+  /** Names the hazard, in kebab-case. */
+  readonly id: string;
+  /** The default, and the worst that it reports. */
+  readonly severity: Severity;
+  /** One sentence on what it flags. */
+  readonly summary: string;
+}
+
+/** Judges one revision. */
+export interface TreeRule extends RuleMeta {
+  readonly scope?: "tree";
+  check(context: RuleContext): Iterable<Report>;
+}
+
+/** Judges a change. It runs only when two revisions are compared. */
+export interface ChangeRule extends RuleMeta {
+  readonly scope: "change";
+  check(context: RuleContext & { readonly plan: Plan }): Iterable<Report>;
+}
+
+export type Rule = TreeRule | ChangeRule;
+
+export interface RuleContext {
+  readonly graph: Graph;
+  /** The rule's `options` in the config. */
+  readonly options: Value | undefined;
+}
+
+/** An object or an owner on its cluster, or any text without a line number, such as a file's path. */
+export type Subject = AppliedObject | Owner | string;
+
+/** What a rule says. Reports with one place and `key` become one finding, however many clusters they come from. */
+export interface Report {
+  readonly severity?: Severity;
+  /** What will happen. It names no cluster and quotes no secret. */
+  readonly message: string;
+  /** The safe way. Steps go on lines of their own. */
+  readonly remedy: string;
+  readonly at: Place;
+  /** A few words beside the marked text. */
+  readonly label?: string;
+  readonly related?: readonly Related[];
+  /** What it is about, the main one first. It is new if any is; it is no error if all are assumed. */
+  readonly subjects: readonly Subject[];
+  /** Keeps apart reports that share a place. */
+  readonly key?: string;
+  /** Of all rules' reports with one `cause`, only the worst stays, and of those the first rule's. */
+  readonly cause?: string;
+  /** Patterns that would acknowledge it. */
+  readonly allowDelete?: readonly string[];
+  readonly fix?: Fix;
+}
+
+export interface Related {
+  readonly at: Place;
+  readonly label: string;
+  readonly revision?: "base";
+}
+
+export interface Fix {
+  /** Imperative: `Guard Namespace/shop`. */
+  readonly title: string;
+  readonly edits: readonly FixEdit[];
+}
+
+/** `set` and `append` create the mappings, or the list, that their path lacks. */
+export type FixEdit =
+  | { readonly op: "set" | "append"; readonly at: Place; readonly value: Value }
+  | { readonly op: "remove"; readonly at: Place };

@@ -1,0 +1,51 @@
+import type { Place } from "./place.js";
+import type { Severity } from "./severity.js";
+import type { Value } from "./value.js";
+
+export type EngineName = "flux" | "argocd" | "helmfile";
+
+/** A root that is declared outside the repository. */
+export interface ConfiguredRoot {
+  readonly name: string;
+  readonly engine: EngineName;
+  readonly path: string;
+  readonly prune: boolean;
+  readonly variables: Readonly<Record<string, string>>;
+  readonly place: Place;
+}
+
+/** What the graph needs besides the files. */
+export interface Settings {
+  readonly roots: readonly ConfiguredRoot[];
+  readonly sources: readonly { readonly url: string; readonly path?: string; readonly external?: boolean }[];
+  /** `group/Kind` of further kinds whose deletion loses data. */
+  readonly dataKinds: readonly string[];
+  readonly versions: { readonly flux?: string; readonly argocd?: string };
+  /** URLs of the git remotes. */
+  readonly remotes: readonly string[];
+  /** Branches that the compared revisions stand for, besides `main`, `master` and a root's own. */
+  readonly branches: readonly string[];
+  /** Render local charts with the `helm` on `PATH`. */
+  readonly helm: boolean;
+}
+
+export const DEFAULT_SETTINGS: Settings = {
+  roots: [],
+  sources: [],
+  dataKinds: [],
+  versions: {},
+  remotes: [],
+  branches: [],
+  helm: false,
+};
+
+export interface RuleSetting {
+  readonly severity?: Severity | "off";
+  readonly options?: Value;
+}
+
+/** Hides findings; the files stay in the graph. With no `rules`, it hides all. */
+export interface IgnoreEntry {
+  readonly paths: readonly string[];
+  readonly rules?: readonly string[];
+}

@@ -1,0 +1,39 @@
+import type { Place } from "./place.js";
+import type { Inclusion } from "./resource.js";
+
+export type UnknownReason =
+  | "remote-base"
+  | "helm-chart"
+  | "plugin"
+  | "jsonnet"
+  | "external-source"
+  | "pinned-source"
+  | "submodule"
+  | "outside-root"
+  | "unresolved-path"
+  | "generator"
+  | "template"
+  | "encrypted"
+  | "unreadable-file"
+  | "variable"
+  | "build-failure";
+
+/** Something that an owner applies, or may apply, and that cannot be seen from the repository. */
+export interface Unknown {
+  readonly reason: UnknownReason;
+  /** As the user wrote it: a URL, a chart, a variable. */
+  readonly reference: string;
+  /** The reference without its version or `ref`, by which two revisions' unknowns cancel out. Default: the reference. */
+  readonly identity?: string;
+  readonly place: Place;
+  /** One sentence on what would make it known, if anything would. */
+  readonly hint?: string;
+  /** Repository files and directories that it reads, so that a change to them cannot be planned. */
+  readonly paths?: readonly string[];
+  readonly via?: Inclusion;
+}
+
+/** An unresolved variable leaves a value open; every other unknown may stand for whole objects. */
+export function hidesObjects({ reason }: Unknown): boolean {
+  return reason !== "variable";
+}

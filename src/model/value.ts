@@ -1,0 +1,75 @@
+/** A parsed YAML or JSON value. Values are shared between builds and revisions, so they are never changed in place. */
+export type Value = null | boolean | number | string | readonly Value[] | Mapping;
+
+export interface Mapping {
+  readonly [key: string]: Value | undefined;
+}
+
+export type KeyPath = readonly (string | number)[];
+
+export function isMapping(value: unknown): value is Mapping {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function isList(value: unknown): value is readonly Value[] {
+  return Array.isArray(value);
+}
+
+export function valueAt(value: Value | undefined, ...path: KeyPath): Value | undefined {
+  let current = value;
+  for (const key of path) {
+    if (isList(current)) current = current[Number(key)];
+    else if (isMapping(current) && Object.hasOwn(current, key)) current = current[key];
+    else return undefined;
+  }
+  return current;
+}
+
+export function stringAt(value: Value | undefined, ...path: KeyPath): string | undefined {
+  const found = valueAt(value, ...path);
+  return typeof found === "string" ? found : undefined;
+}
+
+export function mappingAt(value: Value | undefined, ...path: KeyPath): Mapping | undefined {
+  const found = valueAt(value, ...path);
+  return isMapping(found) ? found : undefined;
+}
+
+/** The list at a path, or an empty one. */
+export function listAt(value: Value | undefined, ...path: KeyPath): readonly Value[] {
+  const found = valueAt(value, ...path);
+  return isList(found) ? found : [];
+}
+
+/** A copy with one field set, or removed if `next` is undefined. All that is off the path stays shared. */
+export function withValue(mapping: Mapping, path: KeyPath, next: Value | undefined): Mapping {
+  const copy = (current: Value | undefined, depth: number): Value | undefined => {
+    const key = path[depth];
+    if (key === undefined) return next;
+    const child = copy(valueAt(current, key), depth + 1);
+    if (isList(current)) return current.toSpliced(Number(key), 1, ...(child === undefined ? [] : [child]));
+    const fields = isMapping(current) ? current : {};
+    if (child !== undefined) return { ...fields, [key]: child };
+    const { [key]: _removed, ...rest } = fields;
+    return rest;
+  };
+  return mappingAt(copy(mapping, 0)) ?? {};
+}
+
+/** Visits every scalar. `path` is reused between calls: copy it to keep it. */
+export function forEachLeaf(value: Value | undefined, visit: (leaf: Value, path: KeyPath) => void): void {
+  const path: (string | number)[] = [];
+  const walk = (current: Value | undefined): void => {
+    if (current === undefined) return;
+    if (typeof current !== "object" || current === null) {
+      visit(current, path);
+      return;
+    }
+    for (const [key, child] of isList(current) ? current.entries() : Object.entries(current)) {
+      path.push(key);
+      walk(child);
+      path.pop();
+    }
+  };
+  walk(value);
+}

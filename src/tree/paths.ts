@@ -1,0 +1,40 @@
+import { posix } from "node:path";
+
+/** Joins and cleans repository paths. The root is `.`; a result above it starts with `..`. */
+export function joinPath(...parts: string[]): string {
+  const path = posix.join(".", ...parts);
+  return path.endsWith("/") ? path.slice(0, -1) : path;
+}
+
+export function leavesRoot(path: string): boolean {
+  return path === ".." || path.startsWith("../");
+}
+
+export function parentOf(path: string): string {
+  const slash = path.lastIndexOf("/");
+  return slash < 0 ? "." : path.slice(0, slash);
+}
+
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+/** Whether `path` is `directory` or lies below it. */
+export function isInside(path: string, directory: string): boolean {
+  return directory === "." || path === directory || path.startsWith(`${directory}/`);
+}
+
+/** The part of `path` below `directory`, which must hold it. */
+export function pathBelow(directory: string, path: string): string {
+  return directory === "." ? path : path.slice(directory.length + 1) || ".";
+}
+
+/** The directories above a path, nearest first, ending with the root. */
+export function ancestorsOf(path: string): string[] {
+  const ancestors: string[] = [];
+  for (let current = path; current !== "."; ) {
+    current = parentOf(current);
+    ancestors.push(current);
+  }
+  return ancestors;
+}

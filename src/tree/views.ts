@@ -1,0 +1,44 @@
+import type { Tree } from "../model/index.js";
+import { type Entry, EntryTree } from "./entry-tree.js";
+import { type MemoryFile, memoryEntry } from "./memory.js";
+import { isInside } from "./paths.js";
+
+/** Every path below a directory, parents first. A directory that `enter` refuses is left out whole. */
+export function walk(tree: Tree, directory: string, enter: (directory: string) => boolean = () => true): string[] {
+  const paths: string[] = [];
+  const visit = (current: string): void => {
+    for (const path of tree.list(current)) {
+      const isDirectory = tree.kind(path) === "directory";
+      if (isDirectory && !enter(path)) continue;
+      paths.push(path);
+      if (isDirectory) visit(path);
+    }
+  };
+  visit(directory);
+  return paths;
+}
+
+/** What is at `path`, as an entry for a view. It keeps its place in the repository wherever the view puts it. */
+export function entryOf(tree: Tree, path: string): Entry {
+  const kind = tree.kind(path) ?? "directory";
+  if (kind === "directory" || kind === "submodule") return { kind };
+  const blob = {
+    text: () => tree.read(path),
+    bytes: () => tree.bytes(path),
+    size: () => tree.size(path),
+    id: () => tree.id(path),
+  };
+  return { kind, blob, origin: tree.origin(path) };
+}
+
+/** The tree with files written, and with files or directories removed (`null`). As in git, no directory stays empty. */
+export function withFiles(tree: Tree, files: Readonly<Record<string, MemoryFile | null>>): Tree {
+  const replaced = Object.keys(files);
+  const entries = new Map<string, Entry>();
+  for (const path of walk(tree, ".")) {
+    const stays = tree.kind(path) !== "directory" && !replaced.some((gone) => isInside(path, gone));
+    if (stays) entries.set(path, entryOf(tree, path));
+  }
+  for (const [path, file] of Object.entries(files)) if (file !== null) entries.set(path, memoryEntry(file));
+  return new EntryTree(entries, tree.memo);
+}

@@ -1,0 +1,97 @@
+import yaml from "js-yaml";
+import { enforceLimit, isList, LIMITS, remember, type Tree, UnreadableFile, type Value } from "../model/index.js";
+import { type Dialect, SCHEMAS } from "./schema.js";
+
+export interface Parsed {
+  /** Empty documents are null, so that an index names the same document everywhere. Empty after an error. */
+  readonly documents: readonly Value[];
+  readonly error?: YamlError;
+  /** The first repeated key, whose last value won. Some readers refuse that and some do not. */
+  readonly repeatedKey?: { readonly line: number; readonly column: number };
+}
+
+/** A position and a cause. The parser's own message quotes neighbouring lines, which may be secret. */
+export interface YamlError {
+  /** Only `syntax` proves that the controller cannot read it either. */
+  readonly cause: "syntax" | "encoding" | "unreadable";
+  readonly message: string;
+  readonly line: number;
+  readonly column: number;
+}
+
+const parses = (): Record<Dialect, Map<string, Parsed>> => ({ kustomize: new Map(), kubernetes: new Map() });
+
+/** A file's documents, parsed once for all trees that have the same content. */
+export function loadYaml(tree: Tree, file: string, dialect: Dialect = "kustomize"): Parsed {
+  try {
+    return parseOnce(tree, tree.read(file), tree.origin(file), dialect);
+  } catch (error) {
+    if (error instanceof UnreadableFile) return failed("unreadable", error.message);
+    throw error;
+  }
+}
+
+/** As `loadYaml`, for text inside a file, such as an inline patch. */
+export function parseOnce(tree: Tree, text: string, file: string, dialect: Dialect = "kustomize"): Parsed {
+  return remember(tree.memo.table(parses)[dialect], text, () => parseYaml(text, file, dialect));
+}
+
+/** `file` only names the text if it is over a limit. */
+export function parseYaml(text: string, file: string, dialect: Dialect = "kustomize"): Parsed {
+  if (text.includes("\0")) return failed("encoding", "it is not UTF-8 text (UTF-16, as PowerShell writes it?)");
+  const source = withoutInnerMarks(text);
+  const strict = attempt(source, file, dialect, false);
+  if (strict.error?.message !== "duplicated mapping key") return strict;
+  const { line, column } = strict.error;
+  return { ...attempt(source, file, dialect, true), repeatedKey: { line, column } };
+}
+
+/** Concatenated files leave a byte-order mark after `---`, which Go skips. */
+export function withoutInnerMarks(text: string): string {
+  return text.includes("\uFEFF") ? text.replaceAll(/^\uFEFF/gm, "") : text;
+}
+
+function attempt(text: string, file: string, dialect: Dialect, lastKeyWins: boolean): Parsed {
+  try {
+    const options = { schema: SCHEMAS[dialect], json: lastKeyWins, maxDepth: LIMITS.yamlDepth.most + 1 };
+    const documents = yaml.loadAll(text, undefined, options).map((document) => (document ?? null) as Value);
+    const mayBeLarge = text.length > LIMITS.yamlNodes.most || /&[^\s&]/.test(text);
+    if (mayBeLarge && !isAcyclic(documents, file)) return failed("syntax", "an alias refers to itself");
+    return { documents };
+  } catch (error) {
+    if (!(error instanceof yaml.YAMLException)) throw error;
+    if (error.reason.includes("maxDepth")) enforceLimit("yamlDepth", Number.POSITIVE_INFINITY, file);
+    if (error.reason.includes("maxTotalMergeKeys")) enforceLimit("yamlNodes", Number.POSITIVE_INFINITY, file);
+    // Some reasons end in the offending text, such as the name of an alias.
+    const message = error.reason.replace(/\s*(?:["!]|: ).*$/s, "");
+    return failed("syntax", message, (error.mark?.line ?? 0) + 1, (error.mark?.column ?? 0) + 1);
+  }
+}
+
+function failed(cause: YamlError["cause"], message: string, line = 1, column = 1): Parsed {
+  return { documents: [], error: { cause, message, line, column } };
+}
+
+/** Measures the documents with aliases expanded, without expanding them. False if an alias is cyclic. */
+function isAcyclic(documents: readonly Value[], file: string): boolean {
+  const sizes = new Map<object, { nodes: number; depth: number } | undefined>();
+  const measure = (value: Value | undefined): { nodes: number; depth: number } | undefined => {
+    if (typeof value !== "object" || value === null) return LEAF;
+    if (sizes.has(value)) return sizes.get(value);
+    sizes.set(value, undefined);
+    const size = { nodes: 1, depth: 1 };
+    for (const child of isList(value) ? value : Object.values(value)) {
+      const inner = measure(child);
+      if (!inner) return undefined;
+      size.nodes += inner.nodes;
+      size.depth = Math.max(size.depth, inner.depth + 1);
+    }
+    enforceLimit("yamlNodes", size.nodes, file);
+    enforceLimit("yamlDepth", size.depth - 1, file);
+    sizes.set(value, size);
+    return size;
+  };
+  return measure(documents) !== undefined;
+}
+
+const LEAF = { nodes: 1, depth: 0 };
