@@ -1,0 +1,26 @@
+/** Stands for a secret in all that is printed. In an `Allow-Delete` pattern it is a wildcard, so the pattern still works. */
+export const MASK = "***";
+
+const CREDENTIAL_NAME =
+  /(?:pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|authorization|salt|dsn|connection.?string|(?:api|access|private|secret|license|encryption|signing|master|account|auth|app).?key(?:.?base)?)$/i;
+
+/** Whether a key's name says that its value is a credential. `passwordKey` and `secretName` only point at one. */
+export function namesCredential(key: string): boolean {
+  return CREDENTIAL_NAME.test(key) && !/^existing|bypass$|pull.?secret$/i.test(key);
+}
+
+const URL_USER = /(:\/\/)(?!git@)[^\s/"']{1,2000}@/g;
+const URL_PASSWORD = /(:\/\/)[^\s/:@"']{0,200}:(?!\d*\/)[^\s@"']{1,2000}@/g;
+const URL_PARAMETER = /([?&][\w-]{0,40}(?:token|key|secret|password|sig|signature|credential|auth)=)[^\s&"']+/gi;
+const AGE_KEY = /(AGE-SECRET-KEY-)[0-9A-Z-]+/gi;
+const ARMOURED_KEY = /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)[\s\S]+?(?=-----END |$)/g;
+
+/** Masks what is a credential wherever it stands: a private key, and the user, password or token in a URL. */
+export function maskCredentials(text: string): string {
+  return text
+    .replace(URL_USER, `$1${MASK}@`)
+    .replace(URL_PASSWORD, `$1${MASK}@`)
+    .replace(URL_PARAMETER, `$1${MASK}`)
+    .replace(AGE_KEY, `$1${MASK}`)
+    .replace(ARMOURED_KEY, `$1${MASK}`);
+}
