@@ -1,0 +1,57 @@
+import type { LintResult } from "../model/index.js";
+import { logText, printable } from "./escape.js";
+import { briefLines, habitLines } from "./finding.js";
+import { foldHabits } from "./habits.js";
+import type { ReportOptions } from "./options.js";
+import { planTreeLines } from "./plan-tree.js";
+import { paragraphs, type Style, severityPaint, styleOf, wrap } from "./style.js";
+import { coverageTotals, findingTotals, hiddenTotals, notesOf, planTotals } from "./summary.js";
+import { unknownLines } from "./unknowns.js";
+
+export function formatText(result: LintResult, options: ReportOptions): string {
+  const style = styleOf(options);
+  return logText(paragraphs(options.view === "plan" ? planView(style, result) : findingsView(style, result)));
+}
+
+function findingsView(style: Style, result: LintResult): string[][] {
+  const { coverage, findings, plan } = result;
+  const [worst] = findings;
+  const explain = worst && `\`gitops-lint explain ${printable(worst.rule)}\` says why, and how to get out safely.`;
+  const tree = plan?.length ? `${planTotals(plan)} \`gitops-lint plan\` shows what and why.` : plan && planTotals(plan);
+  return [
+    ...foldHabits(result).map((habit) => habitLines(style, habit, coverage)),
+    // What cannot be seen is the same at every commit; `change-unchecked` says when a change touches it.
+    plan ? [] : unknownLines(style, coverage.unknowns),
+    noteLines(style, result),
+    [explain && style.paint.dim(explain), tree, lastLine(style, result)].flatMap((line) => line ?? []),
+  ];
+}
+
+function planView(style: Style, result: LintResult): string[][] {
+  const { coverage, findings, plan = [] } = result;
+  const totals = [style.paint.bold(planTotals(plan)), findings.length > 0 && verdict(style, result)];
+  const last = [...totals, hiddenTotals(result), coverageTotals(coverage)].filter(Boolean).join(" ");
+  return [
+    planTreeLines(style, plan, coverage),
+    ...foldHabits(result).map((habit) =>
+      habit.finding.rule.startsWith("change-") ? briefLines(style, habit) : habitLines(style, habit, coverage),
+    ),
+    noteLines(style, result),
+    [last],
+  ];
+}
+
+function noteLines(style: Style, result: LintResult): string[] {
+  return notesOf(result).flatMap((note) =>
+    wrap(style, printable(note), 6).map((line, index) => `${index ? "     " : style.paint.bold("note:")} ${line}`),
+  );
+}
+
+function verdict(style: Style, result: LintResult): string {
+  const [worst] = result.findings;
+  return (worst ? severityPaint(style, worst.severity) : style.paint.green.bold)(findingTotals(result));
+}
+
+function lastLine(style: Style, result: LintResult): string {
+  return [verdict(style, result), hiddenTotals(result), coverageTotals(result.coverage)].filter(Boolean).join(" ");
+}
