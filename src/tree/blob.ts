@@ -4,7 +4,7 @@ import type { Blob } from "./entry-tree.js";
 const decoder = new TextDecoder();
 
 /** A blob over a function that fetches its bytes. Only the text and the id are kept. */
-export function lazyBlob(bytes: () => Uint8Array, size: () => number, algorithm = "sha1"): Blob {
+export function lazyBlob(bytes: () => Uint8Array, size: () => number, identify = () => gitId(bytes())): Blob {
   let text: string | undefined;
   let id: string | undefined;
   return {
@@ -15,13 +15,13 @@ export function lazyBlob(bytes: () => Uint8Array, size: () => number, algorithm 
       return text;
     },
     id: () => {
-      id ??= gitId(bytes(), algorithm);
+      id ??= identify();
       return id;
     },
   };
 }
 
 /** The id that git gives this content, so that a file on disk can be compared with a commit's. */
-function gitId(bytes: Uint8Array, algorithm: string): string {
+export function gitId(bytes: Uint8Array, algorithm = "sha1"): string {
   return createHash(algorithm).update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
 }

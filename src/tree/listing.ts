@@ -1,0 +1,125 @@
+import { enforceLimit, RunError } from "../model/index.js";
+import { gitId } from "./blob.js";
+import type { Disk } from "./disk.js";
+import type { Entry } from "./entry-tree.js";
+import type { Git } from "./git.js";
+import type { ObjectStore } from "./objects.js";
+
+/** One revision's entries, by their path from the top of the repository. */
+export type Listing = ReadonlyMap<string, Entry>;
+
+const SYMLINK = "120000";
+const SUBMODULE = "160000";
+
+/** Git never checks such a path out, but a crafted commit can hold one. */
+const CRAFTED_PATH = /(^|\/)(\.\.?|\.git|)(\/|$)/;
+
+interface IndexEntry {
+  /** `H`; `S` outside a sparse checkout; `M` if unmerged; lower case if git is told to assume it unchanged. */
+  readonly tag: string;
+  readonly mode: string;
+  readonly id: string;
+  readonly path: string;
+}
+
+export function listCommit(git: Git, objects: ObjectStore, commit: string): Listing {
+  const listing = new Map<string, Entry>();
+  for (const { fields, path } of rowsOf(git, ["ls-tree", "-r", "-z", "--full-tree", commit])) {
+    const [mode = "", , id = ""] = fields;
+    if (!CRAFTED_PATH.test(path)) listing.set(path, storedEntry(objects, mode, id, path));
+  }
+  return listing;
+}
+
+export function listIndex(git: Git, objects: ObjectStore): Listing {
+  const listing = new Map<string, Entry>();
+  const changes = changesOnDisk(git);
+  for (const { tag, mode, id, path } of readIndex(git)) {
+    if (tag === "M") throw new RunError(`${path} has a merge conflict: resolve it and run git add first.`);
+    // After `git add --intent-to-add` the index lists a file that the commit will not hold.
+    if (changes.get(path) !== "A") listing.set(path, storedEntry(objects, mode, id, path));
+  }
+  return listing;
+}
+
+/** Tracked files as they lie on disk, and untracked ones that git does not ignore. */
+export function listWorkingTree(git: Git, objects: ObjectStore, disk: Disk, algorithm: string): Listing {
+  const listing = new Map<string, Entry>();
+  const changes = changesOnDisk(git);
+  const add = (path: string, entry: Entry | undefined): void => {
+    if (entry) listing.set(path, entry);
+  };
+  const tracked = ({ tag, mode, id, path }: IndexEntry): Entry | undefined => {
+    const stored = (): Entry => storedEntry(objects, mode, id, path);
+    if (changes.get(path) === "D") return undefined;
+    const unchanged = tag === "H" && !changes.has(path);
+    if (mode === SUBMODULE || (unchanged && mode === SYMLINK)) return stored();
+    const entry: Entry | undefined = unchanged
+      ? { kind: "file", blob: disk.known(path, id) }
+      : disk.entry(path, (bytes) => idOnDisk(bytes, id, algorithm));
+    if (entry?.kind === "file") objects.offer(id, entry.blob);
+    return entry ?? (tag.toUpperCase() === "S" ? stored() : undefined);
+  };
+  for (const entry of readIndex(git)) add(entry.path, tracked(entry));
+  const untracked = git.records(["ls-files", "-z", "--others", "--exclude-standard"]);
+  enforceLimit("files", untracked.length, "The repository");
+  const identify = (bytes: Uint8Array): string => gitId(bytes, algorithm);
+  for (const path of untracked) {
+    // A repository inside this one is listed as a directory, and would be added as a submodule.
+    if (path.endsWith("/")) add(path.slice(0, -1), { kind: "submodule" });
+    else add(path, disk.entry(path, identify));
+  }
+  return listing;
+}
+
+function storedEntry(objects: ObjectStore, mode: string, id: string, path: string): Entry {
+  if (mode === SUBMODULE) return { kind: "submodule" };
+  return { kind: mode === SYMLINK ? "symlink" : "file", blob: objects.blob(id, path) };
+}
+
+/** A file that differs from the index only by the line ends that `core.autocrlf` gave it is unchanged. */
+function idOnDisk(bytes: Uint8Array, indexed: string, algorithm: string): string {
+  const id = gitId(bytes, algorithm);
+  if (id === indexed || !bytes.includes(0x0d)) return id;
+  const withLineFeeds = Buffer.from(Buffer.from(bytes).toString("latin1").replaceAll("\r\n", "\n"), "latin1");
+  return gitId(withLineFeeds, algorithm) === indexed ? indexed : id;
+}
+
+function readIndex(git: Git): IndexEntry[] {
+  return rowsOf(git, ["ls-files", "-z", "--stage", "-v"]).map(({ fields: [tag = "", mode = "", id = ""], path }) => ({
+    tag,
+    mode,
+    id,
+    path,
+  }));
+}
+
+function rowsOf(git: Git, args: readonly string[]): { fields: string[]; path: string }[] {
+  const records = git.records(args);
+  enforceLimit("files", records.length, "The repository");
+  return records.map((record) => {
+    const tab = record.indexOf("\t");
+    return { fields: record.slice(0, tab).split(" "), path: record.slice(tab + 1) };
+  });
+}
+
+/** Git's status letter for each tracked path that may differ from the index. */
+function changesOnDisk(git: Git): Map<string, string> {
+  const args = ["diff-files", "-z", "--name-status", "--no-renames", "--ignore-submodules=dirty"];
+  const records = git.records(args, { env: withoutFilters(git) });
+  const changes = new Map<string, string>();
+  for (let at = 0; at < records.length; at += 2) changes.set(records[at + 1] ?? "", records[at] ?? "");
+  return changes;
+}
+
+/** Git passes a file as new as the index through its filter to compare it, and a filter is a program. */
+function withoutFilters(git: Git): NodeJS.ProcessEnv {
+  const keys = git.lines(["config", "--name-only", "--get-regexp", "^filter\\..*\\.(clean|process|required)$"]);
+  const first = Number(process.env.GIT_CONFIG_COUNT ?? 0);
+  const env: NodeJS.ProcessEnv = { GIT_CONFIG_COUNT: String(first + keys.length) };
+  for (const [index, key] of keys.entries()) {
+    env[`GIT_CONFIG_KEY_${first + index}`] = key;
+    env[`GIT_CONFIG_VALUE_${first + index}`] = "";
+  }
+  return env;
+}

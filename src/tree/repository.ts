@@ -1,0 +1,134 @@
+import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { type Memo, RunError, type Tree } from "../model/index.js";
+import { Disk } from "./disk.js";
+import { type Entry, EntryTree } from "./entry-tree.js";
+import { Git } from "./git.js";
+import { type Listing, listCommit, listIndex, listWorkingTree } from "./listing.js";
+import { ObjectStore } from "./objects.js";
+
+interface Layout {
+  /** The top of the working tree; for a bare repository, the repository. */
+  readonly top: string;
+  readonly gitDirectory: string;
+  readonly bare: boolean;
+  readonly shallow: boolean;
+  readonly algorithm: string;
+}
+
+/** A directory that git cannot speak for. `problem` is set if it looks like a repository all the same. */
+export interface NoRepository {
+  readonly problem?: string;
+}
+
+/** The repository that holds a directory, which must be given by its real path. */
+export function findRepository(directory: string): Repository | NoRepository {
+  const asked = ["--is-bare-repository", "--is-shallow-repository", "--show-object-format", "--absolute-git-dir"];
+  const { ok, stdout, complaint } = new Git(directory).run(["rev-parse", ...asked, "--show-cdup"]);
+  if (!ok) return isBelowDotGit(directory) ? { problem: complaint } : {};
+  const [bare, shallow, algorithm = "", gitDirectory = "", up = ""] = stdout.toString().split("\n");
+  // Anything but a way up means that `core.worktree` points elsewhere.
+  if (!/^(\.\.\/)*$/.test(up)) return {};
+  const top = resolve(directory, up);
+  return new Repository({ top, gitDirectory, algorithm, bare: bare === "true", shallow: shallow === "true" });
+}
+
+function isBelowDotGit(directory: string): boolean {
+  return existsSync(join(directory, ".git")) || (dirname(directory) !== directory && isBelowDotGit(dirname(directory)));
+}
+
+/** A git repository, read only. Commits are named by their full ids, so that none can be taken for an option. */
+export class Repository {
+  readonly top: string;
+  readonly shallow: boolean;
+  readonly #layout: Layout;
+  readonly #git: Git;
+  readonly #objects: ObjectStore;
+
+  constructor(layout: Layout) {
+    this.top = layout.top;
+    this.shallow = layout.shallow;
+    this.#layout = layout;
+    this.#git = new Git(layout.top, indexOfHook(layout));
+    this.#objects = new ObjectStore(this.#git);
+  }
+
+  /** List this before any commit, so that commits share its unchanged files. */
+  workingTree(): Listing {
+    if (this.#layout.bare) throw new RunError(`${this.top} is a bare repository: name a revision with --head.`);
+    return listWorkingTree(this.#git, this.#objects, new Disk(this.top), this.#layout.algorithm);
+  }
+
+  index(): Listing {
+    return listIndex(this.#git, this.#objects);
+  }
+
+  commit(id: string): Listing {
+    return listCommit(this.#git, this.#objects, id);
+  }
+
+  /** The id of the commit that a revision names. */
+  resolve(revision: string): string | undefined {
+    const args = ["rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`];
+    return this.#git.lines(args).find(isObjectId);
+  }
+
+  /** The merge base of a commit and the merge of all the others. */
+  mergeBase(commit: string, others: readonly string[]): string | undefined {
+    return this.#git.lines(["merge-base", commit, ...others])[0];
+  }
+
+  /** As the commit records them, even where a shallow clone has cut them off. */
+  parents(commit: string): string[] {
+    const [header = ""] = this.#git.text(["cat-file", "commit", commit]).split("\n\n", 1);
+    return [...header.matchAll(/^parent (\w+)$/gm)].map(([, id = ""]) => id);
+  }
+
+  /** Along first parents, nearest first. */
+  ancestors(commit: string, most: number): string[] {
+    return this.#git.lines(["rev-list", "--first-parent", "--skip=1", `--max-count=${most}`, commit, "--"]);
+  }
+
+  /** The messages of the commits that `heads` reach and `base` does not. */
+  messages(base: string, heads: readonly string[]): string {
+    return this.#git.text(["rev-list", "--format=%B", "--encoding=UTF-8", ...heads, `^${base}`, "--"]);
+  }
+
+  /** The commits that a merge in progress brings in. */
+  mergeHeads(): string[] {
+    const file = join(this.#layout.gitDirectory, "MERGE_HEAD");
+    return existsSync(file) ? readFileSync(file, "utf8").split("\n").filter(isObjectId) : [];
+  }
+
+  remoteUrls(): string[] {
+    const lines = this.#git.lines(["config", "--get-regexp", "^remote\\..*\\.(push)?url$"]);
+    return lines.map((line) => line.slice(line.indexOf(" ") + 1));
+  }
+
+  /** The name of the branch, local or remote, that a revision names. */
+  branchOf(revision: string): string | undefined {
+    const args = ["rev-parse", "--verify", "--quiet", "--symbolic-full-name", "--end-of-options", revision];
+    return /^refs\/(?:heads|remotes\/[^/]+)\/(.+)/.exec(this.#git.lines(args)[0] ?? "")?.[1];
+  }
+}
+
+/** The part of a listing below a directory, as a tree with that directory for its root. */
+export function treeBelow(listing: Listing, directory: string, memo: Memo): Tree {
+  if (directory === ".") return new EntryTree(listing, memo);
+  const prefix = `${directory}/`;
+  const entries = new Map<string, Entry>();
+  for (const [path, entry] of listing) if (path.startsWith(prefix)) entries.set(path.slice(prefix.length), entry);
+  return new EntryTree(entries, memo);
+}
+
+function isObjectId(text: string): boolean {
+  return /^[0-9a-f]{40,64}$/.test(text);
+}
+
+/** `git commit -a` hands its hooks a temporary index. One that lies in another repository is not meant for this one. */
+function indexOfHook({ top, gitDirectory }: Layout): string | undefined {
+  const file = process.env.GIT_INDEX_FILE && resolve(top, process.env.GIT_INDEX_FILE);
+  if (!file || !existsSync(file)) return undefined;
+  const directory = realpathSync(dirname(file));
+  return directory === realpathSync(gitDirectory) || !existsSync(join(directory, "HEAD")) ? file : undefined;
+}
