@@ -2,7 +2,7 @@
 export const MASK = "***";
 
 const CREDENTIAL_NAME =
-  /(?:pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|authorization|salt|dsn|connection.?string|(?:api|access|private|secret|license|encryption|signing|master|account|auth|app).?key(?:.?base)?)$/i;
+  /(?:pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|auth(?:orization)?|salt|dsn|connection.?string|(?:api|access|private|secret|license|encryption|signing|master|account|auth|app).?key(?:.?base)?)$/i;
 
 /** Whether a key's name says that its value is a credential. `passwordKey` and `secretName` only point at one. */
 export function namesCredential(key: string): boolean {

@@ -1,3 +1,11 @@
-export { hasSopsMetadata, isCiphertext, isSopsFile, isSopsText } from "./ciphertext.js";
-export { MASK, maskCredentials } from "./credentials.js";
-export { maskManifest } from "./mask.js";
+export { CIPHERTEXT_MARK, hasSopsMetadata, isCiphertext, isSopsFile, isSopsText } from "./ciphertext.js";
+export { type CreationRule, creationRulesFor } from "./creation-rules.js";
+export { MASK, maskCredentials, namesCredential } from "./credentials.js";
+export { type Field, readValues, settingOf, type ValuesDocument } from "./fields.js";
+export { maskDocument, maskManifest, type Secrecy } from "./mask.js";
+export { applyMasks, type Mask, masksIn } from "./mask-source.js";
+export { type PrivateKey, privateKeysIn } from "./private-keys.js";
+export { isReadable, lastKey, mayBeSecret } from "./readable.js";
+export { type KeyGroups, recipientsOf } from "./recipients.js";
+export { type Scope, scopeOf } from "./scope.js";
+export { filesMatching } from "./search.js";

@@ -1,0 +1,97 @@
+import {
+  forEachLeaf,
+  isMapping,
+  type KeyPath,
+  type Mapping,
+  type Place,
+  type Tree,
+  type Value,
+  within,
+} from "../model/index.js";
+import { loadYaml } from "../yaml/parse.js";
+import { hasSopsMetadata } from "./ciphertext.js";
+
+export interface Field {
+  readonly path: KeyPath;
+  readonly value: Value;
+  readonly place: Place;
+}
+
+/** A YAML or JSON document, or a whole dotenv or INI file, as sops sees it. */
+export interface ValuesDocument {
+  readonly place: Place;
+  /** The parsed document, for YAML and JSON. */
+  readonly content?: Mapping;
+  /** Every scalar outside the metadata. */
+  readonly fields: readonly Field[];
+  /** The scalars of the SOPS metadata, with paths as in YAML whatever the format. Empty if there is none. */
+  readonly metadata: readonly Field[];
+}
+
+/** A file's values, in whichever of sops's formats it is. Empty if it is in none. */
+export function readValues(tree: Tree, file: string): ValuesDocument[] {
+  const text = tree.read(file);
+  // Metadata is a surer sign than the name, which `--input-type` overrides.
+  if (/^sops_mac=/m.test(text)) return [dotenvDocument(text, file)];
+  if (/^\[sops\]\r?$/m.test(text)) return [iniDocument(text, file)];
+  if (/\.env(?:\.|$)/.test(file) && !/\.(?:ya?ml|json)(?:\.|$)/.test(file)) return [dotenvDocument(text, file)];
+  if (/\.ini(?:\.|$)/.test(file)) return [iniDocument(text, file)];
+  return loadYaml(tree, file).documents.flatMap((content, document) =>
+    isMapping(content) ? [yamlDocument(content, { file, document })] : [],
+  );
+}
+
+function yamlDocument(content: Mapping, place: Place): ValuesDocument {
+  const fields: Field[] = [];
+  const metadata: Field[] = [];
+  const encrypted = hasSopsMetadata(content);
+  forEachLeaf(content, (value, path) => {
+    if (encrypted && path[0] === "sops") metadata.push({ path: path.slice(1), value, place: within(place, ...path) });
+    else fields.push({ path: [...path], value, place: within(place, ...path) });
+  });
+  return { place, content, fields, metadata };
+}
+
+function dotenvDocument(text: string, file: string): ValuesDocument {
+  const fields: Field[] = [];
+  const metadata: Field[] = [];
+  for (const [index, line] of text.split(/\r?\n/).entries()) {
+    const [, key, value = ""] = /^(?:export )?\s*([^\s#=]+)\s*=(.*)$/.exec(line) ?? [];
+    if (key === undefined) continue;
+    const place = { file, line: index + 1 };
+    if (key.startsWith("sops_")) metadata.push({ path: unflatten(key.slice("sops_".length)), value, place });
+    else fields.push({ path: [key], value: unquote(value), place });
+  }
+  return { place: { file }, fields, metadata };
+}
+
+function iniDocument(text: string, file: string): ValuesDocument {
+  const fields: Field[] = [];
+  const metadata: Field[] = [];
+  let section = "DEFAULT";
+  for (const [index, line] of text.split(/\r?\n/).entries()) {
+    section = /^\s*\[(.*)\]/.exec(line)?.[1] ?? section;
+    const [, key, value = ""] = /^\s*([^\s#;[=:][^=:]*)[=:](.*)$/.exec(line) ?? [];
+    if (key === undefined) continue;
+    const field = { value: unquote(value), place: { file, line: index + 1 } };
+    if (section === "sops") metadata.push({ ...field, path: unflatten(key.trimEnd()) });
+    else fields.push({ ...field, path: [section, key.trimEnd()] });
+  }
+  return { place: { file }, fields, metadata };
+}
+
+/** `age__list_0__map_recipient` is `age`, 0, `recipient`. */
+function unflatten(key: string): KeyPath {
+  return key
+    .split(/__(?=list_|map_)/)
+    .map((part, index) => (index > 0 && part.startsWith("list_") ? Number(part.slice(5)) : part.replace(/^map_/, "")));
+}
+
+function unquote(value: string): string {
+  return value.trim().replace(/^("""|["'`])(.*)\1$/, "$2");
+}
+
+/** A top-level setting of the metadata, such as `mac` or `encrypted_regex`. */
+export function settingOf({ metadata }: ValuesDocument, name: string): Field | undefined {
+  return metadata.find(({ path, value }) => path.length === 1 && path[0] === name && value);
+}

@@ -1,0 +1,35 @@
+import { goRegex, type KeyPath } from "../model/index.js";
+import { type Field, settingOf, type ValuesDocument } from "./fields.js";
+
+/** Which values sops encrypts. It comes from the file's own metadata, never from `.sops.yaml`. */
+export interface Scope {
+  /** The option that sets it, if one does. */
+  readonly option?: Field;
+  /** Whether the option names what stays readable, rather than what is encrypted. */
+  readonly exempts: boolean;
+  /** Undefined where comments decide. */
+  covers(path: KeyPath): boolean | undefined;
+}
+
+const OPTIONS = [
+  "encrypted_comment_regex",
+  "unencrypted_comment_regex",
+  "encrypted_regex",
+  "unencrypted_regex",
+  "encrypted_suffix",
+  "unencrypted_suffix",
+];
+
+/** See `shouldBeEncrypted` in sops: each key on the path is tested alone, and one hit suffices. */
+export function scopeOf(document: ValuesDocument): Scope {
+  const option = OPTIONS.map((name) => settingOf(document, name)).find(Boolean);
+  const name = String(option?.path[0] ?? "unencrypted_suffix");
+  const setting = String(option?.value ?? "_unencrypted");
+  const exempts = name.startsWith("un");
+  if (name.includes("comment")) return { option, exempts, covers: () => undefined };
+  // A pattern that does not compile matches nothing, and sops does not complain.
+  const regex = name.endsWith("regex") ? goRegex(setting) : undefined;
+  const matches = (key: string): boolean =>
+    name.endsWith("suffix") ? key.endsWith(setting) : (regex?.matcher(key).find() ?? false);
+  return { option, exempts, covers: (path) => path.some((key) => typeof key === "string" && matches(key)) !== exempts };
+}
