@@ -1,0 +1,76 @@
+import { isDeepStrictEqual } from "node:util";
+import { isAlias, isCollection, isMap, isSeq, type Node, parseAllDocuments } from "yaml";
+import { type FixEdit, isList, type KeyPath, listAt, type Value, valueAt, withValue } from "../model/index.js";
+import { parseYaml } from "./parse.js";
+import { type Collection, entryIndex, layoutOf, type Source, valueNode } from "./source.js";
+import { addEntry, removeEntry, replaceValue } from "./splice.js";
+
+/** The edit cannot be made without changing something else. The message completes "… is not changed, since". */
+export class EditRefused extends Error {}
+
+/**
+ * The text with one field changed and every other character as it was. The result is parsed again and must hold exactly
+ * the values that were asked for, which catches what the text alone does not show, such as an anchor used elsewhere.
+ */
+export function applyEdit(text: string, edit: FixEdit): string {
+  if (text.startsWith("\uFEFF")) return `\uFEFF${applyEdit(text.slice(1), edit)}`;
+  const { file, document = 0, path = [] } = edit.at;
+  const before = parseYaml(text, file);
+  if (before.error || before.repeatedKey) throw new EditRefused("it is not valid YAML");
+  const [wanted, inner] = withEdit(before.documents, [document, ...path], edit);
+  if (isDeepStrictEqual(wanted, before.documents)) return text;
+
+  const root = parseAllDocuments(text, { logLevel: "silent" })[document]?.contents;
+  if (!isCollection(root) || path.length === 0) throw new EditRefused("the document has no field to edit");
+  const spliced = splice({ text, ...layoutOf(text, root) }, root, inner?.at.path ?? path, inner ?? edit);
+  const after = parseYaml(spliced, file);
+  if (after.repeatedKey || !isDeepStrictEqual(after.documents, wanted)) {
+    throw new EditRefused("the edit would change other values too, as through an anchor or a merge key");
+  }
+  return spliced;
+}
+
+/** The documents as the edit should leave them. A path into a string gives the edit that sets that string instead. */
+function withEdit(documents: readonly Value[], path: KeyPath, edit: FixEdit): [Value | undefined, FixEdit?] {
+  const changed = (at: KeyPath, value: Value | undefined): Value | undefined =>
+    withValue({ documents }, ["documents", ...at], value).documents;
+  for (let depth = 2; depth < path.length; depth++) {
+    const outer = path.slice(0, depth);
+    const text = valueAt(documents, ...outer);
+    if (typeof text !== "string") continue;
+    const value = applyEdit(text, { ...edit, at: { file: edit.at.file, path: path.slice(depth) } });
+    return [changed(outer, value), { op: "set", at: { ...edit.at, path: outer.slice(1) }, value }];
+  }
+  const current = valueAt(documents, ...path);
+  if (edit.op === "remove") return [current === undefined ? documents : changed(path, undefined)];
+  if (edit.op === "set") return [changed(path, edit.value)];
+  if (current !== undefined && current !== null && !isList(current)) throw new EditRefused("the field is no list");
+  return [changed(path, [...listAt(current), edit.value])];
+}
+
+function splice(source: Source, parent: Collection, [key = "", ...rest]: KeyPath, edit: FixEdit): string {
+  const index = entryIndex(parent, key);
+  const node = valueNode(parent, index);
+  if (isAlias(node) && (rest.length > 0 || edit.op === "append")) throw new EditRefused("the field is an alias");
+  if (edit.op === "remove") {
+    if (index < 0) throw new EditRefused("the field comes through a merge key");
+    return rest.length > 0 && isCollection(node)
+      ? splice(source, node, rest, edit)
+      : removeEntry(source, parent, index);
+  }
+  const value = rest.reduceRight<Value>(
+    (inside, name) => ({ [name]: inside }),
+    edit.op === "append" ? [edit.value] : edit.value,
+  );
+  if (index < 0) return addEntry(source, parent, isMap(parent) ? { [key]: value } : [value]);
+  if (!isWorthKeeping(node, value)) return replaceValue(source, parent, index, value);
+  if (rest.length > 0) return splice(source, node, rest, edit);
+  return edit.op === "append" && isSeq(node)
+    ? addEntry(source, node, value)
+    : replaceValue(source, parent, index, value);
+}
+
+/** `[]` and `{}` hold nothing to keep, and make way for text of several lines, which reads badly between brackets. */
+function isWorthKeeping(node: Node | undefined, value: Value): node is Collection {
+  return isCollection(node) && (node.items.length > 0 || !JSON.stringify(value).includes("\\n"));
+}
