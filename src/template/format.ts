@@ -1,0 +1,102 @@
+import { type Datum, Dict, isNil, isSlice, known, Opaque, Struct } from "./data.js";
+import type { Budget } from "./limits.js";
+
+const QUOTED: Readonly<Record<string, string>> = {
+  "\x07": "\\a",
+  "\b": "\\b",
+  "\f": "\\f",
+  "\n": "\\n",
+  "\r": "\\r",
+  "\t": "\\t",
+  "\v": "\\v",
+  '"': '\\"',
+  "\\": "\\\\",
+};
+
+/** Go's `%v`. */
+export function show(datum: Datum): string {
+  const value = known(datum);
+  if (isNil(value)) return "<nil>";
+  if (value instanceof Struct) throw new Opaque("a printed struct");
+  if (value instanceof Dict) {
+    const entries = value.sorted().map(([key, item]) => `${key}:${show(item)}`);
+    return `map[${entries.join(" ")}]`;
+  }
+  if (isSlice(value)) return `[${value.map(show).join(" ")}]`;
+  return typeof value === "number" ? showFloat(value) : String(value);
+}
+
+function showFloat(value: number): string {
+  if (!Number.isFinite(value)) return Number.isNaN(value) ? "NaN" : `${value < 0 ? "-" : "+"}Inf`;
+  const size = Math.abs(value);
+  return size === 0 || (size >= 1e-4 && size < 1e6)
+    ? String(value)
+    : value.toExponential().replace(/(?<=e.)\d$/, "0$&");
+}
+
+/** Go's `%q`. */
+export function quoted(text: string): string {
+  const body = text.replace(/["\\]|[^\p{L}\p{M}\p{N}\p{P}\p{S} ]/gu, (character) => {
+    const code = character.codePointAt(0) ?? 0;
+    const [letter, width] = code < 0x80 ? ["x", 2] : code < 0x10000 ? ["u", 4] : ["U", 8];
+    return QUOTED[character] ?? `\\${letter}${code.toString(16).padStart(width, "0")}`;
+  });
+  return `"${body}"`;
+}
+
+/** Go's `Sprint`: a space goes between operands when neither is a string. */
+export function print(values: readonly Datum[]): string {
+  const spaced = (index: number): boolean =>
+    index > 0 && typeof values[index] !== "string" && typeof values[index - 1] !== "string";
+  return values.map((value, index) => (spaced(index) ? " " : "") + show(value)).join("");
+}
+
+/** Go's `Sprintf`, for the verbs that manifests use. Any other use is unknown. */
+export function printf(format: string, values: readonly Datum[], budget: Budget): string {
+  let next = 0;
+  let length = 0;
+  const text = format.replace(
+    /%([-+0]*)(\d*)(?:\.(\d*))?(.?)/gs,
+    (_, flags: string, width, precision, verb: string) => {
+      if (verb === "%") return "%";
+      if (!/[a-zA-Z]/.test(verb)) throw new Opaque("printf");
+      if (next >= values.length) return `%!${verb}(MISSING)`;
+      const value = known(values[next++]);
+      const isNumber = typeof value === "bigint" || typeof value === "number";
+      const body = formatted(value, verb, precision === undefined ? undefined : Number(precision));
+      if (body.startsWith("%!") && (flags || width)) throw new Opaque("printf");
+      const signed = isNumber && flags.includes("+") && verb !== "v" && value >= 0 ? `+${body}` : body;
+      const missing = Math.max(0, Number(width) - [...signed].length);
+      length += signed.length + missing;
+      budget.allowText(length);
+      if (flags.includes("-")) return signed + " ".repeat(missing);
+      if (!flags.includes("0")) return " ".repeat(missing) + signed;
+      return signed.replace(isNumber ? /^[-+]?/ : /^/, (sign) => sign + "0".repeat(missing));
+    },
+  );
+  if (next < values.length) throw new Opaque("printf");
+  return text;
+}
+
+function formatted(value: Datum, verb: string, precision: number | undefined): string {
+  const radix = { d: 10, x: 16, o: 8, b: 2 }[verb];
+  if (typeof value === "string") {
+    const text = precision === undefined ? value : [...value].slice(0, precision).join("");
+    if (verb === "s" || verb === "v") return text;
+    if (verb === "q") return quoted(text);
+    if (verb === "x") return Buffer.from(text).toString("hex");
+    if (verb === "d" && precision === undefined) return `%!d(string=${value})`;
+  } else if (typeof value === "number" && verb === "f") {
+    const digits = precision ?? 6;
+    // Go rounds an exact half to the even digit; JavaScript rounds it up.
+    const isHalf = Math.abs(value * 2 ** (digits + 1)) % 2 === 1;
+    if (digits <= 20 && Math.abs(value) < 1e21 && !isHalf) return value.toFixed(digits);
+  } else if (precision === undefined) {
+    if (verb === "v" || (verb === "t" && typeof value === "boolean")) return show(value);
+    if (isNil(value)) return `%!${verb}(<nil>)`;
+    if (typeof value === "bigint" && radix) return value.toString(radix);
+    if (typeof value === "number" && "sdq".includes(verb)) return `%!${verb}(float64=${show(value)})`;
+    if (verb === "s" && isSlice(value) && value.every((item) => typeof item === "string")) return show(value);
+  }
+  throw new Opaque("printf");
+}

@@ -1,0 +1,66 @@
+import { type Datum, Dict, Fault, Opaque, type TemplateFunction } from "../data.js";
+import type { Budget } from "../limits.js";
+import { BUILT_IN } from "./built-in.js";
+import { DEFAULTS } from "./defaults.js";
+import { DICTS } from "./dicts.js";
+import { ENCODINGS } from "./encodings.js";
+import { LISTS } from "./lists.js";
+import { NUMBERS } from "./numbers.js";
+import { PATTERNS } from "./patterns.js";
+import { STRINGS } from "./strings.js";
+
+const LIBRARIES = [BUILT_IN, STRINGS, DEFAULTS, LISTS, DICTS, ENCODINGS, NUMBERS, PATTERNS];
+
+/** These may have a known result although an argument is not known. */
+const TOLERANT = new Set(["list", "tuple", "dict", "append", "prepend", "default", "coalesce", "ternary", "dig"]);
+
+/** These change their first argument. */
+const MUTATORS = /^(?:set|unset|merge(?:Overwrite)?|mustMerge(?:Overwrite)?)$/;
+
+export function standardFunction(name: string): TemplateFunction | undefined {
+  // A `must` function returns the error at which its plain form panics: either stops the template.
+  const plain = name.replace(/^must([A-Z])/, (_, initial: string) => initial.toLowerCase());
+  for (const candidate of [name, plain]) {
+    const library = LIBRARIES.find((functions) => Object.hasOwn(functions, candidate));
+    if (library) return library[candidate];
+  }
+  return undefined;
+}
+
+/** The result of `work`, or the `Opaque` that it ran into. */
+export function attempt<T>(work: () => T): T | Opaque {
+  try {
+    return work();
+  } catch (thrown) {
+    if (thrown instanceof Opaque) return thrown;
+    throw thrown;
+  }
+}
+
+export function callFunction(
+  name: string,
+  found: TemplateFunction | undefined,
+  args: readonly Datum[],
+  budget: Budget,
+  doubt: Opaque | undefined,
+): Datum {
+  const result = resultOf(name, found, args, budget);
+  if (typeof result === "string") {
+    budget.allowText(result.length);
+    budget.spendText(result.length);
+  }
+  const [target] = args;
+  if (target instanceof Dict && MUTATORS.test(name)) target.hidden ??= result instanceof Opaque ? result : doubt;
+  return result;
+}
+
+function resultOf(name: string, found: TemplateFunction | undefined, args: readonly Datum[], budget: Budget): Datum {
+  const fault = args.find((argument) => argument instanceof Fault);
+  if (fault) return fault;
+  if (!found) return new Opaque(name);
+  if (args.length < found.length) return new Fault(`wrong number of args for ${name}`);
+  // Each argument takes a place on the stack.
+  if (args.length > 10_000) return new Opaque(name);
+  const needed = name === "set" ? args.slice(0, 2) : TOLERANT.has(name) ? [] : args;
+  return needed.find((argument) => argument instanceof Opaque) ?? attempt(() => found.call(budget, ...args));
+}

@@ -1,0 +1,124 @@
+export type Delimiters = readonly [left: string, right: string];
+
+export interface Token {
+  readonly type: "field" | "variable" | "word" | "string" | "number" | "sign";
+  /** For a string, its value. */
+  readonly text: string;
+  /** White space comes before it, so that it does not continue a chain of fields. */
+  readonly spaced: boolean;
+}
+
+/** Literal text, already trimmed, or the tokens of one action. */
+export type Chunk = { readonly line: number } & ({ readonly text: string } | { readonly tokens: readonly Token[] });
+
+/** Go refuses the whole template. The message quotes none of it. */
+export class ParseError extends Error {
+  constructor(
+    message: string,
+    readonly line: number,
+  ) {
+    super(message);
+  }
+}
+
+const SPACE = " \t\r\n";
+const ESCAPES: Readonly<Record<string, string>> = { a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
+const TOKENS: readonly (readonly [Token["type"], RegExp])[] = [
+  ["number", /[-+]?(?:0[xXbBoO][\da-fA-F_]+|(?:\d[\d_]*\.?[\d_]*|\.\d[\d_]*)(?:[eE][-+]?\d+)?)/y],
+  ["field", /\.[\p{L}\p{Nd}_]*/uy],
+  ["variable", /\$[\p{L}\p{Nd}_]*/uy],
+  ["word", /[\p{L}_][\p{L}\p{Nd}_]*/uy],
+  ["sign", /:=|[=|(),]/y],
+];
+
+export function lex(source: string, [left, right]: Delimiters): Chunk[] {
+  const chunks: Chunk[] = [];
+  let at = 0;
+  let line = 1;
+  const advance = (to: number): void => {
+    for (; at < to; at++) if (source[at] === "\n") line++;
+  };
+  const isSpace = (index: number): boolean => SPACE.includes(source[index] ?? "x");
+  const skipSpace = (): void => {
+    while (isSpace(at)) advance(at + 1);
+  };
+  /** Steps over the end of an action, if it is next. */
+  const closes = (): boolean => {
+    const trims = isSpace(at) && source.startsWith(`-${right}`, at + 1);
+    if (!trims && !source.startsWith(right, at)) return false;
+    advance(at + right.length + (trims ? 2 : 0));
+    if (trims) skipSpace();
+    return true;
+  };
+
+  while (at < source.length) {
+    const open = source.indexOf(left, at);
+    const trims = open >= 0 && source[open + left.length] === "-" && isSpace(open + left.length + 1);
+    let end = open < 0 ? source.length : open;
+    while (trims && end > at && isSpace(end - 1)) end--;
+    if (end > at) chunks.push({ text: source.slice(at, end), line });
+    if (open < 0) break;
+    advance(open);
+    const start = line;
+    advance(open + left.length + (trims ? 2 : 0));
+
+    if (source.startsWith("/*", at)) {
+      const close = source.indexOf("*/", at + 2);
+      if (close < 0) throw new ParseError("unclosed comment", start);
+      advance(close + 2);
+      if (!closes()) throw new ParseError("comment ends before closing delimiter", line);
+      continue;
+    }
+    const tokens: Token[] = [];
+    for (let spaced = true; !closes(); ) {
+      if (at >= source.length) throw new ParseError("unclosed action", start);
+      if (isSpace(at)) {
+        advance(at + 1);
+        spaced = true;
+        continue;
+      }
+      const { length, ...token } = readToken(source, at, line);
+      tokens.push({ ...token, spaced });
+      advance(at + length);
+      spaced = false;
+    }
+    chunks.push({ tokens, line: start });
+  }
+  return chunks;
+}
+
+function readToken(source: string, at: number, line: number): Pick<Token, "type" | "text"> & { length: number } {
+  const quote = source[at];
+  if (quote === '"' || quote === "'" || quote === "`") {
+    const isRaw = quote === "`";
+    let end = at + 1;
+    for (; source[end] !== quote; end++) {
+      if (!isRaw && source[end] === "\\") end++;
+      if (end >= source.length || (!isRaw && source[end] === "\n")) throw new ParseError("unterminated quote", line);
+    }
+    const body = source.slice(at + 1, end);
+    const text = isRaw ? body.replaceAll("\r", "") : unescaped(body, quote, line);
+    if (quote !== "'") return { type: "string", text, length: end + 1 - at };
+    if ([...text].length !== 1) throw new ParseError("malformed character constant", line);
+    return { type: "number", text: String(text.codePointAt(0)), length: end + 1 - at };
+  }
+  for (const [type, pattern] of TOKENS) {
+    pattern.lastIndex = at;
+    const text = pattern.exec(source)?.[0];
+    if (text) return { type, text, length: text.length };
+  }
+  throw new ParseError("bad character in action", line);
+}
+
+function unescaped(body: string, quote: string, line: number): string {
+  return body.replace(
+    /\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}|[0-3][0-7]{2}|.)/gs,
+    (_, code) => {
+      if (code.length > 1)
+        return String.fromCodePoint(/^\d/.test(code) ? Number(`0o${code}`) : Number(`0x${code.slice(1)}`));
+      const character = code === quote || code === "\\" ? code : ESCAPES[code];
+      if (character === undefined) throw new ParseError("invalid escape in a quoted string", line);
+      return character;
+    },
+  );
+}

@@ -1,0 +1,166 @@
+export const VALUES = {
+  name: "Shop_Front",
+  empty: "",
+  nothing: null,
+  on: true,
+  replicas: 3,
+  big: 12345678,
+  ratio: 0.25,
+  zones: ["b", "a", "b"],
+  labels: { tier: "web", "app.io/name": "shop", 10: "x", 9: "y" },
+  nested: { db: { port: 5432, host: "" } },
+};
+
+/** Templates over `VALUES`, each with what Go prints. */
+export const RENDERED: [string, string][] = [
+  ["{{ .name }} {{ .replicas }} {{ .big }} {{ .ratio }} {{ .on }}", "Shop_Front 3 1.2345678e+07 0.25 true"],
+  ["{{ .zones }} {{ .nested }}", "[b a b] map[db:map[host: port:5432]]"],
+  ["a \n {{- 1 -}} \n b {{- /* note */ -}} c {{-3}}", "a1bc -3"],
+  ["{{ 0x1F }} {{ 010 }} {{ 1_000 }} {{ 1.50 }} {{ 1e3 }} {{ 'a' }}", "31 8 1000 1.5 1000 97"],
+  ['{{ "a\\tb\\u00e9\\"}}" }}{{ `\\n` }}', 'a\tbé"}}\\n'],
+  ["{{ if .empty }}a{{ else if .on }}b{{ else }}c{{ end }}", "b"],
+  ["{{ with .empty }}a{{ else with .nested.db }}{{ .port }}{{ $.name }}{{ end }}", "5432Shop_Front"],
+  ["{{ range $k, $v := .labels }}{{ $k }}={{ $v }};{{ end }}", "10=x;9=y;app.io/name=shop;tier=web;"],
+  ["{{ range $z := .zones }}{{ $z }}{{ . }}{{ end }}{{ range .absent }}a{{ else }}none{{ end }}", "bbaabbnone"],
+  ["{{ range 6 }}{{ if eq . 1 }}{{ continue }}{{ end }}{{ if eq . 4 }}{{ break }}{{ end }}{{ . }}{{ end }}", "023"],
+  ["{{ $n := 1 }}{{ if true }}{{ $n = 2 }}{{ $n := 3 }}{{ $n }}{{ end }}{{ $n }}", "32"],
+  ['{{ define "t" }}<{{ . }}>{{ end }}{{ template "t" 1 }}{{ include "t" 2 | quote }}', '<1>"<2>"'],
+  ['{{ block "b" .name }}{{ $ }}{{ end }} {{ tpl "{{ .a }}" (dict "a" 1) }}', "Shop_Front 1"],
+  ['{{ and 1 "" (fail "x") }}|{{ or 0 .name (fail "x") }}|{{ not .zones }}|{{ 0 | or "" }}', "|Shop_Front|false|0"],
+  [
+    '{{ eq "a" "b" "a" }} {{ ne 1 2 }} {{ lt .ratio 1.0 }} {{ ge "a" "b" }} {{ eq .absent "a" }}',
+    "true true true false false",
+  ],
+  ['{{ len "é" }} {{ index .labels "app.io/name" }} {{ index .zones 1 }} {{ (.nested).db.port }}', "2 shop a 5432"],
+  ['{{ print 1 2 "a" 3 }} {{ println "a" 1 }}{{ urlquery "a b/é" }}', "1 2a3 a 1\na+b%2F%C3%A9"],
+  [
+    '{{ printf "%s-%03d|%-3s|%5.2f|%q|%v|%t|%x|%%" "a" -7 "b" 1.234 "c\\n" .zones true 255 }}',
+    'a--07|b  | 1.23|"c\\n"|[b a b]|true|ff|%',
+  ],
+  ['{{ printf "%d %s %s" .replicas .absent }}', "%!d(float64=3) %!s(<nil>) %!s(MISSING)"],
+  ['{{ .absent | default "d" }} {{ default 1 .replicas }} {{ coalesce .empty .nothing "c" }}', "d 3 c"],
+  ['{{ ternary "y" "n" .on }} {{ empty .zones }} {{ all 1 0 }} {{ any 0 1 }}', "y false false true"],
+  ['{{ dig "db" "port" 1 .nested }} {{ dig "db" "user" "root" .nested }}', "5432 root"],
+  [
+    '{{ .name | lower | replace "_" "-" | trunc 6 | upper }} {{ trunc -2 "abc" }} {{ substr 1 9 "abc" }}',
+    "SHOP-F bc bc",
+  ],
+  [
+    '{{ title "ab cd-ef_g" }} {{ kebabcase "myApp name" }} {{ snakecase "MyApp-x" }}',
+    "Ab Cd-Ef_g my-app-name my_app_x",
+  ],
+  [
+    '{{ trim " a " }}{{ trimAll "-." ".-b-c." }}{{ trimPrefix "v" "vv" }}{{ trimSuffix ".y" "d.y" }}{{ nospace "e f" }}',
+    "ab-cvdef",
+  ],
+  ['{{ contains "op" .name }} {{ hasPrefix "x" .name }} {{ hasSuffix "nt" .name }}', "true false true"],
+  [
+    '{{ quote 1 .absent "a" }} {{ squote .on }} {{ cat "a" 1 }} {{ repeat 2 "ab" }} {{ replace "" "-" "ab" }}',
+    '"1" "a" \'true\' a 1 abab -a-b-',
+  ],
+  [
+    '{{ "a\\nb" | nindent 2 }} {{ join "," .zones }} {{ splitList "/" "a/b" }} {{ (split "/" "a/b")._1 }}',
+    "\n  a\n  b b,a,b [a b] b",
+  ],
+  [
+    '{{ (splitn "/" 2 "a/b/c")._1 }} {{ base "a/b/" }} {{ dir "a/b/c" }} {{ dir "a" }} {{ ext "a.tar.gz" }} {{ clean "a/../b/" }}',
+    "b/c b a/b . .gz b",
+  ],
+  [
+    "{{ first .zones }} {{ last .zones }} {{ rest .zones }} {{ initial .zones }} {{ .zones | uniq | sortAlpha }}",
+    "b b [a b] [b a] [a b]",
+  ],
+  [
+    '{{ append .zones 1 }} {{ concat (list 1) (prepend list 2) }} {{ without .zones "b" }} {{ has "a" .zones }}',
+    "[b a b 1] [1 2] [a] true",
+  ],
+  [
+    '{{ compact (list "" 1) }} {{ reverse (list 1 2) }} {{ slice .zones 1 2 }} {{ mustFirst .zones }}',
+    "[1] [2 1] [a] b",
+  ],
+  [
+    '{{ $d := dict "a" 1 }}{{ $_ := set $d "b" 2 }}{{ $_ := unset $d "a" }}{{ $d }} {{ get $d "x" | quote }}',
+    'map[b:2] ""',
+  ],
+  [
+    '{{ hasKey .labels "tier" }} {{ pick .labels "tier" }} {{ omit .labels "tier" | keys | sortAlpha }} {{ pluck "tier" .labels }}',
+    "true map[tier:web] [10 9 app.io/name] [web]",
+  ],
+  ['{{ merge (deepCopy .nested) (dict "db" (dict "host" "h" "port" 1)) }}', "map[db:map[host:h port:5432]]"],
+  [
+    '{{ mergeOverwrite (dict "a" 1 "b" true "c" (dict "d" 1)) (dict "a" "" "b" false "c" (dict "e" 2)) }}',
+    "map[a: b:false c:map[d:1 e:2]]",
+  ],
+  [
+    '{{ add 1 .replicas "2" }} {{ sub 1 3 }} {{ mul 2 3 }} {{ div -7 2 }} {{ mod 7 4 }} {{ max 1 5 }} {{ min 1 5 }}',
+    "6 -2 6 -3 3 5 1",
+  ],
+  [
+    '{{ int .big }} {{ int "x" }} {{ atoi "012" }} {{ ceil .ratio }} {{ until 3 }} {{ untilStep 5 0 -2 }}',
+    "12345678 0 12 1 [0 1 2] [5 3 1]",
+  ],
+  [
+    '{{ b64enc "é" }} {{ b64dec "YWI=" }} {{ sha256sum "a" | trunc 8 }} {{ sha1sum "a" | trunc 4 }} {{ adler32sum "ab" }}',
+    "w6k= ab ca978112 86f7 19267780",
+  ],
+  [
+    '{{ toJson .labels }} {{ toJson (list "<" .big nil) }} {{ toRawJson "<" }}',
+    '{"10":"x","9":"y","app.io/name":"shop","tier":"web"} ["\\u003c",12345678,null] "<"',
+  ],
+  ['{{ toPrettyJson (dict "a" (list 1) "b" dict) }}', '{\n  "a": [\n    1\n  ],\n  "b": {}\n}'],
+  [
+    '{{ toYaml (dict "z" .zones "a" .nested "t" "true") }}',
+    'a:\n  db:\n    host: ""\n    port: 5432\nt: "true"\nz:\n- b\n- a\n- b',
+  ],
+  ['{{ (fromYaml "a: [yes, 2]").a }} {{ fromYamlArray "- a" }} {{ (fromJson `{"a":1}`).a }}', "[true 2] [a] 1"],
+  ['{{ regexMatch "^S" .name }} {{ regexFind "[a-z]+" .name }} {{ regexFindAll "o." .name -1 }}', "true hop [op on]"],
+  ['{{ regexReplaceAll "(?P<a>.)_(.)" .name "${2}$a$1x$$" }} {{ regexReplaceAll "b*" "abc" "-" }}', "ShoFp$ront -a-c-"],
+  [
+    '{{ regexReplaceAllLiteral "o" .name "$1" }} {{ regexSplit "[,;]" "a,b;" -1 | toJson }} {{ regexSplit "," "a,b,c" 2 }}',
+    'Sh$1p_Fr$1nt ["a","b",""] [a b,c]',
+  ],
+  [
+    '{{ semverCompare ">=1.2, <2" "v1.10" }} {{ semverCompare "~1.2" "1.3.0" }} {{ semverCompare ">=1.0" "1.2.0-rc" }}',
+    "true false false",
+  ],
+  ['{{ semverCompare ">=1.19-0" "v1.29.1-eks" }} {{ (semver "v1.22.3").Minor }}', "true 22"],
+  [
+    '{{ kindIs "map" .labels }} {{ kindOf .zones }} {{ typeIs "string" .name }} {{ deepEqual (list 1) (list 1) }}',
+    "true slice true true",
+  ],
+];
+
+/** Templates over `VALUES` that Go refuses, or stops in. */
+export const REFUSED: string[] = [
+  "{{ .name",
+  "{{ }}",
+  "{{ if .on }}",
+  "{{ end }}",
+  "{{ else }}",
+  "{{ break }}",
+  "{{ $x }}",
+  "{{ if true }}{{ $x := 1 }}{{ end }}{{ $x }}",
+  "{{ .labels.app-name }}",
+  "{{ 'ab' }}",
+  '{{ "\\d" }}',
+  "{{ (1 }}",
+  "{{ 1) }}",
+  "{{ /* spaced */ }}",
+  "{{ 1 | 2 }}",
+  "{{ nil }}",
+  "{{ .name.first }}",
+  "{{ .name 1 }}",
+  "{{ .nested.absent.port }}",
+  "{{ eq .replicas 3 }}",
+  "{{ upper .replicas }}",
+  "{{ upper .absent }}",
+  "{{ trunc 3 }}",
+  "{{ index .zones 3 }}",
+  "{{ len 1 }}",
+  "{{ range .name }}{{ end }}",
+  "{{ div 1 0 }}",
+  '{{ fail "no" }}',
+  '{{ regexFind "(" "a" }}',
+  '{{ dig "db" "port" "x" 1 .nested }}',
+  '{{ semverCompare ">1" "latest" }}',
+];
