@@ -10,7 +10,7 @@ const REFRESH = {
 
 const ROOT = application("root", { source: source("argocd") });
 
-/** Syncs a scenario's first commit and then its second. Gives what vanished from the cluster, and the plan. */
+/** Syncs a scenario's `before` and any `prepare`, then its `change`. Gives what that made vanish, and its plan. */
 export async function play(scenario, id, { cluster, servers, work }) {
   const repository = new Repository(id, join(work, "repositories", id));
   const objects = async () => (await cluster.objects()).filter((object) => belongsTo(id, object));
@@ -39,15 +39,19 @@ export async function play(scenario, id, { cluster, servers, work }) {
   // The ConfigMap keeps the root from ever being empty, which would stop it from pruning.
   await repository.commit({ "root.yaml": ROOT, "argocd/anchor.yaml": settings("anchor"), ...scenario.before });
   await cluster.create(yaml.load(repository.text(ROOT)));
-  const before = await settle();
+  let before = await settle();
+  if (scenario.prepare) {
+    await repository.commit(scenario.prepare);
+    before = await settle();
+  }
   const unsynced = before.find(({ kind, status }) => kind === "Application" && status.sync.status !== "Synced");
-  if (unsynced) throw new Error(`the first commit did not sync: ${troubleOf(unsynced)}`);
+  if (unsynced) throw new Error(`the base did not sync: ${troubleOf(unsynced)}`);
 
   const revision = await repository.commit(scenario.change);
   for (const name of scenario.order ?? ["root"]) await refresh(({ metadata }) => metadata.name === `${id}-${name}`);
   const after = await settle();
   const root = after.find(({ metadata }) => metadata.name === `${id}-root`);
-  if (root.status.sync.revision !== revision) throw new Error(`the second commit was not seen: ${troubleOf(root)}`);
+  if (root.status.sync.revision !== revision) throw new Error(`the change was not seen: ${troubleOf(root)}`);
 
   const surviving = new Set(after.map(({ metadata }) => metadata.uid));
   const vanished = before.filter(({ metadata }) => !surviving.has(metadata.uid));

@@ -47,4 +47,8 @@ export default [
     ["shop", "db"],
     syncOptions("Prune=false"),
   ),
+  {
+    ...renamesChild("a child whose finalizer was removed earlier is renamed with no loss", "deletes", cascading),
+    prepare: { "argocd/shop.yaml": application("shop") },
+  },
 ];

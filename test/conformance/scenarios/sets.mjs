@@ -25,7 +25,10 @@ const removesDirectory = (name, outcome, spec, change) => ({
 
 export default [
   renamesDirectory("a renamed directory puts its Application's objects at risk", "races"),
-  renamesDirectory("a renamed directory keeps its objects under preservation", "deletes", PRESERVE),
+  {
+    ...renamesDirectory("a renamed directory keeps its objects if preservation was merged earlier", "deletes"),
+    prepare: { "argocd/set.yaml": applicationSet(PRESERVE) },
+  },
   removesDirectory("a removed directory takes its Application and objects", "deletes"),
   removesDirectory(
     "preservation in the same commit comes too late",
