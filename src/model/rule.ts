@@ -25,7 +25,23 @@ export interface ChangeRule extends RuleMeta {
   check(context: RuleContext & { readonly plan: Plan }): Iterable<Report>;
 }
 
-export type Rule = TreeRule | ChangeRule;
+/** Judges the suppression comments, once all other rules have run. */
+export interface SuppressionRule extends RuleMeta {
+  readonly scope: "suppressions";
+  check(context: RuleContext & { readonly suppressions: readonly SuppressionUse[] }): Iterable<Report>;
+}
+
+export type Rule = TreeRule | ChangeRule | SuppressionRule;
+
+/** What one comment did for one of the rules that it names. */
+export interface SuppressionUse {
+  readonly at: Place;
+  readonly rule: string;
+  readonly reason: string;
+  readonly state: "used" | "unused" | "not-run" | "unknown-rule";
+  /** For `unknown-rule`: the id that was probably meant. */
+  readonly suggestion?: string;
+}
 
 export interface RuleContext {
   readonly graph: Graph;

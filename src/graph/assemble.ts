@@ -1,0 +1,134 @@
+import { holdsData } from "../kubernetes/data.js";
+import { groupOf, idOf, kindOf, nameOf, namespaceOf } from "../kubernetes/manifest.js";
+import { definedKind, isClusterScoped } from "../kubernetes/scope.js";
+import {
+  type AppliedObject,
+  type Cluster,
+  type Graph,
+  groupBy,
+  idKey,
+  idText,
+  type Manifest,
+  type ObjectId,
+  type Owner,
+  type Release,
+  remember,
+} from "../model/index.js";
+import type { Node } from "./node.js";
+import type { Round } from "./round.js";
+
+class IndexedCluster implements Cluster {
+  readonly owners: Owner[] = [];
+  #objects?: Map<string, AppliedObject[]>;
+  #kinds?: Map<string, AppliedObject[]>;
+  #namespaces?: Map<string, AppliedObject[]>;
+
+  constructor(readonly name: string) {}
+
+  get objects(): ReadonlyMap<string, readonly AppliedObject[]> {
+    this.#objects ??= this.#index((object) => object.key);
+    return this.#objects;
+  }
+
+  ofKind(kind: string): readonly AppliedObject[] {
+    this.#kinds ??= this.#index((object) => object.id.kind);
+    return this.#kinds.get(kind) ?? [];
+  }
+
+  inNamespace(namespace: string): readonly AppliedObject[] {
+    this.#namespaces ??= this.#index((object) => object.id.namespace);
+    return this.#namespaces.get(namespace) ?? [];
+  }
+
+  #index(keyOf: (object: AppliedObject) => string): Map<string, AppliedObject[]> {
+    return groupBy(
+      this.owners.flatMap((owner) => owner.objects),
+      keyOf,
+    );
+  }
+}
+
+interface GrowingOwner extends Owner {
+  readonly children: Owner[];
+  objects: AppliedObject[];
+}
+
+/** The finished walk as a `Graph`: each object gets its identity, and each cluster its indexes. */
+export function assemble(round: Round): Graph {
+  const { tree, settings } = round.renderer;
+  const clusters = new Map<string, IndexedCluster>();
+  const clusterNamed = (name: string): IndexedCluster => remember(clusters, name, () => new IndexedCluster(name));
+  const identify = identifier(round);
+  const owners = new Map<string, GrowingOwner>();
+  for (const node of round.nodes.values()) {
+    const { resources: _resources, target = node.home, ...rendering } = node.rendering;
+    const parent = node.parent && owners.get(node.parent.key);
+    const id = idOf(node.resource.manifest);
+    const owner: GrowingOwner = {
+      ...rendering,
+      engine: node.engine.name,
+      id,
+      name: idText(id),
+      key: node.key,
+      resource: node.resource,
+      home: clusterNamed(node.home),
+      cluster: clusterNamed(target),
+      root: !parent && node.start.resource === node.start.root.resource ? node.start.root : undefined,
+      parent,
+      children: [],
+      objects: [],
+      assumed: node.resource.assumed === true || parent?.assumed === true,
+    };
+    owner.objects = objectsOf(node, owner, round, identify);
+    parent?.children.push(owner);
+    clusterNamed(target).owners.push(owner);
+    owners.set(owner.key, owner);
+  }
+  const all = [...owners.values()];
+  return {
+    tree,
+    settings,
+    roots: all.filter((owner) => !owner.parent),
+    owners: all,
+    clusters,
+    ownerFor: (object) => owners.get(`${object.owner.cluster.name}\0${object.key}`),
+    holdsData: ({ manifest, owner }) =>
+      holdsData(manifest, settings.dataKinds, (kind, name) => {
+        return owner.cluster.ofKind(kind).find(({ id }) => id.name === name)?.manifest;
+      }),
+  };
+}
+
+type Identify = (manifest: Manifest, defaultNamespace: string | undefined) => ObjectId;
+
+/** A cluster-scoped object has no namespace, whatever a transformer stamped on it. A CRD in the repository decides. */
+function identifier(round: Round): Identify {
+  const scoped = new Map<string, boolean>();
+  for (const { rendering } of round.nodes.values()) {
+    for (const { manifest } of rendering.resources) {
+      const defined = definedKind(manifest);
+      if (defined) scoped.set(`${defined.group}/${defined.kind}`, defined.clusterScoped);
+    }
+  }
+  return (manifest, defaultNamespace = "") => {
+    const [group, kind] = [groupOf(manifest), kindOf(manifest)];
+    const hasNone = remember(scoped, `${group}/${kind}`, () => isClusterScoped(group, kind));
+    return { group, kind, namespace: hasNone ? "" : namespaceOf(manifest) || defaultNamespace, name: nameOf(manifest) };
+  };
+}
+
+/** Of two with one identity the last is applied. One that the server names, by `generateName`, has none to track. */
+function objectsOf({ rendering }: Node, owner: Owner, round: Round, identify: Identify): AppliedObject[] {
+  const lookup = round.lookup(owner.cluster.name);
+  const objects = new Map<string, AppliedObject>();
+  for (const resource of rendering.resources) {
+    const id = identify(resource.manifest, rendering.defaultNamespace);
+    if (!id.name) continue;
+    let release: Release | undefined;
+    for (const engine of round.engines) release ??= engine.release?.(resource, lookup);
+    const { manifest, origin, assumed } = resource;
+    const key = idKey(id);
+    objects.set(key, { manifest, origin, assumed: assumed || owner.assumed, id, key, owner, release });
+  }
+  return [...objects.values()];
+}

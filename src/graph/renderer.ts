@@ -1,0 +1,70 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Lookup, RenderContext, Rendering, Resource, Settings, Tree } from "../model/index.js";
+import type { Pending } from "./node.js";
+import type { SourceLocator } from "./sources.js";
+
+/** Whether the graph would still give an answer that it gave. */
+type Check = (lookup: Lookup) => boolean;
+
+interface Rendered {
+  readonly owner: Pending;
+  readonly rendering: Rendering;
+  readonly checks: readonly Check[];
+}
+
+/** Renders each owner once, and again only if its manifest or something that it looked up has changed. */
+export class Renderer {
+  readonly #rendered = new Map<string, Rendered>();
+
+  constructor(
+    readonly tree: Tree,
+    readonly settings: Settings,
+    readonly sources: SourceLocator,
+  ) {}
+
+  render(owner: Pending, lookup: Lookup): Rendering {
+    const known = this.#rendered.get(owner.key);
+    if (known && isSameOwner(known.owner, owner) && this.isCurrent(owner, lookup)) return known.rendering;
+    const checks: Check[] = [];
+    const rendering = owner.engine.render(owner.resource, this.#context(owner, lookup, checks));
+    this.#rendered.set(owner.key, { owner, rendering, checks });
+    return rendering;
+  }
+
+  isCurrent(owner: Pending, lookup: Lookup): boolean {
+    return this.#rendered.get(owner.key)?.checks.every((check) => check(lookup)) ?? false;
+  }
+
+  #context({ home, start, parent }: Pending, lookup: Lookup, checks: Check[]): RenderContext {
+    const recorded = <T>(ask: (from: Lookup) => T, isSame: (a: T, b: T) => boolean): T => {
+      const answer = ask(lookup);
+      checks.push((later) => isSame(answer, ask(later)));
+      return answer;
+    };
+    return {
+      tree: this.tree,
+      settings: this.settings,
+      cluster: home,
+      root: start.root,
+      isRoot: !parent && start.resource === start.root.resource,
+      find: (kind, namespace, name) => recorded((from) => from.find(kind, namespace, name), isSameResource),
+      filter: (kind, test) =>
+        recorded(
+          (from) => from.filter(kind, test),
+          (a, b) => a.length === b.length && a.every((resource, index) => isSameResource(resource, b[index])),
+        ),
+      locate: (request) => {
+        this.sources.ask(request);
+        return recorded(() => this.sources.locate(request), isDeepStrictEqual);
+      },
+    };
+  }
+}
+
+function isSameOwner(a: Pending, b: Pending): boolean {
+  return a.start.root === b.start.root && !a.parent === !b.parent && isSameResource(a.resource, b.resource);
+}
+
+export function isSameResource(a: Resource | undefined, b: Resource | undefined): boolean {
+  return a === b || (a?.origin.place.file === b?.origin.place.file && isDeepStrictEqual(a?.manifest, b?.manifest));
+}

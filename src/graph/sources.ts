@@ -1,0 +1,115 @@
+import {
+  groupBy,
+  type Root,
+  remember,
+  type Settings,
+  type SourceLocation,
+  type SourceRequest,
+  type Tree,
+} from "../model/index.js";
+import { ancestorsOf, isInside, joinPath, leavesRoot } from "../tree/paths.js";
+
+const EXTERNAL: SourceLocation = { state: "external" };
+const DEFAULT_BRANCHES = ["", "HEAD", "main", "master"];
+
+/** One spelling for the SSH, scp and HTTPS addresses of a repository. */
+export function normaliseUrl(url: string): string {
+  const scp = url.trim().replace(/^([^/:]+):(?!\/\/)\/?/, "$1/");
+  const [host = "", ...path] = scp.replace(/^[a-z+]+:\/\//i, "").split("/");
+  const address = [host.replace(/^.*@/, "").replace(/:\d+$/, ""), ...path].filter(Boolean).join("/");
+  return address.toLowerCase().replace(/\.git$/, "");
+}
+
+interface Asked {
+  /** Each path, with a file that asks for it. */
+  readonly paths: Map<string, string>;
+  readonly branches: string[];
+  verdict?: { readonly directory: string | undefined };
+}
+
+/** Decides which sources are this repository. Evidence grows as owners ask, so an early answer may change. */
+export class SourceLocator {
+  /** By URL, the directory that is its top; undefined for one that the config calls external. */
+  readonly #stated = new Map<string, string | undefined>();
+  readonly #asked = new Map<string, Asked>();
+  readonly #branches: Set<string>;
+  readonly #urls = new Map<string, string>();
+  readonly #manifests = new Map<string, boolean>();
+
+  /** `earlier` is the base's: a source does not become foreign because a change removed the evidence. */
+  constructor(
+    readonly tree: Tree,
+    settings: Settings,
+    roots: readonly Root[],
+    readonly earlier?: SourceLocator,
+  ) {
+    this.#branches = new Set([...DEFAULT_BRANCHES, ...settings.branches]);
+    for (const remote of settings.remotes) this.#stated.set(normaliseUrl(remote), ".");
+    for (const { source } of roots) {
+      if (!source) continue;
+      if (source.url) this.#stated.set(normaliseUrl(source.url), source.directory);
+      this.#branches.add(source.branch ?? "");
+    }
+    for (const { url, path, external } of settings.sources) {
+      this.#stated.set(normaliseUrl(url), external ? undefined : joinPath(path ?? "."));
+    }
+  }
+
+  /** Notes a request as evidence. */
+  ask({ url, path, branch, pinned, declaredIn }: SourceRequest): void {
+    const asked = remember(this.#asked, this.#normal(url), (): Asked => ({ paths: new Map(), branches: [] }));
+    if (!pinned) asked.branches.push(branch ?? "");
+    if (path === undefined || asked.paths.has(joinPath(path))) return;
+    asked.paths.set(joinPath(path), declaredIn);
+    asked.verdict = undefined;
+  }
+
+  locate(request: SourceRequest): SourceLocation {
+    const url = this.#normal(request.url);
+    const directory = this.#directory(url, request.url.startsWith("oci://"));
+    if (directory === undefined) return EXTERNAL;
+    return { state: !request.pinned && this.#follows(url, request.branch ?? "") ? "local" : "pinned", directory };
+  }
+
+  #normal(url: string): string {
+    return remember(this.#urls, url, () => normaliseUrl(url));
+  }
+
+  /** Another branch does not follow the change, unless it is the one that this repository is deployed from. */
+  #follows(url: string, branch: string): boolean {
+    if (this.#branches.has(branch)) return true;
+    const branches = this.#asked.get(url)?.branches ?? [];
+    if (branches.some((other) => this.#branches.has(other))) return false;
+    return (groupBy(branches, (other) => other).get(branch)?.length ?? 0) * 2 > branches.length;
+  }
+
+  #directory(url: string, packed: boolean): string | undefined {
+    if (this.#stated.has(url)) return this.#stated.get(url);
+    const asked = this.#asked.get(url);
+    if (asked) asked.verdict ??= { directory: this.#byEvidence(asked.paths, packed) };
+    return asked?.verdict?.directory ?? (this.earlier ? this.earlier.#directory(url, packed) : undefined);
+  }
+
+  /** The directory from which most of the paths hold manifests. Every repository has a top, so that proves nothing. */
+  #byEvidence(asked: ReadonlyMap<string, string>, packed: boolean): string | undefined {
+    const paths = [...asked].filter(([path]) => path !== "." && !leavesRoot(path));
+    const hasRival = [...this.#asked.keys()].some((url) => this.#stated.get(url) !== undefined);
+    const tops = new Set([".", ...paths.flatMap(([, file]) => ancestorsOf(file).reverse())]);
+    for (const top of tops) {
+      const found = paths.filter(([path]) => this.#holdsManifests(joinPath(top, path)));
+      const [first, second] = found;
+      if (!first || found.length * 2 <= paths.length) continue;
+      // One common name, such as `deploy`, or the very folder that declares the source, may be a coincidence.
+      const weak = !second && (!first[0].includes("/") || isInside(first[1], joinPath(top, first[0])));
+      if (!weak || (!hasRival && (top === "." || packed))) return top;
+    }
+    return undefined;
+  }
+
+  #holdsManifests(path: string): boolean {
+    if (this.tree.kind(path) !== "directory") return false;
+    return remember(this.#manifests, path, () =>
+      this.tree.list(path).some((entry) => /\.(?:ya?ml|json|jsonnet)$/.test(entry) || this.#holdsManifests(entry)),
+    );
+  }
+}

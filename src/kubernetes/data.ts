@@ -1,0 +1,86 @@
+import { isList, listAt, type Manifest, mappingAt, stringAt, type Value, valueAt } from "../model/index.js";
+import { annotationOf, groupOf, kindOf } from "./manifest.js";
+
+/** The StorageClass or VolumeSnapshotClass of that name, if the repository has it. */
+export type FindClass = (kind: string, name: string) => Manifest | undefined;
+
+type LosesData = (manifest: Manifest, findClass: FindClass) => boolean;
+
+const always: LosesData = () => true;
+
+function when(path: string, value: Value): LosesData {
+  return (manifest) => valueAt(manifest, "spec", ...path.split(".")) === value;
+}
+
+function unless(path: string, value: Value): LosesData {
+  return (manifest, findClass) => !when(path, value)(manifest, findClass);
+}
+
+function unlessClassRetains(kind: string, reference: string, policy: string): LosesData {
+  return (manifest, findClass) =>
+    stringAt(findClass(kind, stringAt(manifest, "spec", reference) ?? ""), policy) !== "Retain";
+}
+
+/** Strimzi keeps a persistent claim unless it is told not to; ephemeral storage always goes. */
+function losesKafkaStorage(storage: Value | undefined): boolean {
+  const volumes = [storage, ...listAt(storage, "volumes")];
+  return volumes.some((volume) => valueAt(volume, "deleteClaim") === true || stringAt(volume, "type") === "ephemeral");
+}
+
+/** By `group/Kind`: whether deleting the object destroys data, or it is in its safe form. */
+const DATA_KINDS = new Map<string, LosesData>([
+  ["/PersistentVolumeClaim", always],
+  // A volume that is declared by hand defaults to Retain.
+  [
+    "/PersistentVolume",
+    (manifest) => (stringAt(manifest, "spec", "persistentVolumeReclaimPolicy") ?? "Retain") !== "Retain",
+  ],
+  [
+    "apps/StatefulSet",
+    (manifest) =>
+      hasClaimTemplates(manifest) &&
+      stringAt(manifest, "spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted") === "Delete",
+  ],
+  ["acid.zalan.do/postgresql", always],
+  ["ceph.rook.io/CephBlockPool", always],
+  ["ceph.rook.io/CephCluster", when("cleanupPolicy.confirmation", "yes-really-destroy-data")],
+  ["ceph.rook.io/CephFilesystem", unless("preserveFilesystemOnDelete", true)],
+  ["ceph.rook.io/CephObjectStore", unless("preservePoolsOnDelete", true)],
+  ["cluster.x-k8s.io/Cluster", always],
+  ["elasticsearch.k8s.elastic.co/Elasticsearch", unless("volumeClaimDeletePolicy", "DeleteOnScaledownOnly")],
+  ["k8s.mariadb.com/Database", unless("cleanupPolicy", "Skip")],
+  ["k8s.mariadb.com/MariaDB", when("storage.pvcRetentionPolicy.whenDeleted", "Delete")],
+  [
+    "kafka.strimzi.io/Kafka",
+    (manifest) => ["kafka", "zookeeper"].some((part) => losesKafkaStorage(valueAt(manifest, "spec", part, "storage"))),
+  ],
+  ["kafka.strimzi.io/KafkaNodePool", (manifest) => losesKafkaStorage(valueAt(manifest, "spec", "storage"))],
+  ["kafka.strimzi.io/KafkaTopic", (manifest) => annotationOf(manifest, "strimzi.io/managed") !== "false"],
+  ["longhorn.io/Volume", always],
+  ["objectbucket.io/ObjectBucketClaim", unlessClassRetains("StorageClass", "storageClassName", "reclaimPolicy")],
+  ["postgresql.cnpg.io/Cluster", always],
+  ["postgresql.cnpg.io/Database", when("databaseReclaimPolicy", "delete")],
+  [
+    "snapshot.storage.k8s.io/VolumeSnapshot",
+    unlessClassRetains("VolumeSnapshotClass", "volumeSnapshotClassName", "deletionPolicy"),
+  ],
+]);
+
+/** Whether deleting the object destroys what git cannot bring back. `dataKinds` are further kinds, as `group/Kind`. */
+export function holdsData(manifest: Manifest, dataKinds: readonly string[], findClass: FindClass): boolean {
+  const kind = `${groupOf(manifest)}/${kindOf(manifest)}`;
+  if (dataKinds.includes(kind) || dataKinds.includes(kindOf(manifest))) return true;
+  return DATA_KINDS.get(kind)?.(manifest, findClass) ?? deletesExternalResource(manifest);
+}
+
+export function hasClaimTemplates(manifest: Manifest): boolean {
+  return listAt(manifest, "spec", "volumeClaimTemplates").length > 0;
+}
+
+/** A Crossplane managed resource, known by `forProvider`, takes its cloud resource along unless a policy spares it. */
+function deletesExternalResource(manifest: Manifest): boolean {
+  if (!mappingAt(manifest, "spec", "forProvider")) return false;
+  const policies = valueAt(manifest, "spec", "managementPolicies");
+  if (isList(policies) && !policies.includes("*")) return policies.includes("Delete");
+  return stringAt(manifest, "spec", "deletionPolicy") !== "Orphan";
+}

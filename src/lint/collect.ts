@@ -1,0 +1,83 @@
+import { createHash } from "node:crypto";
+import {
+  compareSeverity,
+  type Graph,
+  groupBy,
+  idKey,
+  placeKey,
+  type Report,
+  type Rule,
+  type RuleContext,
+  type RuleSetting,
+  type Severity,
+  type Subject,
+} from "../model/index.js";
+
+/** A rule as the config has set it. */
+export interface ActiveRule {
+  readonly rule: Rule;
+  readonly setting: RuleSetting;
+}
+
+/** One finding before it has a position: a rule's reports on one place, from every cluster. */
+export interface Draft {
+  readonly rule: string;
+  readonly severity: Severity;
+  /** The worst of them, which speaks for all. */
+  readonly report: Report;
+  readonly reports: readonly Report[];
+}
+
+/** Runs rules, and merges what they say so that one cause gives one finding. */
+export function collect(
+  rules: readonly ActiveRule[],
+  graph: Graph,
+  check: (rule: Rule, context: RuleContext) => Iterable<Report>,
+): Draft[] {
+  const said = rules.flatMap((active) =>
+    Array.from(check(active.rule, { graph, options: active.setting.options }), (report) => ({
+      rule: active.rule.id,
+      severity: severityOf(report, active),
+      report,
+    })),
+  );
+  // The sort is stable, so among equals the earlier rule stays first.
+  said.sort((a, b) => compareSeverity(a.severity, b.severity));
+  const causes = groupBy(said, ({ report }) => report.cause);
+  const kept = said.filter(({ rule, report }) => !report.cause || causes.get(report.cause)?.[0].rule === rule);
+  const places = groupBy(kept, ({ rule, report }) => `${rule}\0${placeKey(report.at)}\0${report.key ?? ""}`);
+  return Array.from(places.values(), (group) => ({ ...group[0], reports: group.map(({ report }) => report) }));
+}
+
+/** The config's severity stands for all of a rule's findings, but a guess is never an error. */
+function severityOf(report: Report, { rule, setting }: ActiveRule): Severity {
+  const own = report.severity ?? rule.severity;
+  const chosen = setting.severity === "off" ? own : (setting.severity ?? own);
+  const isLowered = setting.severity && compareSeverity(chosen, rule.severity) >= 0;
+  const severity = isLowered && compareSeverity(own, chosen) > 0 ? own : chosen;
+  const isGuess = report.subjects.length > 0 && report.subjects.every((s) => typeof s !== "string" && s.assumed);
+  return severity === "error" && isGuess ? "warning" : severity;
+}
+
+export function clusterOf(subject: Subject): string | undefined {
+  if (typeof subject === "string") return undefined;
+  return "owner" in subject ? subject.owner.cluster.name : subject.home.name;
+}
+
+function nameOf(subject: Subject): string {
+  return typeof subject === "string" ? subject : idKey(subject.id);
+}
+
+/** What a finding is about, in words that hold across revisions. */
+export function subjectKeys({ rule, reports }: Draft): string[] {
+  return reports.flatMap(({ subjects, at }) =>
+    (subjects.length > 0 ? subjects : [at.file]).map((subject) => `${rule}\0${clusterOf(subject)}\0${nameOf(subject)}`),
+  );
+}
+
+/** Holds no line and, for an object, no path. `repeat` keeps apart findings that would otherwise share one. */
+export function fingerprintOf({ rule, report }: Draft, repeat = 0): string {
+  const subject = nameOf(report.subjects[0] ?? report.at.file);
+  const text = [rule, subject, report.key ?? "", repeat].join("\0");
+  return createHash("sha256").update(text).digest("hex").slice(0, 32);
+}

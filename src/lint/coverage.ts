@@ -1,0 +1,27 @@
+import { type Coverage, type Graph, placeKey, remember } from "../model/index.js";
+import { locate } from "../yaml/locate.js";
+
+export function coverageOf({ tree, owners, clusters }: Graph): Coverage {
+  const lines = new Map<string, number>();
+  const unknowns = owners.flatMap((owner) =>
+    owner.unknowns.map(({ reason, reference, hint, place }) => ({
+      owner: owner.name,
+      cluster: owner.cluster.name,
+      reason,
+      reference,
+      hint,
+      file: place.file,
+      // Most reports show only a few of them, and a position costs a slow parse.
+      get line(): number {
+        return remember(lines, placeKey(place), () => locate(tree, place).line);
+      },
+    })),
+  );
+  return {
+    files: tree.files.length,
+    clusters: clusters.size,
+    owners: owners.length,
+    complete: owners.filter((owner) => owner.unknowns.length === 0).length,
+    unknowns,
+  };
+}
