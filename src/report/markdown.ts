@@ -1,5 +1,5 @@
 import { count, type Finding, type LintResult } from "../model/index.js";
-import { printable, printableLines } from "./escape.js";
+import { logText, printable, printableLines, withoutLogCommands } from "./escape.js";
 import { allowDeleteLines, IF_INTENDED } from "./finding.js";
 import { foldHabits, type Habit, namesBeyond } from "./habits.js";
 import { planTreeLines } from "./plan-tree.js";
@@ -30,7 +30,7 @@ export function formatMarkdown(result: LintResult): string {
     ),
     [[hiddenTotals(result), coverageTotals(coverage)].filter(Boolean).join(" ")],
   ];
-  return `${paragraphs(blocks).join("\n")}\n`;
+  return logText(paragraphs(blocks));
 }
 
 function findingBlocks(result: LintResult): string[][] {
@@ -40,7 +40,7 @@ function findingBlocks(result: LintResult): string[][] {
   const left = habits.slice(shown.length).reduce((sum, { others }) => sum + 1 + others.length, 0);
   const rest =
     left > 0 ? [`There is no room here for ${count(left, "more finding")}; the \`text\` format has all.`] : [];
-  return [...shown.map((text) => [text]), rest];
+  return [...shown.map((text) => text.split("\n")), rest];
 }
 
 function habitBlock({ finding, others }: Habit, { coverage }: LintResult): string[] {
@@ -91,8 +91,7 @@ function prose(sentence: string): string {
   return clipped(sentence).replace(/`([^`]+)`(?=[,.:;)]*(?: |$))[^ ]*|[^ ]+/g, (word, quoted: string | undefined) => {
     if (quoted) return code(quoted) + word.slice(quoted.length + 2);
     const [, open = "", core = "", close = ""] = /^(\(?)(.*?)((?:'s)?[,.:;)]{0,3})$/.exec(word) ?? [];
-    const isPlain = /^\p{L}[\p{L}\p{N}'-]*$/u.test(core) || (/^\d+$/.test(core) && word !== sentence.split(" ", 1)[0]);
-    return isPlain || !core || (word === core && /^\d+$/.test(core)) ? word : `${open}${code(core)}${close}`;
+    return /^([\p{L}\p{N}][\p{L}\p{N}'-]*)?$/u.test(core) ? word : `${open}${code(core)}${close}`;
   });
 }
 
@@ -114,7 +113,7 @@ function longestBackticks(text: string): number {
 }
 
 function clipped(text: string): string {
-  const short = text.replace(/`{9,}/g, "````````…");
+  const short = withoutLogCommands(text).replace(/`{9,}/g, "````````…");
   return short.length > LONGEST_LINE ? `${short.slice(0, LONGEST_LINE)}…` : short;
 }
 

@@ -19,7 +19,7 @@ export function hiddenTotals({ hidden: { existing, suppressed, suppressionsAdded
   return sentences.filter(Boolean).join(" ");
 }
 
-export function coverageTotals({ files, clusters, owners, complete }: Coverage): string {
+export function coverageTotals({ files, clusters, owners, complete }: Omit<Coverage, "unknowns">): string {
   if (owners === 0) return `Found no owner in ${count(files, "file")}.`;
   const seen = complete === owners ? count(owners, "owner") : `${complete} of ${count(owners, "owner")}`;
   return `Saw ${seen} in full (${count(clusters, "cluster")}, ${count(files, "file")}).`;
