@@ -52,7 +52,7 @@ export class Git {
     }
     if (signal) throw new RunError(`git ${args[0]} was stopped by ${signal}.`);
     if (status === null) {
-      return { ok: false, stdout: Buffer.alloc(0), complaint: `git cannot be run (${systemReason(error)})` };
+      return { ok: false, stdout: Buffer.alloc(0), complaint: `it cannot be started (${systemReason(error)})` };
     }
     const complaint = /^(?:fatal|error): (.*)/m.exec(stderr.toString())?.[1] ?? `exit status ${status}`;
     return { ok: status === 0, stdout, complaint };

@@ -16,8 +16,9 @@ interface Layout {
   readonly algorithm: string;
 }
 
-/** A directory that git cannot speak for. `problem` is set if it looks like a repository all the same. */
+/** A directory that git cannot speak for. */
 export interface NoRepository {
+  /** A clause on why, if it looks like a repository all the same. */
   readonly problem?: string;
 }
 
@@ -25,7 +26,7 @@ export interface NoRepository {
 export function findRepository(directory: string): Repository | NoRepository {
   const asked = ["--is-bare-repository", "--is-shallow-repository", "--show-object-format", "--absolute-git-dir"];
   const { ok, stdout, complaint } = new Git(directory).run(["rev-parse", ...asked, "--show-cdup"]);
-  if (!ok) return isBelowDotGit(directory) ? { problem: complaint } : {};
+  if (!ok) return isBelowDotGit(directory) ? { problem: `git failed: ${complaint}` } : {};
   const [bare, shallow, algorithm = "", gitDirectory = "", up = ""] = stdout.toString().split("\n");
   // Anything but a way up means that `core.worktree` points elsewhere.
   if (!/^(\.\.\/)*$/.test(up)) return {};

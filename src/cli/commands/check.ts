@@ -1,0 +1,10 @@
+import { PRODUCT } from "../../index.js";
+import { analyse } from "../../lint/analyse.js";
+import { openRun } from "../../lint/run.js";
+import type { Outcome } from "../command.js";
+import { type ReportFlags, reportOf, runOptions } from "../reporting.js";
+
+export async function run(directory: string | undefined, flags: ReportFlags): Promise<Outcome> {
+  const { product, analysis, workspace } = await openRun(PRODUCT, runOptions(directory, flags));
+  return reportOf(analyse(product, analysis), workspace, flags, "findings");
+}

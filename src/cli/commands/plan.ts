@@ -1,0 +1,13 @@
+import { PRODUCT } from "../../index.js";
+import { analyse } from "../../lint/analyse.js";
+import { openRun } from "../../lint/run.js";
+import type { Outcome } from "../command.js";
+import { type ReportFlags, reportOf, runOptions } from "../reporting.js";
+
+export async function run(directory: string | undefined, flags: ReportFlags): Promise<Outcome> {
+  const { product, analysis, workspace } = await openRun(PRODUCT, {
+    ...runOptions(directory, flags),
+    alwaysCompare: true,
+  });
+  return reportOf(analyse(product, analysis), workspace, flags, "plan");
+}

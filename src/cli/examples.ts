@@ -1,0 +1,50 @@
+/** The end of each `--help`. */
+export const EXAMPLES = {
+  program: `
+Examples:
+  gitops-lint                          check the repository that you are in
+  gitops-lint --staged                 check what you are about to commit
+  gitops-lint plan --base main         see what this branch will delete
+  gitops-lint impact apps/shop         see what removing a directory would delete
+  gitops-lint explain empty-path       read about a rule
+  gitops-lint check --help             list the options of a check
+
+Exit status: 0 nothing at or above --fail-on, 1 findings, 2 the run itself failed.`,
+  check: `
+Examples:
+  gitops-lint clusters/prod                          only the findings in one directory
+  gitops-lint --base main                            only what this branch adds
+  gitops-lint --base auto --format github            annotate a pull request
+  gitops-lint --format sarif --output lint.sarif     write a report for code scanning
+  gitops-lint --diff                                 see what --fix would change`,
+  plan: `
+Examples:
+  gitops-lint plan                                   uncommitted changes
+  gitops-lint plan --base main                       this branch
+  gitops-lint plan --head 1a2b3c4                    one commit, against its parent
+  gitops-lint plan --allow-delete Namespace/legacy   with an intended deletion`,
+  impact: `
+Examples:
+  gitops-lint impact apps/shop/namespace.yaml
+  gitops-lint impact apps/shop
+  gitops-lint impact Kustomization/flux-system/apps`,
+  graph: `
+Examples:
+  gitops-lint graph
+  gitops-lint graph --format mermaid --output layout.mmd`,
+  render: `
+Examples:
+  gitops-lint render apps/overlays/prod
+  gitops-lint render --owner Kustomization/flux-system/apps
+  gitops-lint render --owner '*' --format json`,
+  explain: `
+Example:
+  gitops-lint explain change-deletes-namespace`,
+  rules: `
+Example:
+  gitops-lint rules --format json`,
+  init: `
+Examples:
+  gitops-lint init
+  gitops-lint init --hook --workflow`,
+};

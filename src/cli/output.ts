@@ -1,0 +1,37 @@
+import { closeSync, constants, openSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { RunError, UnreadableFile } from "../model/index.js";
+import { logText, printable, printableLines } from "../report/escape.js";
+import { systemReason } from "../tree/system-error.js";
+import type { Outcome, OutputFlags } from "./command.js";
+
+export function deliver({ text, messages = [], status = 0 }: Outcome, { output }: OutputFlags): void {
+  process.exitCode = status;
+  if (output === undefined || output === "-") process.stdout.write(text);
+  else writeReport(output, text);
+  if (messages.length > 0) process.stderr.write(logText(messages.map(printable)));
+}
+
+/** Ends the run with status 2. Only a fault of our own keeps its stack. */
+export function fail(error: unknown): void {
+  process.exitCode = 2;
+  const lines =
+    error instanceof RunError || error instanceof UnreadableFile
+      ? [`gitops-lint: ${printable(error.message)}`]
+      : ["gitops-lint: This is a bug in gitops-lint.", ...printableLines(String((error as Error)?.stack ?? error))];
+  process.stderr.write(logText(lines));
+}
+
+function writeReport(file: string, text: string): void {
+  // A pull request can put a symlink where the job writes its report. `/dev/stdout` is one that it cannot.
+  const mayFollow = resolve(file).startsWith("/dev/");
+  const { O_WRONLY, O_CREAT, O_TRUNC, O_NOFOLLOW } = constants;
+  try {
+    const descriptor = openSync(file, O_WRONLY | O_CREAT | O_TRUNC | (mayFollow ? 0 : O_NOFOLLOW));
+    writeFileSync(descriptor, text);
+    closeSync(descriptor);
+  } catch (error) {
+    const isLink = (error as NodeJS.ErrnoException).code === "ELOOP";
+    throw new RunError(`Cannot write ${file}: ${isLink ? "it is a symlink" : systemReason(error)}.`);
+  }
+}

@@ -1,0 +1,30 @@
+import manifest from "../../package.json" with { type: "json" };
+import type { LintOptions } from "../lint/options.js";
+import type { RunOptions } from "../lint/run.js";
+import type { Workspace } from "../lint/workspace.js";
+import { compareSeverity, type LintResult } from "../model/index.js";
+import { type Format, formatReport, type ReportOptions } from "../report/index.js";
+import { type Outcome, type OutputFlags, presentation } from "./command.js";
+
+/** The flags of the commands that report findings. */
+export interface ReportFlags extends Omit<LintOptions, "directory" | "rules">, OutputFlags {
+  readonly rule?: readonly string[];
+  readonly format: Format;
+  readonly failOn: "error" | "warning" | "never";
+}
+
+export function runOptions(directory: string | undefined, flags: ReportFlags): RunOptions {
+  return { ...flags, directory, rules: flags.rule };
+}
+
+export function reportOf(
+  result: LintResult,
+  { pathPrefix }: Workspace,
+  flags: ReportFlags,
+  view: ReportOptions["view"],
+): Outcome {
+  const { format, failOn } = flags;
+  const fails = failOn !== "never" && result.findings.some(({ severity }) => compareSeverity(severity, failOn) <= 0);
+  const text = formatReport(result, format, { ...presentation(flags), view, pathPrefix, version: manifest.version });
+  return { text, status: fails ? 1 : 0 };
+}

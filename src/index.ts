@@ -1,0 +1,43 @@
+import { RULES } from "../rules/index.js";
+import { argocd } from "./argocd/index.js";
+import { flux } from "./flux/index.js";
+import { helmfile } from "./helmfile/index.js";
+import { analyse, graphOf, type Product } from "./lint/analyse.js";
+import type { GraphOptions, LintOptions } from "./lint/options.js";
+import { openRun, type RunOptions } from "./lint/run.js";
+import { openWorkspace } from "./lint/workspace.js";
+import type { Graph, LintResult, PlanEntry } from "./model/index.js";
+
+export * from "./kit/index.js";
+export type { Coverage, Finding, LintResult, PlanEntry } from "./model/index.js";
+export { RunError } from "./model/index.js";
+export type { GraphOptions, LintOptions };
+
+/** @internal For the CLI and the tests. The package's types leave it out. */
+export const PRODUCT: Product = { engines: [flux, argocd, helmfile], rules: RULES };
+
+export interface PlanResult extends LintResult {
+  readonly plan: readonly PlanEntry[];
+}
+
+/** Runs the rules, as `gitops-lint check` does. Rejects with a `RunError` where that would exit 2. */
+export function lint(options: LintOptions = {}): Promise<LintResult> {
+  return run(options);
+}
+
+/** As `lint`, but always for a change: with no `base`, the working tree against `HEAD`. */
+export async function plan(options: LintOptions = {}): Promise<PlanResult> {
+  const result = await run({ ...options, alwaysCompare: true });
+  return { ...result, plan: result.plan ?? [] };
+}
+
+/** What the controllers would apply. Unlike a result, it holds Secret values as the files have them. */
+export function buildGraph(options: GraphOptions = {}): Graph {
+  const { head, settings } = openWorkspace(PRODUCT, options);
+  return graphOf(PRODUCT, head, settings);
+}
+
+async function run(options: RunOptions): Promise<LintResult> {
+  const { product, analysis } = await openRun(PRODUCT, options);
+  return analyse(product, analysis);
+}

@@ -1,0 +1,32 @@
+/** Which repository to read, and how. Each option is the flag of the same name. */
+export interface GraphOptions {
+  /** The root, or a part of the repository to show findings for. Default: the current directory. */
+  readonly directory?: string;
+  /** The directory from which the manifests' paths resolve. */
+  readonly root?: string;
+  /** A revision to read instead of the working tree. */
+  readonly head?: string;
+  /** Read the index instead of the working tree. */
+  readonly staged?: boolean;
+  /** A config file other than `.gitops-lint.yaml` in the root. */
+  readonly config?: string;
+  /** A revision to read the config from. */
+  readonly configFrom?: string;
+  /** Render local charts with the `helm` on `PATH`. */
+  readonly helm?: boolean;
+}
+
+export interface LintOptions extends GraphOptions {
+  /** Compare with the merge base of this revision and the head. `auto` takes it from the CI environment. */
+  readonly base?: string;
+  /** Keep the findings that the base already had. */
+  readonly all?: boolean;
+  /** Patterns of intended deletions. */
+  readonly allowDelete?: readonly string[];
+  /** A commit message to read `Allow-Delete:` lines from. */
+  readonly messageFile?: string;
+  /** Ids of the only rules to run. */
+  readonly rules?: readonly string[];
+  /** Load, and so execute, the config's plugins. */
+  readonly plugins?: boolean;
+}

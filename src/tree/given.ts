@@ -1,0 +1,34 @@
+import { readFileSync, realpathSync, statSync } from "node:fs";
+import { isAbsolute, relative, sep } from "node:path";
+import { enforceLimit, RunError } from "../model/index.js";
+import { joinPath } from "./paths.js";
+import { systemReason } from "./system-error.js";
+
+/** The text of a file that the user names, wherever it lies. */
+export function readGivenFile(file: string): string {
+  return given(file, () => {
+    enforceLimit("fileBytes", statSync(file).size, file);
+    return new TextDecoder().decode(readFileSync(file));
+  });
+}
+
+/** The real path of a directory that the user names. */
+export function givenDirectory(directory: string): string {
+  const real = given(directory, () => realpathSync.native(directory));
+  if (!statSync(real).isDirectory()) throw new RunError(`${directory} is a file: name a directory.`);
+  return real;
+}
+
+/** A path on disk as a repository path from `root`. It starts with `..` if it lies outside. */
+export function pathFrom(root: string, path: string): string {
+  const below = relative(root, path);
+  return isAbsolute(below) ? ".." : joinPath(...below.split(sep));
+}
+
+function given<T>(path: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw new RunError(`Cannot read ${path || '""'}: ${systemReason(error)}.`);
+  }
+}
