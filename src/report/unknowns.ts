@@ -51,7 +51,7 @@ export function unknownLines(style: Style, unknowns: readonly CoverageUnknown[])
   const { paint } = style;
   const lines = foldUnknowns(unknowns).flatMap(({ title, examples, hints }) => {
     const references = listed(
-      examples.map(({ reference, file, line }, index) => (index ? reference : `${reference} (${file}:${line})`)),
+      examples.map((one, index) => (index ? one.reference : `${one.reference} (${one.file}:${one.line})`)),
       2,
     );
     const [first = "", ...rest] = wrap(style, printable(references), title.length + 4, 4);

@@ -5,7 +5,7 @@ import { parseYaml } from "./parse.js";
 import { type Collection, entryIndex, layoutOf, type Source, valueNode } from "./source.js";
 import { addEntry, removeEntry, replaceValue } from "./splice.js";
 
-/** The edit cannot be made without changing something else. The message completes "… is not changed, since". */
+/** The edit cannot be made without changing something else. The message says why, in lower case. */
 export class EditRefused extends Error {}
 
 /**
@@ -16,7 +16,7 @@ export function applyEdit(text: string, edit: FixEdit): string {
   if (text.startsWith("\uFEFF")) return `\uFEFF${applyEdit(text.slice(1), edit)}`;
   const { file, document = 0, path = [] } = edit.at;
   const before = parseYaml(text, file);
-  if (before.error || before.repeatedKey) throw new EditRefused("it is not valid YAML");
+  if (before.error || before.repeatedKey) throw new EditRefused(`${file} is not valid YAML`);
   const [wanted, inner] = withEdit(before.documents, [document, ...path], edit);
   if (isDeepStrictEqual(wanted, before.documents)) return text;
 
