@@ -1,7 +1,80 @@
-import type { Location, Tree } from "../model/index.js";
+import { type Location, remember, type Tree, UnreadableFile } from "../model/index.js";
+import { applyMasks, MASK, type Mask } from "../sops/index.js";
+import { splitDocuments } from "../yaml/documents.js";
 import type { Span } from "../yaml/locate.js";
+import { DIRECTIVE } from "./comments.js";
+import { isStructured, yamlMasks } from "./source-masks.js";
 
-/** The source line of a span, with secret values masked. Undefined if it cannot be shown. */
-export function excerptOf(_tree: Tree, _file: string, _span: Span): Location["excerpt"] {
-  return undefined;
+type Excerpt = Location["excerpt"];
+
+const maskings = (): Map<string, Map<string, Mask[] | undefined>> => new Map();
+
+/** The source line of a span, with secret values masked. Undefined where nothing on it is known to be safe. */
+export function excerptOf(tree: Tree, file: string, span: Span): Excerpt {
+  const text = textOf(tree, file);
+  const lines = text.split("\n", span.line);
+  const line = lines[span.line - 1]?.trimEnd();
+  if (!line) return undefined;
+  const start = lines.slice(0, -1).reduce((offset, { length }) => offset + length + 1, 0);
+  const masks = isStructured(file) ? masksOnLine(tree, file, text, start, line) : assignmentMasks(file, lines);
+  const marked = line.slice(span.column - 1, span.column - 1 + span.length);
+  const shown = quotable(marked);
+  const all = masks ?? (shown ? [{ start: 0, end: line.length, text: "" }] : undefined);
+  return all && excerpt(line, all, span, shown);
+}
+
+function textOf(tree: Tree, file: string): string {
+  try {
+    return tree.read(file);
+  } catch (error) {
+    if (error instanceof UnreadableFile) return "";
+    throw error;
+  }
+}
+
+/** With offsets from the start of the line. */
+function masksOnLine(tree: Tree, file: string, text: string, start: number, line: string): Mask[] | undefined {
+  const document = splitDocuments(text).findLast(({ offset }) => offset <= start + line.length - 1);
+  if (!document || start + line.length > document.offset + document.text.length) return undefined;
+  const ofFile = remember(tree.memo.table(maskings), file, () => new Map());
+  const shift = document.offset - start;
+  return remember<string, Mask[] | undefined>(ofFile, document.text, () => yamlMasks(file, document.text))
+    ?.filter((mask) => mask.start + shift >= 0 && mask.start + shift < line.length)
+    .map((mask) => ({ ...mask, start: mask.start + shift, end: mask.end + shift }));
+}
+
+/** Of the last of these lines of a dotenv or INI file, only the key is shown. */
+function assignmentMasks(file: string, lines: readonly string[]): Mask[] | undefined {
+  const line = lines.at(-1)?.trimEnd() ?? "";
+  const [key] = /^\s*(?:export )?[A-Za-z_][\w.-]*\s*=\s*(?=[^=\s])/.exec(line) ?? [];
+  // After an open quote or a backslash, what looks like a key may be the rest of a value.
+  const continues = lines.slice(0, -1).some((above) => /=\s*(?:"[^"]*|'[^']*|""".*|`[^`]*)$|\\\r?$/.test(above));
+  if (!key || continues || !/\.(?:env|ini|properties)(?:\.|$)/.test(file)) return undefined;
+  return [{ start: key.length, end: line.length, text: MASK }];
+}
+
+/** The part of the marked text that the message quotes anyway: a variable, or a suppression without its reason. */
+function quotable(marked: string): string {
+  const directive = DIRECTIVE.exec(marked);
+  return directive?.index === 0 ? directive[0] : (/^\$\{\w+\}$/.exec(marked)?.[0] ?? "");
+}
+
+/** Masks before the mark are fitted to the room that they cover, so that the column still points at the right text. */
+function excerpt(line: string, masks: readonly Mask[], span: Span, quoted: string): Excerpt {
+  const [from, to] = [span.column - 1, span.column - 1 + span.length];
+  const fitted = masks.map((mask): Mask => {
+    if (mask.start >= from && !(quoted && mask.start === from)) return mask;
+    const room = Math.min(mask.end, from) - mask.start;
+    const before = mask.text.slice(0, room).padEnd(room, mask.text === "" ? " " : "*");
+    if (mask.end <= from) return { ...mask, text: before };
+    const rest = mask.text !== "" && (!quoted || mask.end > from + quoted.length) ? MASK : "";
+    return { ...mask, text: before + quoted + rest };
+  });
+  const text = applyMasks(line, fitted).trimEnd();
+  const growth = fitted.reduce(
+    (sum, mask) => sum + (mask.start < to ? mask.text.length - (mask.end - mask.start) : 0),
+    0,
+  );
+  const length = quoted.length || Math.min(span.length + growth, text.length - from);
+  return text.trim() ? { text, length: Math.max(1, length) } : undefined;
 }

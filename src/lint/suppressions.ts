@@ -1,22 +1,50 @@
-import type { Tree } from "../model/index.js";
+import { groupBy, remember, type Tree } from "../model/index.js";
+import { filesMatching } from "../sops/index.js";
+import { DIRECTIVE, type SuppressionComment, suppressionCommentsIn } from "./comments.js";
 
-/** One `# gitops-lint: ignore[rule-id] reason` comment. */
-export interface Suppression {
+export interface Suppression extends SuppressionComment {
   readonly file: string;
-  readonly line: number;
-  readonly column: number;
-  readonly rules: readonly string[];
-  readonly reason: string;
-  /** The first and last line that it covers. */
-  readonly covers: readonly [number, number];
 }
+
+/** Prose, and languages in which `#` starts no comment: there it is only quoted. */
+const QUOTES_ONLY = /\.(?:mdx?|rst|adoc|html|svg|json|snap|patch|diff|[cm]?[jt]sx?|go|rs|java)$/;
+
+const scans = (): Map<string, Suppression[]> => new Map();
 
 /** Every suppression comment of a revision. */
-export function findSuppressions(_tree: Tree): Suppression[] {
-  return [];
+export function findSuppressions(tree: Tree): Suppression[] {
+  return filesMatching(tree, DIRECTIVE)
+    .filter((file) => !QUOTES_ONLY.test(file))
+    .flatMap((file) =>
+      remember(tree.memo.table(scans), `${tree.id(file)} ${file}`, () =>
+        suppressionCommentsIn(file, tree.read(file)).map((comment) => ({ ...comment, file })),
+      ),
+    );
 }
 
-/** How many comments the head has that the base had not. */
+/**
+ * How many comments silence something that the base did not. Removing one elsewhere does not make up for it.
+ * One that only shifts, gets a new reason, or moves with its reason to another file is not counted.
+ */
 export function countAdded(base: Tree, head: Tree): number {
-  return Math.max(0, findSuppressions(head).length - findSuppressions(base).length);
+  const uses = (tree: Tree): Use[] =>
+    findSuppressions(tree).flatMap((comment) => comment.rules.map((rule) => ({ comment, rule })));
+  let [before, after] = [uses(base), uses(head)];
+  for (const keyOf of SAME) {
+    const unmatched = groupBy(before, keyOf);
+    after = after.filter((use) => !unmatched.get(keyOf(use))?.pop());
+    before = [...unmatched.values()].flat();
+  }
+  return new Set(after.map(({ comment }) => comment)).size;
 }
+
+interface Use {
+  readonly comment: Suppression;
+  readonly rule: string;
+}
+
+const SAME: readonly ((use: Use) => string)[] = [
+  ({ comment, rule }) => `${rule} ${comment.file}\0${comment.reason}`,
+  ({ comment, rule }) => `${rule} ${comment.file}`,
+  ({ comment, rule }) => `${rule} ${comment.reason}`,
+];

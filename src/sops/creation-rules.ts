@@ -1,14 +1,13 @@
-import { goRegex, listAt, type Place, remember, type Tree, valueAt } from "../model/index.js";
+import { listAt, type Place, type Tree, valueAt } from "../model/index.js";
 import { ancestorsOf, joinPath, pathBelow } from "../tree/paths.js";
 import { loadYaml } from "../yaml/parse.js";
 import { type KeyGroups, recipientsOfRule } from "./recipients.js";
+import { searchFor } from "./search.js";
 
 export interface CreationRule {
   readonly place: Place;
   readonly recipients: KeyGroups;
 }
-
-const patterns = (): Map<string, ReturnType<typeof goRegex>> => new Map();
 
 /**
  * The rules that may govern a file, nearest first: one from each `.sops.yaml` above it that has a match.
@@ -25,10 +24,9 @@ export function creationRulesFor(tree: Tree, file: string): CreationRule[] {
 /** See `parseCreationRuleForFile` in sops: the search is unanchored, and a pattern that does not compile ends it. */
 function firstMatch(tree: Tree, config: string, path: string): CreationRule | undefined {
   for (const [index, rule] of listAt(loadYaml(tree, config).documents[0], "creation_rules").entries()) {
-    const pattern = String(valueAt(rule, "path_regex") ?? "");
-    const regex = remember(tree.memo.table(patterns), pattern, () => goRegex(pattern));
-    if (!regex) return undefined;
-    if (!regex.matcher(path).find()) continue;
+    const search = searchFor(String(valueAt(rule, "path_regex") ?? ""), tree.memo);
+    if (!search) return undefined;
+    if (!search(path)) continue;
     return { place: { file: config, path: ["creation_rules", index] }, recipients: recipientsOfRule(rule) };
   }
   return undefined;

@@ -24,3 +24,16 @@ export function maskCredentials(text: string): string {
     .replace(AGE_KEY, `$1${MASK}`)
     .replace(ARMOURED_KEY, `$1${MASK}`);
 }
+
+const ASSIGNED = /(?<![\w.-])([\w.-]+)["']?[ \t]*[:=][ \t]*(?=[^\s/])(?!["']?(?:\*\*\*|\$\{\w+\}["']?\s*$))/g;
+
+/** As `maskCredentials`, for a config file or a command. Its syntax is not known, so a line is cut where a credential is assigned. */
+export function maskAssignments(text: string): string {
+  const cut = (line: string): string => {
+    for (const { 0: lead, 1: key = "", index } of line.matchAll(ASSIGNED)) {
+      if (namesCredential(key)) return line.slice(0, index + lead.length) + MASK;
+    }
+    return line;
+  };
+  return /[:=-]/.test(text) ? maskCredentials(text).split("\n").map(cut).join("\n") : text;
+}

@@ -8,6 +8,7 @@ import {
   type Value,
   within,
 } from "../model/index.js";
+import { baseName } from "../tree/paths.js";
 import { loadYaml } from "../yaml/parse.js";
 import { hasSopsMetadata } from "./ciphertext.js";
 
@@ -17,31 +18,38 @@ export interface Field {
   readonly place: Place;
 }
 
-/** A YAML or JSON document, or a whole dotenv or INI file, as sops sees it. */
-export interface ValuesDocument {
+/** The scalars of a YAML or JSON document, or of a whole dotenv or INI file. */
+export interface Fields {
   readonly place: Place;
   /** The parsed document, for YAML and JSON. */
   readonly content?: Mapping;
-  /** Every scalar outside the metadata. */
+  /** Those outside the SOPS metadata. */
   readonly fields: readonly Field[];
-  /** The scalars of the SOPS metadata, with paths as in YAML whatever the format. Empty if there is none. */
+  /** Those of the metadata, with paths as in YAML whatever the format. */
   readonly metadata: readonly Field[];
 }
 
-/** A file's values, in whichever of sops's formats it is. Empty if it is in none. */
-export function readValues(tree: Tree, file: string): ValuesDocument[] {
+/** A file in whichever of sops's formats it is. Empty if it is in none. */
+export function readFields(tree: Tree, file: string): Fields[] {
   const text = tree.read(file);
-  // Metadata is a surer sign than the name, which `--input-type` overrides.
-  if (/^sops_mac=/m.test(text)) return [dotenvDocument(text, file)];
-  if (/^\[sops\]\r?$/m.test(text)) return [iniDocument(text, file)];
-  if (/\.env(?:\.|$)/.test(file) && !/\.(?:ya?ml|json)(?:\.|$)/.test(file)) return [dotenvDocument(text, file)];
-  if (/\.ini(?:\.|$)/.test(file)) return [iniDocument(text, file)];
+  const extension = baseName(file)
+    .split(".")
+    .findLast((part) => /^(?:env|ini|ya?ml|json)$/.test(part));
+  // `--input-type` overrides the name. Prose that merely quotes such a file has lines that fit neither format.
+  const isFlat = (mark: RegExp): boolean =>
+    mark.test(text) && text.split("\n").every((line) => /^\s*(?:[#;[]|$)|=/.test(line));
+  if (isFlat(/^\[sops\]$/m)) return [iniDocument(text, file)];
+  if (isFlat(/^sops_mac=/m)) return [dotenvDocument(text, file)];
+  if (!/^sops:|"sops":/m.test(text)) {
+    if (extension === "ini") return [iniDocument(text, file)];
+    if (extension === "env") return [dotenvDocument(text, file)];
+  }
   return loadYaml(tree, file).documents.flatMap((content, document) =>
     isMapping(content) ? [yamlDocument(content, { file, document })] : [],
   );
 }
 
-function yamlDocument(content: Mapping, place: Place): ValuesDocument {
+function yamlDocument(content: Mapping, place: Place): Fields {
   const fields: Field[] = [];
   const metadata: Field[] = [];
   const encrypted = hasSopsMetadata(content);
@@ -52,7 +60,7 @@ function yamlDocument(content: Mapping, place: Place): ValuesDocument {
   return { place, content, fields, metadata };
 }
 
-function dotenvDocument(text: string, file: string): ValuesDocument {
+function dotenvDocument(text: string, file: string): Fields {
   const fields: Field[] = [];
   const metadata: Field[] = [];
   for (const [index, line] of text.split(/\r?\n/).entries()) {
@@ -65,7 +73,7 @@ function dotenvDocument(text: string, file: string): ValuesDocument {
   return { place: { file }, fields, metadata };
 }
 
-function iniDocument(text: string, file: string): ValuesDocument {
+function iniDocument(text: string, file: string): Fields {
   const fields: Field[] = [];
   const metadata: Field[] = [];
   let section = "DEFAULT";
@@ -92,6 +100,6 @@ function unquote(value: string): string {
 }
 
 /** A top-level setting of the metadata, such as `mac` or `encrypted_regex`. */
-export function settingOf({ metadata }: ValuesDocument, name: string): Field | undefined {
+export function settingOf(metadata: readonly Field[], name: string): Field | undefined {
   return metadata.find(({ path, value }) => path.length === 1 && path[0] === name && value);
 }

@@ -1,11 +1,13 @@
-export { CIPHERTEXT_MARK, hasSopsMetadata, isCiphertext, isSopsFile, isSopsText } from "./ciphertext.js";
+export { hasSopsMetadata, isCiphertext, isSopsFile, isSopsText } from "./ciphertext.js";
 export { type CreationRule, creationRulesFor } from "./creation-rules.js";
 export { MASK, maskCredentials, namesCredential } from "./credentials.js";
-export { type Field, readValues, settingOf, type ValuesDocument } from "./fields.js";
+export { readValues, type SopsMetadata, sopsFiles, type ValuesDocument } from "./documents.js";
+export type { Field } from "./fields.js";
 export { maskDocument, maskManifest, type Secrecy } from "./mask.js";
 export { applyMasks, type Mask, masksIn } from "./mask-source.js";
 export { type PrivateKey, privateKeysIn } from "./private-keys.js";
-export { isReadable, lastKey, mayBeSecret } from "./readable.js";
-export { type KeyGroups, recipientsOf } from "./recipients.js";
-export { type Scope, scopeOf } from "./scope.js";
+export { type Exposure, exposureOf } from "./readable.js";
+export type { KeyGroups } from "./recipients.js";
+export type { Scope } from "./scope.js";
 export { filesMatching } from "./search.js";
+export { secretFields } from "./secret-fields.js";

@@ -49,8 +49,9 @@ function compare(document: Document, hide: (scalar: Scalar, shown: Value | undef
     } else if (isMap(node)) {
       for (const { key, value } of node.items) {
         const name = isScalar(key) ? String(key.value) : "";
-        // `{password:hunter2}` is a key with no value.
-        if (!isScalar(key) || (value === null && !/^[\w./-]*$/.test(name))) walk(key, undefined, undefined);
+        // A key that masking dropped, or that has no colon, is a value that YAML took for structure.
+        const kept = isScalar(key) && value !== null && (name === "<<" || valueAt(masked, name) !== undefined);
+        if (!kept) walk(key, undefined, undefined);
         if (name !== "<<") walk(value, valueAt(plain, name), valueAt(masked, name));
         else for (const merged of isSeq(value) ? value.items : [value]) walk(merged, plain, masked);
       }

@@ -1,10 +1,10 @@
 import { isList, isMapping, type Manifest, type Mapping, mappingAt, stringAt, type Value } from "../model/index.js";
-import { MASK, maskCredentials, namesCredential } from "./credentials.js";
+import { MASK, maskAssignments, namesCredential } from "./credentials.js";
 import { applyMasks, masksIn } from "./mask-source.js";
 
 /**
  * What is known of a value from where it stands. A `secret` is masked. In `values`, such as a chart's, any text
- * may be one. Anything `open` loses only the credentials that can be recognised in it.
+ * may be one. What is `open` loses only the credentials that can be recognised in it.
  */
 export type Secrecy = "secret" | "values" | "open";
 
@@ -17,15 +17,16 @@ interface Setting {
 }
 
 /** Fields whose content is up to a chart or a template. */
-const FREE_FORM =
-  /^(?:values|valuesObject|valuesInline|valuesContent|parameters|set|setString|substitute|secrets|env)$/;
-/** Fields of free-form values that findings point at, and that say where or what rather than how to get in. */
-const DESCRIPTIVE =
-  /^(?:name|namespace|kind|apiVersion|op|path|chart|version|\w+[_-]version|kustomize\.buildOptions)$/i;
+const FREE_FORM = /^(?:values(?:Object|Inline|Content)?|parameters|set(?:String)?|substitute|secrets|env)$/;
+/** Fields of free-form values that findings point at. */
+const DESCRIPTIVE = /^(?:path|image|\w+[_-]version|kustomize\.buildOptions)$/i;
+/** The fields of a Secret, or of an encrypted manifest, that say which object it is. */
+const ENVELOPE = /^(?:apiVersion|kind|metadata|type|immutable|sops|\$patch)$/;
 const SECRET_POINTER = /^\/(?:data|stringData)(?:\/|$)/;
+const VARIABLE = /^\$\{\w+\}$/;
 /** A string in which a manifest, a patch or values may be written. */
-const EMBEDDED = /\b(?:stringData|data|literals|value|values)["']?\s*:/;
-const ASSIGNED = /([\w.-]{1,100})(["']?[ \t]*[:=][ \t]*)(?=(\S))/g;
+const EMBEDDED =
+  /\b(?:stringData|data|literals|values?)["']?\s*:|(?:password|secret|token|key)["']?:[ \t]*(?:[|>]|\r?\n)/i;
 const MOST_NESTING = 4;
 
 /** A manifest fit to print: it keeps its shape and keys, and loses the values of Secrets and other credentials. */
@@ -35,83 +36,80 @@ export function maskManifest(manifest: Manifest): Manifest {
 
 /** As `maskManifest`, but in doubt it masks, since a line of source is shown for its key more than for its value. */
 export function maskDocument(document: Value, secrecy: Secrecy): Value {
-  return mask(document, { secrecy, values: "values", nesting: 0 });
+  const setting: Setting = { secrecy, values: "values", nesting: 0 };
+  if (secrecy !== "secret" || !isMapping(document)) return mask(document, setting);
+  const isOpen = (key: string): boolean => (document.kind ? ENVELOPE.test(key) : key === "sops");
+  return mapFields(document, (key, field) => mask(field, isOpen(key) ? { ...setting, secrecy: "open" } : setting));
+}
+
+function mapFields(mapping: Mapping, map: (key: string, field: Value) => Value): Mapping {
+  return Object.fromEntries(Object.entries(mapping).map(([key, field = null]) => [key, map(key, field)]));
 }
 
 function mask(value: Value, setting: Setting): Value {
   if (isList(value)) return value.map((item) => mask(item, setting));
-  if (isMapping(value)) {
-    return Object.fromEntries(
-      Object.entries(value).map(([key, field = null]) => [key, maskField(value, key, field, setting)]),
-    );
-  }
+  if (isMapping(value)) return mapFields(value, (key, field) => maskField(value, key, field, setting));
   if (value === null || value === "") return value;
   if (setting.secrecy === "open") return typeof value === "string" ? maskString(value, setting) : value;
-  const harmless = setting.secrecy === "values" && (typeof value === "boolean" || /^\$\{\w+\}$/.test(String(value)));
+  const harmless = setting.secrecy === "values" && (typeof value === "boolean" || VARIABLE.test(String(value)));
   return harmless ? value : MASK;
 }
 
 function maskField(parent: Mapping, key: string, field: Value, setting: Setting): Value {
   const as = (secrecy: Secrecy, value = field): Value => mask(value, { ...setting, secrecy });
-  if (setting.secrecy === "secret" || holdsSecret(parent, key, field)) return as("secret");
-  if (key === "literals" && isList(field)) {
-    return field.map((item) =>
-      typeof item === "string" ? `${/^[\w.-]+=(?=[^=])/.exec(item) ?? ""}${MASK}` : as("secret", item),
-    );
-  }
+  if (isSecretData(parent, key, field)) return maskData(field);
+  if (isCredential(parent, key, field)) return MASK;
+  if (setting.secrecy === "secret") return as("secret");
+  if (key === "literals" && isList(field)) return field.map(maskLiteral);
   if (setting.secrecy === "values") return as(typeof field === "string" && DESCRIPTIVE.test(key) ? "open" : "values");
-  if (key === "value" && /\/values\b|\/helm\b/.test(stringAt(parent, "path") ?? "")) return as(setting.values);
+  if (key === "value" && /\/(?:values|helm)\b/.test(stringAt(parent, "path") ?? "")) return as(setting.values);
   if (!FREE_FORM.test(key)) return as("open");
+  if (!isList(field)) return as(setting.values);
   // In a helmfile, a string in such a list is the name of a file.
-  return isList(field)
-    ? field.map((item) => as(typeof item === "string" ? "open" : setting.values, item))
-    : as(setting.values);
+  return field.map((item) => as(typeof item === "string" ? "open" : setting.values, item));
 }
 
-function holdsSecret(parent: Mapping, key: string, field: Value): boolean {
-  if (key === "stringData") return !isSchema(field);
-  if (key === "data") return parent.kind === "Secret" || isPatchOfData(parent);
-  if (key === "value" && SECRET_POINTER.test(stringAt(parent, "path") ?? "")) return true;
-  if (typeof field === "object" || typeof field === "boolean") return false;
-  if (key === "value") return ["name", "path"].some((name) => namesCredential(stringAt(parent, name) ?? ""));
-  return namesCredential(key) && !/^\$\{\w+\}$/.test(String(field));
+function isSecretData(parent: Mapping, key: string, field: Value): boolean {
+  if (key === "value") return SECRET_POINTER.test(stringAt(parent, "path") ?? "");
+  // A CRD may describe a field of that name.
+  if (key === "stringData") return stringAt(field, "type") !== "object";
+  // With metadata it is a Secret, rather than a reference to one, and a misspelt or misplaced field counts too.
+  return parent.kind === "Secret" && (key === "data" || (isMapping(parent.metadata) && !ENVELOPE.test(key)));
 }
 
-/** A CRD may describe a field called `stringData`. */
-function isSchema(field: Value): boolean {
-  return stringAt(field, "type") === "object" && Object.values(field ?? {}).some(isMapping);
-}
-
-/** A merge patch with a `target` need not say that it is for a Secret. */
-function isPatchOfData(parent: Mapping): boolean {
-  return (
-    parent.kind === undefined &&
-    Object.keys(parent).every((key) => /^(?:data|metadata|apiVersion|\$patch)$/.test(key)) &&
-    !isSchema(parent.data ?? null)
+/** The entries of a Secret are text. Anything else is a value that YAML took for structure, as in `{token:abc}`. */
+function maskData(data: Value): Value {
+  const hidden = (value: Value | undefined): Value => (value === null || value === "" ? value : MASK);
+  if (!isMapping(data)) return hidden(data);
+  return Object.fromEntries(
+    Object.entries(data).map(([key, value]) => [/^[\w.${}-]+$/.test(key) ? key : MASK, hidden(value)]),
   );
 }
 
-function maskString(text: string, setting: Setting): string {
-  if (!EMBEDDED.test(text)) return maskLines(text);
-  const inner = { ...setting, nesting: setting.nesting + 1 };
-  const masks =
-    inner.nesting > MOST_NESTING
-      ? undefined
-      : masksIn(text, (document) => (typeof document === "string" ? maskLines(document) : mask(document, inner)));
-  if (masks) return applyMasks(text, masks);
-  // It does not parse, so a Secret in it cannot be told from the rest.
-  return /\bSecret\b|stringData|\/data\b/.test(text) ? MASK : maskLines(text);
+function isCredential(parent: Mapping, key: string, field: Value): boolean {
+  if (typeof field === "object" || typeof field === "boolean" || field === "" || VARIABLE.test(`${field}`))
+    return false;
+  const names = key === "value" ? [stringAt(parent, "name"), stringAt(parent, "path")] : [key];
+  return names.some((name) => namesCredential(name ?? ""));
 }
 
-/** Text of any syntax, such as a config file or a command: a line is cut where a credential is assigned. */
-function maskLines(text: string): string {
-  const cut = (line: string): string => {
-    for (const { 0: lead, 1: key = "", 3: first, index } of line.matchAll(ASSIGNED)) {
-      if (namesCredential(key) && !/^\$\{\w+\}\s*$/.test(line.slice(index + lead.length)) && first !== "/") {
-        return line.slice(0, index + lead.length) + MASK;
-      }
-    }
-    return line;
-  };
-  return /[:=-]/.test(text) ? maskCredentials(text).split("\n").map(cut).join("\n") : text;
+function maskLiteral(literal: Value): string {
+  return `${/^[\w.-]+=(?=[^=])/.exec(stringAt(literal) ?? "") ?? ""}${MASK}`;
+}
+
+function maskString(text: string, setting: Setting): string {
+  if (!EMBEDDED.test(text)) return maskAssignments(text);
+  const inner = { ...setting, nesting: setting.nesting + 1 };
+  const masks = inner.nesting > MOST_NESTING ? undefined : masksIn(text, (document) => maskEmbedded(document, inner));
+  if (masks) return maskAssignments(applyMasks(text, masks));
+  // It does not parse, so a Secret in it cannot be told from the rest.
+  return /\bSecret\b|stringData|\/data\b/.test(text) ? MASK : maskAssignments(text);
+}
+
+function maskEmbedded(document: Value, setting: Setting): Value {
+  if (typeof document === "string") return document;
+  const masked = mask(document, setting);
+  // A patch with a `target` need not say that it is for a Secret.
+  if (!isMapping(masked) || masked.data === undefined || masked.kind === "ConfigMap") return masked;
+  return { ...masked, data: maskData(masked.data) };
 }

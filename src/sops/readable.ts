@@ -1,6 +1,7 @@
-import { isPlaceholder, type KeyPath, type Value } from "../model/index.js";
+import { isPlaceholder } from "../model/index.js";
 import { CIPHERTEXT_MARK } from "./ciphertext.js";
 import { maskCredentials, namesCredential } from "./credentials.js";
+import type { Field } from "./fields.js";
 
 /** Something that another tool fills in: a variable, a template tag, a vault's path, another tool's ciphertext. */
 const REFERENCE =
@@ -12,31 +13,31 @@ const PUBLIC_KEY = /^(?:#.*|age1[0-9a-z]+|(?:\S+ )?(?:ssh-|ecdsa-|sk-)\S+ AAAA.*
 
 /** The names of settings that go beside a credential without being one. */
 const SETTING =
-  /(?:^|[._-]|(?<=[a-z])(?=[A-Z]))(?:url|uri|type|name|project|server|host|hostname|port|region|endpoint|user|username|database|dbname|namespaces?|bucket|id|email|URL|Url|Name|Host|Port|ID|Id|User|Username)$/;
+  /(?:^|[._-])(?:url|uri|type|name|project|server|host|hostname|port|region|endpoint|user|username|database|dbname|namespaces?|bucket|id|email)$/i;
 
 /** A line of a config file, or a field of JSON, that sets something. */
 const ASSIGNMENT = /([\w.-]{1,100})["']?[ \t]*[:=][ \t]*(?:"([^"\n]*)"|'([^'\n]*)'|(?=([^\n]{0,200})))/g;
 
-/** Whether a value can be read and says anything: it is not empty, ciphertext, a reference, a placeholder or public. */
-export function isReadable(value: Value): boolean {
+/**
+ * What a reader of a value learns.
+ * - `none`: it is empty, ciphertext, a reference, a placeholder, a certificate or a public key.
+ * - `setting`: a `url`, a `username`, a flag, a config file with no credential in it.
+ * - `opaque`: anything else, which may well be a secret.
+ * - `credential`: its name or its form says that it is one.
+ */
+export type Exposure = "none" | "setting" | "opaque" | "credential";
+
+export function exposureOf({ path, value }: Pick<Field, "path" | "value">): Exposure {
   const text = String(value ?? "").trim();
-  if (text === "" || text === "{}" || isPlaceholder(text) || text.includes(CIPHERTEXT_MARK)) return false;
-  if (holdsCredential(text)) return true;
-  return !REFERENCE.test(text) && !isPublic(text);
-}
-
-/** Whether a readable value may be a secret, rather than a setting such as `url`, or a config file with no credential in it. */
-export function mayBeSecret(path: KeyPath, value: Value): boolean {
-  const text = String(value).trim();
-  const key = lastKey(path);
-  if (/^(?:true|false)$/i.test(text)) return false;
-  if (namesCredential(key) || holdsCredential(text)) return true;
-  if (/^https?:\/\/\S+\/[\w-]{20,}/.test(text)) return true;
-  return !SETTING.test(key === key.toUpperCase() ? key.toLowerCase() : key) && !isConfig(text);
-}
-
-export function lastKey(path: KeyPath): string {
-  return String(path.findLast((key) => typeof key === "string") ?? "");
+  const key = String(path.findLast((part) => typeof part === "string") ?? "");
+  if (text === "" || text === "{}" || isPlaceholder(text) || text.includes(CIPHERTEXT_MARK)) return "none";
+  if (holdsCredential(text)) return "credential";
+  if (REFERENCE.test(text) || isPublic(text)) return "none";
+  if (/^(?:true|false)$/i.test(text)) return "setting";
+  if (namesCredential(key)) return "credential";
+  // A webhook's address is its own password.
+  if (/^https?:\/\/\S+\/(?=[\w-]*\d)[\w-]{20,}\/?$/.test(text)) return "opaque";
+  return SETTING.test(key.replace(/(?<=[a-z])(?=[A-Z])/g, "_")) || isConfig(text) ? "setting" : "opaque";
 }
 
 function isPublic(text: string): boolean {

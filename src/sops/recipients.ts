@@ -1,5 +1,5 @@
 import { compareText, groupBy, isList, listAt, type Mapping, stringAt, type Value, valueAt } from "../model/index.js";
-import type { ValuesDocument } from "./fields.js";
+import type { Field } from "./fields.js";
 
 /** Public identifiers of master keys, sorted. One key of each group is needed to decrypt. */
 export type KeyGroups = readonly (readonly string[])[];
@@ -28,7 +28,7 @@ const RECORDED = new Map<string, Identify>([
   ],
 ]);
 
-export function recipientsOf({ metadata }: ValuesDocument): KeyGroups {
+export function recipientsOf(metadata: readonly Field[]): KeyGroups {
   // A key's own fields lie at `age[0].recipient`, or at `key_groups[1].age[0].recipient`.
   const keyFields = metadata.filter(({ path }) => path.length === (path[0] === "key_groups" ? 5 : 3));
   const groups = groupBy(keyFields, ({ path }) => path.slice(0, -3).join());

@@ -1,5 +1,6 @@
-import { goRegex, type KeyPath } from "../model/index.js";
-import { type Field, settingOf, type ValuesDocument } from "./fields.js";
+import type { KeyPath, Memo } from "../model/index.js";
+import { type Field, settingOf } from "./fields.js";
+import { searchFor } from "./search.js";
 
 /** Which values sops encrypts. It comes from the file's own metadata, never from `.sops.yaml`. */
 export interface Scope {
@@ -21,15 +22,15 @@ const OPTIONS = [
 ];
 
 /** See `shouldBeEncrypted` in sops: each key on the path is tested alone, and one hit suffices. */
-export function scopeOf(document: ValuesDocument): Scope {
-  const option = OPTIONS.map((name) => settingOf(document, name)).find(Boolean);
+export function scopeOf(metadata: readonly Field[], memo: Memo): Scope {
+  const option = OPTIONS.map((name) => settingOf(metadata, name)).find(Boolean);
   const name = String(option?.path[0] ?? "unencrypted_suffix");
   const setting = String(option?.value ?? "_unencrypted");
   const exempts = name.startsWith("un");
   if (name.includes("comment")) return { option, exempts, covers: () => undefined };
   // A pattern that does not compile matches nothing, and sops does not complain.
-  const regex = name.endsWith("regex") ? goRegex(setting) : undefined;
+  const search = name.endsWith("regex") ? searchFor(setting, memo) : undefined;
   const matches = (key: string): boolean =>
-    name.endsWith("suffix") ? key.endsWith(setting) : (regex?.matcher(key).find() ?? false);
+    name.endsWith("suffix") ? key.endsWith(setting) : (search?.(key) ?? false);
   return { option, exempts, covers: (path) => path.some((key) => typeof key === "string" && matches(key)) !== exempts };
 }

@@ -1,4 +1,4 @@
-import { remember, type Tree, UnreadableFile } from "../model/index.js";
+import { goRegex, type Memo, remember, type Tree, UnreadableFile } from "../model/index.js";
 
 const BINARY =
   /\.(?:png|jpe?g|gif|webp|ico|bmp|pdf|mp[34]|mov|webm|woff2?|ttf|otf|eot|zip|t?gz|bz2|xz|zst|7z|tar|jar|iso|img|exe|dll|so|wasm)$/i;
@@ -19,5 +19,18 @@ export function filesMatching(tree: Tree, pattern: RegExp): string[] {
       if (error instanceof UnreadableFile) return false;
       throw error;
     }
+  });
+}
+
+type Search = (text: string) => boolean;
+
+const searches = (): Map<string, Search | undefined> => new Map();
+
+/** Go's unanchored search for a pattern from the repository. Undefined if Go would refuse the pattern. */
+export function searchFor(pattern: string, memo: Memo): Search | undefined {
+  return remember(memo.table(searches), pattern, () => {
+    const regex = goRegex(pattern);
+    const answers = new Map<string, boolean>();
+    return regex && ((text) => remember(answers, text, () => regex.matcher(text).find()));
   });
 }

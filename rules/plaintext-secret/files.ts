@@ -1,0 +1,65 @@
+import {
+  exposureOf,
+  type Field,
+  isCiphertext,
+  kindOf,
+  resourcesIn,
+  secretFields,
+  type ValuesDocument,
+} from "../../src/kit/index.js";
+
+/** Why values that were meant to be encrypted are not. */
+export type Fault = "never-encrypted" | "added-by-hand" | "out-of-scope";
+
+export interface Exposed {
+  readonly fault: Fault;
+  readonly fields: readonly Field[];
+}
+
+/** A name that promises encryption. `.sops.yaml` is the config, and `db.sops.yaml.tmpl` a template. */
+export const ENCRYPTED_NAME = /[^/]\.(?:sops|enc)\.(?:ya?ml|json|env|ini)$|(?:^|\/)\.(?:sops|enc)\.env$/;
+
+/** The readable values of one document in a file that has SOPS metadata, or a name that promises it. */
+export function exposedIn(document: ValuesDocument, file: readonly ValuesDocument[]): Exposed {
+  const { content, place, sops } = document;
+  const isManifest = content !== undefined && kindOf(content) !== "";
+  const fields = document.fields.filter(
+    ({ path }) => !(isManifest && /^(?:apiVersion|kind|metadata)$/.test(String(path[0]))),
+  );
+  const entries = resourcesIn([content ?? null], place.file)
+    .flatMap((resource) => secretFields(resource))
+    .map((field) => ({ ...field, place: { ...field.place, document: place.document } }));
+  if (!sops) return { fault: "never-encrypted", fields: isManifest ? readable(entries) : plainValues(document) };
+
+  const inScope = readable(entries.length > 0 ? entries : fields).filter(({ path }) => sops.scope.covers(path));
+  if (inScope.length > 0) return { fault: "added-by-hand", fields: inScope };
+  const encrypts = (some: readonly Field[]): boolean => some.some(({ value }) => isCiphertext(value));
+  if (entries.length > 0) {
+    const forgotten = readable(entries).filter((entry) => {
+      // Where its neighbours are encrypted, the scope picks keys on purpose.
+      if (!encrypts(entries.filter(({ path }) => path[0] === entry.path[0]))) return true;
+      return !sops.scope.exempts && exposureOf(entry) !== "setting";
+    });
+    return { fault: "out-of-scope", fields: forgotten };
+  }
+  if (file.some((other) => encrypts(other.fields))) return { fault: "out-of-scope", fields: [] };
+  return { fault: "out-of-scope", fields: isManifest ? credentials(fields) : readable(fields) };
+}
+
+/** Other tools use `.enc.` too, and leave their ciphertext under a key that says so. */
+function plainValues({ fields, content }: ValuesDocument): Field[] {
+  if (content?.creation_rules) return [];
+  const unsealed = fields.filter(({ path }) => !/encrypted|sealed|cipher/i.test(path.join()));
+  return unsealed.filter((field) => {
+    const exposure = exposureOf(field);
+    return exposure === "credential" || (exposure === "opaque" && field.place.file.includes(".sops."));
+  });
+}
+
+function readable(fields: readonly Field[]): Field[] {
+  return fields.filter((field) => exposureOf(field) !== "none");
+}
+
+function credentials(fields: readonly Field[]): Field[] {
+  return fields.filter((field) => exposureOf(field) === "credential");
+}
