@@ -55,13 +55,13 @@ interface GrowingOwner extends Owner {
 
 /** The finished walk as a `Graph`: each object gets its identity, and each cluster its indexes. */
 export function assemble(round: Round): Graph {
-  const { tree, settings } = round.renderer;
+  const { tree, settings } = round.world.renderer;
   const clusters = new Map<string, IndexedCluster>();
   const clusterNamed = (name: string): IndexedCluster => remember(clusters, name, () => new IndexedCluster(name));
   const identify = identifier(round);
   const owners = new Map<string, GrowingOwner>();
   for (const node of round.nodes.values()) {
-    const { resources: _resources, target = node.home, ...rendering } = node.rendering;
+    const { resources, target = node.home, ...rendering } = node.rendering;
     const parent = node.parent && owners.get(node.parent.key);
     const id = idOf(node.resource.manifest);
     const owner: GrowingOwner = {
@@ -74,9 +74,11 @@ export function assemble(round: Round): Graph {
       home: clusterNamed(node.home),
       cluster: clusterNamed(target),
       root: !parent && node.start.resource === node.start.root.resource ? node.start.root : undefined,
+      top: node.start.root,
       parent,
       children: [],
       objects: [],
+      nameless: resources.filter(({ manifest }) => !nameOf(manifest)).length,
       assumed: node.resource.assumed === true || parent?.assumed === true,
     };
     owner.objects = objectsOf(node, owner, round, identify);
@@ -91,6 +93,7 @@ export function assemble(round: Round): Graph {
     roots: all.filter((owner) => !owner.parent),
     owners: all,
     clusters,
+    owner: (key) => owners.get(key),
     ownerFor: (object) => owners.get(`${object.owner.cluster.name}\0${object.key}`),
     holdsData: ({ manifest, owner }) =>
       holdsData(manifest, settings.dataKinds, (kind, name) => {
@@ -125,7 +128,7 @@ function objectsOf({ rendering }: Node, owner: Owner, round: Round, identify: Id
     const id = identify(resource.manifest, rendering.defaultNamespace);
     if (!id.name) continue;
     let release: Release | undefined;
-    for (const engine of round.engines) release ??= engine.release?.(resource, lookup);
+    for (const engine of round.world.engines) release ??= engine.release?.(resource, lookup);
     const { manifest, origin, assumed } = resource;
     const key = idKey(id);
     objects.set(key, { manifest, origin, assumed: assumed || owner.assumed, id, key, owner, release });

@@ -3,7 +3,9 @@ import {
   type Engine,
   enforceLimit,
   type Lookup,
+  type Owner,
   placeKey,
+  type Rendering,
   type Resource,
   remember,
   withValue,
@@ -18,6 +20,18 @@ export interface Declaration {
   readonly by: Node;
 }
 
+/** What a walk knows besides the revision. */
+export interface Surroundings {
+  readonly engines: readonly Engine[];
+  readonly renderer: Renderer;
+  /** What else is on a cluster, though no owner here renders it. */
+  outside(cluster: string): Lookup;
+  readonly inventory?: Inventory;
+}
+
+/** For an owner that does not apply this revision: itself at the last revision that it did apply. */
+export type Inventory = (key: string, rendering: Rendering) => Owner | undefined;
+
 /** One walk from the roots down. Owners look things up in the walk before it, which saw the whole graph. */
 export class Round {
   readonly nodes = new Map<string, Node>();
@@ -30,10 +44,7 @@ export class Round {
   readonly #catalogues = new Map<string, Catalogue>();
 
   constructor(
-    readonly engines: readonly Engine[],
-    readonly renderer: Renderer,
-    /** What else is on a cluster, though no owner here renders it. */
-    readonly outside: (cluster: string) => Lookup,
+    readonly world: Surroundings,
     readonly previous?: Round,
   ) {}
 
@@ -46,7 +57,7 @@ export class Round {
       if (this.nodes.has(owner.key)) continue;
       enforceLimit("owners", this.nodes.size + 1, owner.resource.origin.place.file);
       enforceLimit("ownerDepth", owner.depth, owner.resource.origin.place.file);
-      const node = { ...owner, rendering: this.renderer.render(owner, (this.previous ?? this).lookup(owner.home)) };
+      const node = { ...owner, rendering: this.#render(owner) };
       this.nodes.set(node.key, node);
       for (const { file, role } of node.rendering.inputs) {
         if (role === "kustomization") remember(this.builtBy, file, () => new Set()).add(start);
@@ -64,7 +75,7 @@ export class Round {
   }
 
   lookup(cluster: string): Lookup {
-    const [rendered, outside] = [this.#catalogue(cluster), this.outside(cluster)];
+    const [rendered, outside] = [this.#catalogue(cluster), this.world.outside(cluster)];
     return {
       find: (kind, namespace, name) => rendered.find(kind, namespace, name) ?? outside.find(kind, namespace, name),
       filter: (kind, test) => {
@@ -72,6 +83,12 @@ export class Round {
         return found.length > 0 ? found : outside.filter(kind, test);
       },
     };
+  }
+
+  #render(owner: Pending): Rendering {
+    const rendering = this.world.renderer.render(owner, (this.previous ?? this).lookup(owner.home));
+    const applied = this.world.inventory?.(owner.key, rendering);
+    return applied ? { ...rendering, resources: applied.objects, unknowns: applied.unknowns } : rendering;
   }
 
   #catalogue(cluster: string): Catalogue {
@@ -82,7 +99,7 @@ export class Round {
     const { resources, defaultNamespace, target: home = parent.home } = parent.rendering;
     this.#catalogue(home).add(resources, defaultNamespace);
     for (const rendered of resources) {
-      const engine = this.engines.find((candidate) => candidate.owns(rendered.manifest));
+      const engine = this.world.engines.find((candidate) => candidate.owns(rendered.manifest));
       if (!engine) continue;
       const resource = inNamespace(rendered, defaultNamespace);
       const key = ownerKey(home, resource);

@@ -106,7 +106,7 @@ function isSameUse({ root, cluster, resource }: Start, declaration: Declaration)
 
 /** Another root deploys its directory's kustomization, which does not list it: it is switched off. */
 function isLeftOut(start: Start, round: Round): boolean {
-  const [kustomization] = kustomizationsIn(round.renderer.tree, parentOf(fileOf(start.resource)));
+  const [kustomization] = kustomizationsIn(round.world.renderer.tree, parentOf(fileOf(start.resource)));
   const builders = kustomization === undefined ? undefined : round.builtBy.get(kustomization);
   return builders !== undefined && !builders.has(start);
 }

@@ -1,3 +1,4 @@
+export { immutableChange } from "../kubernetes/immutable.js";
 export { isCrd, isNamespace, isWorkload } from "../kubernetes/kinds.js";
 export {
   annotationOf,
@@ -72,4 +73,5 @@ export {
   within,
 } from "../model/index.js";
 export { baseName, isInside, parentOf } from "../tree/paths.js";
+export { textOf } from "../tree/text.js";
 export { defineRule } from "./define-rule.js";

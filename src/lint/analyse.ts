@@ -1,22 +1,23 @@
-import { GraphBuilder } from "../graph/index.js";
-import {
-  compareSeverity,
-  type Engine,
-  type Graph,
-  type IgnoreEntry,
-  type LintResult,
-  type Plan,
-  type Rule,
-  type RuleSetting,
-  type Settings,
-  type Severity,
-  type Tree,
+import { Revision } from "../graph/index.js";
+import type {
+  Engine,
+  Graph,
+  IgnoreEntry,
+  LintResult,
+  Plan,
+  Rule,
+  RuleSetting,
+  Settings,
+  Tree,
 } from "../model/index.js";
+import { keyOf } from "../plan/cascade.js";
+import { buildPlan } from "../plan/index.js";
 import { isInside } from "../tree/paths.js";
-import { type ActiveRule, collect, type Draft, subjectKeys } from "./collect.js";
+import { acknowledge } from "./acknowledge.js";
+import { type Checks, check, newAgainst } from "./check.js";
 import { coverageOf } from "./coverage.js";
 import { toFindings } from "./findings.js";
-import { Hiding } from "./hiding.js";
+import { planEntries } from "./plan-entries.js";
 import { countAdded } from "./suppressions.js";
 
 /** What the library wires together. Plugins add to `rules`. */
@@ -36,6 +37,8 @@ export interface Analysis {
   readonly only?: readonly string[];
   /** Show only the findings below this directory. */
   readonly within?: string;
+  /** The config names plugins that were not loaded, so a comment may name a rule that is not known here. */
+  readonly skippedPlugins?: boolean;
   readonly notes?: readonly string[];
   /** Told of each stage as it begins. */
   readonly onProgress?: (stage: string) => void;
@@ -54,72 +57,83 @@ export interface Comparison {
 }
 
 export function analyse(product: Product, analysis: Analysis): LintResult {
-  const { head, comparison, settings, onProgress } = analysis;
+  const { head, comparison, onProgress } = analysis;
   onProgress?.("Rendering");
-  const base = comparison && new GraphBuilder(comparison.base, settings, product.engines);
-  const builder = new GraphBuilder(head, settings, product.engines, base);
-  const { graph } = builder;
-  const plan = undefined as Plan | undefined;
+  const { graph, bases, plan } = comparison
+    ? compare(product, analysis, comparison)
+    : { graph: graphOf(product, head, analysis.settings), bases: [], plan: undefined };
 
   onProgress?.("Checking");
-  const rules = activeRules(product, analysis);
-  const hiding = new Hiding(head, analysis.ignore ?? []);
-  const found = collect(rules, graph, (rule, context) => {
-    if (rule.scope === "change") return plan ? rule.check({ ...context, plan }) : [];
-    return rule.scope === "suppressions" ? [] : rule.check(context);
-  });
-  const shown = found.filter((draft) => !hiding.hides(draft));
-  const suppressions = hiding.uses(idsOf(product.rules), idsOf(rules.map(({ rule }) => rule)));
-  const stale = collect(rules, graph, (rule, context) =>
-    rule.scope === "suppressions" ? rule.check({ ...context, suppressions }) : [],
-  ).filter((draft) => !hiding.hides(draft));
-
-  const here = [...shown, ...stale].filter((draft) => isInside(draft.report.at.file, analysis.within ?? "."));
-  const fresh = base && !comparison?.all ? newAgainst(base.graph, here, rules) : here;
+  const checks = checksOf(product, analysis);
+  const { drafts, suppressed } = check(checks, graph, plan);
+  // A deletion matters wherever its cause lies.
+  const changeRules = new Set(product.rules.filter(({ scope }) => scope === "change").map(({ id }) => id));
+  const here = drafts.filter(
+    ({ rule, report }) => changeRules.has(rule) || isInside(report.at.file, analysis.within ?? "."),
+  );
+  const fresh = comparison?.all ? here : bases.reduce((rest, base) => newAgainst(checks, base, rest), here);
   return {
     findings: toFindings(fresh, head, comparison?.base),
     coverage: coverageOf(graph),
-    plan: comparison && [],
+    plan: plan && planEntries(plan),
     hidden: {
       existing: here.length - fresh.length,
-      suppressed: found.length - shown.length,
+      suppressed,
       suppressionsAdded: comparison ? countAdded(comparison.base, head) : 0,
     },
-    rules: rules.map(({ rule: { id, severity, summary } }) => ({ id, severity, summary })),
+    rules: checks.rules.map(({ rule: { id, severity, summary } }) => ({ id, severity, summary })),
     notes: analysis.notes ?? [],
   };
 }
 
 /** The graph of one revision, for what needs no rule. */
 export function graphOf({ engines }: Product, tree: Tree, settings: Settings): Graph {
-  return new GraphBuilder(tree, settings, engines).graph;
+  return new Revision(tree, settings, engines).graph;
 }
 
-function idsOf(rules: readonly Rule[]): string[] {
-  return rules.map(({ id }) => id);
+interface Compared {
+  readonly graph: Graph;
+  readonly bases: readonly Graph[];
+  readonly plan: Plan;
 }
 
-function activeRules({ rules }: Product, { ruleSettings = {}, only, comparison }: Analysis): ActiveRule[] {
-  return rules
+function compare({ engines }: Product, { head, settings }: Analysis, comparison: Comparison): Compared {
+  const against = (tree: Tree, ancestors: () => Iterable<Tree> = () => []): Compared => {
+    const base = new Revision(tree, settings, engines);
+    const plan = buildPlan(base, new Revision(head, settings, engines, base), ancestors);
+    return { graph: plan.head, bases: [base.graph], plan };
+  };
+  const first = against(comparison.base, comparison.ancestors);
+  const second = comparison.otherBase && against(comparison.otherBase);
+  const plan = second ? commonPart(first.plan, second.plan) : first.plan;
+  return {
+    ...first,
+    bases: [...first.bases, ...(second?.bases ?? [])],
+    plan: acknowledge(plan, comparison.allowDelete ?? []),
+  };
+}
+
+/** What a merge does to both of its parents. */
+function commonPart(plan: Plan, other: Plan): Plan {
+  const changes = new Set(other.changes.map(keyOf));
+  const updates = new Set(other.updates.map(({ after }) => after.key));
+  const files = new Set(other.changedFiles);
+  return {
+    ...plan,
+    changes: plan.changes.filter((change) => changes.has(keyOf(change))),
+    updates: plan.updates.filter(({ after }) => updates.has(after.key)),
+    changedFiles: plan.changedFiles.filter((file) => files.has(file)),
+    blindSpots: plan.blindSpots.filter(({ owner }) => other.blindSpots.some((spot) => spot.owner.key === owner.key)),
+  };
+}
+
+function checksOf(
+  { rules }: Product,
+  { ruleSettings = {}, only, comparison, ignore = [], skippedPlugins }: Analysis,
+): Checks {
+  const active = rules
     .map((rule) => ({ rule, setting: ruleSettings[rule.id] ?? {} }))
     .filter(({ rule, setting }) => (only?.length ? only.includes(rule.id) : setting.severity !== "off"))
     .filter(({ rule }) => rule.scope !== "change" || comparison);
-}
-
-/** A finding is new if one of its subjects is, or if it has grown worse. */
-function newAgainst(base: Graph, drafts: readonly Draft[], rules: readonly ActiveRule[]): Draft[] {
-  const reporting = new Set(drafts.map(({ rule }) => rule));
-  const again = rules.filter(({ rule }) => reporting.has(rule.id));
-  const had = new Map<string, Severity>();
-  for (const draft of collect(again, base, (rule, context) =>
-    rule.scope === "change" || rule.scope === "suppressions" ? [] : rule.check(context),
-  )) {
-    for (const key of subjectKeys(draft)) if (!had.has(key)) had.set(key, draft.severity);
-  }
-  return drafts.filter((draft) =>
-    subjectKeys(draft).some((key) => {
-      const before = had.get(key);
-      return before === undefined || compareSeverity(draft.severity, before) < 0;
-    }),
-  );
+  return { rules: active, known: skippedPlugins ? undefined : rules.map(({ id }) => id), ignore };
 }

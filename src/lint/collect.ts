@@ -70,8 +70,10 @@ function nameOf(subject: Subject): string {
 
 /** What a finding is about, in words that hold across revisions. */
 export function subjectKeys({ rule, reports }: Draft): string[] {
-  return reports.flatMap(({ subjects, at }) =>
-    (subjects.length > 0 ? subjects : [at.file]).map((subject) => `${rule}\0${clusterOf(subject)}\0${nameOf(subject)}`),
+  return reports.flatMap(({ subjects, at, key = "" }) =>
+    (subjects.length > 0 ? subjects : [at.file]).map(
+      (subject) => `${rule}\0${key}\0${clusterOf(subject)}\0${nameOf(subject)}`,
+    ),
   );
 }
 

@@ -30,12 +30,12 @@ export class Hiding {
   }
 
   /** What each comment did, once every finding has been put to `hides`. */
-  uses(known: readonly string[], ran: readonly string[]): SuppressionUse[] {
+  uses(known: readonly string[] | undefined, ran: readonly string[]): SuppressionUse[] {
     return [...this.#comments.values()].flat().flatMap((comment) =>
       comment.rules.map((rule): SuppressionUse => {
         const { file, line, column, reason } = comment;
         const use = { at: { file, line, column }, rule, reason };
-        if (!known.includes(rule)) return { ...use, state: "unknown-rule", suggestion: nearMiss(rule, known) };
+        if (known && !known.includes(rule)) return { ...use, state: "unknown-rule", suggestion: nearMiss(rule, known) };
         if (this.#used.has(useKey(comment, rule))) return { ...use, state: "used" };
         return { ...use, state: ran.includes(rule) ? "unused" : "not-run" };
       }),

@@ -6,17 +6,23 @@ export type Pattern = (id: ObjectId, cluster: string) => boolean;
 
 /** Undefined if the text is no pattern. `Kind/name` matches in any namespace, and `*` alone matches all. */
 export function tryPattern(text: string): Pattern | undefined {
-  const [, object = "", cluster = "*"] = /^([^@]*)(?:@(.+))?$/.exec(text.trim()) ?? [];
-  const [kind = "", ...rest] = object.split("/");
-  if (object !== "*" && (!kind || rest.length === 0 || rest.includes(""))) return undefined;
-  const isKind = wildcard(kind.toLowerCase());
-  const isCluster = wildcard(cluster);
-  const isWholeName = wildcard(rest.join("/") || "*");
-  const [isNamespace, isName] = [wildcard(rest[0] ?? ""), wildcard(rest.slice(1).join("/"))];
+  const whole = text.trim();
+  const at = whole.lastIndexOf("@");
+  // The reference of an unknown may hold an `@` of its own.
+  const readings = [reading(whole, "*"), at > 0 ? reading(whole.slice(0, at), whole.slice(at + 1)) : undefined];
+  if (!readings.some(Boolean)) return undefined;
+  return (id, cluster) => readings.some((matches) => matches?.(id, cluster));
+}
+
+function reading(object: string, cluster: string): Pattern | undefined {
+  const [, kind, rest = ""] = /^([\w*]+)\/(.+)$/.exec(object === "*" ? "*/*" : object) ?? [];
+  if (kind === undefined) return undefined;
+  const [isKind, isName, isCluster] = [wildcard(kind.toLowerCase()), wildcard(rest), wildcard(cluster)];
+  const hasNamespace = rest.includes("/");
   return (id, on) =>
     isKind(id.kind.toLowerCase()) &&
     isCluster(on) &&
-    (isWholeName(id.name) || (id.namespace !== "" && isNamespace(id.namespace) && isName(id.name)));
+    isName(hasNamespace && id.namespace ? `${id.namespace}/${id.name}` : id.name);
 }
 
 export function parsePattern(text: string): Pattern {

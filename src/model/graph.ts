@@ -13,6 +13,8 @@ export interface Graph {
   /** One for each owner and cluster, parents first. */
   readonly owners: readonly Owner[];
   readonly clusters: ReadonlyMap<string, Cluster>;
+  /** The owner with that `key`, which may be one of another revision. */
+  owner(key: string): Owner | undefined;
   /** The owner that an object is, if it is one. */
   ownerFor(object: AppliedObject): Owner | undefined;
   /** Whether deleting it loses data. */
@@ -43,10 +45,15 @@ export interface Owner extends Omit<Rendering, "resources" | "target"> {
   readonly home: Cluster;
   /** Where its objects go. */
   readonly cluster: Cluster;
+  /** Set if it is a root. */
   readonly root?: Root;
+  /** The root above it, or its own. */
+  readonly top: Root;
   readonly parent?: Owner;
   readonly children: readonly Owner[];
   readonly objects: readonly AppliedObject[];
+  /** How many more objects it renders that have no name, and so no identity. */
+  readonly nameless: number;
   /** It, or an owner above it, rests on a guess. */
   readonly assumed: boolean;
 }
@@ -61,6 +68,6 @@ export interface AppliedObject extends Resource {
 }
 
 /** Its build fails or its path is missing, so it applies and prunes nothing. */
-export function isStuck(owner: Owner): boolean {
+export function isStuck(owner: Pick<Owner, "failure" | "sources">): boolean {
   return owner.failure !== undefined || owner.sources.some((source) => source.state === "missing");
 }

@@ -1,6 +1,7 @@
 import type { AppliedObject, Graph, Owner } from "./graph.js";
 import type { ObjectId } from "./identity.js";
 import type { Place } from "./place.js";
+import type { Unknown } from "./unknown.js";
 
 export type Action = "delete" | "replace" | "move" | "orphan";
 
@@ -19,6 +20,8 @@ export interface Change {
   readonly owner: Owner;
   /** As the base has it. Absent for an entry of kind `Unknown`. */
   readonly before?: AppliedObject;
+  /** For an entry of kind `Unknown`: what it stands for. */
+  readonly unknown?: Unknown;
   /** As the head has it, if it is still declared. */
   readonly after?: AppliedObject;
   /** For a release: the same one under a new identity at the head. */
@@ -39,6 +42,18 @@ export interface Change {
 export interface Update {
   readonly before: AppliedObject;
   readonly after: AppliedObject;
+  readonly acknowledged: boolean;
+}
+
+/** An owner of which the plan cannot speak, with the head's line nearest to it. */
+export interface BlindSpot {
+  /**
+   * `inventory`: it builds now, but at no revision in reach before, so what it prunes is not known.
+   * `root`: it leaves git, and whatever applied it is not in the repository.
+   */
+  readonly reason: "inventory" | "root";
+  readonly owner: Owner;
+  readonly place: Place;
 }
 
 /** What a change from `base` to `head` will do. */
@@ -50,6 +65,5 @@ export interface Plan {
   readonly updates: readonly Update[];
   /** Added, edited or removed. */
   readonly changedFiles: readonly string[];
-  /** Owners that build at the head but at no revision in reach before it, so that what they now prune is not known. */
-  readonly withoutInventory: readonly Owner[];
+  readonly blindSpots: readonly BlindSpot[];
 }

@@ -1,5 +1,6 @@
 import { isAlias, isMap, isNode, isScalar, isSeq, type Node, type Pair, parseDocument, type YAMLMap } from "yaml";
-import { type KeyPath, type Place, remember, type Tree, UnreadableFile } from "../model/index.js";
+import { type KeyPath, type Place, remember, type Tree } from "../model/index.js";
+import { textOf } from "../tree/text.js";
 import { type DocumentText, splitDocuments } from "./documents.js";
 
 /** Lines and columns are 1-based. `length` is how much of that line to mark. */
@@ -30,15 +31,6 @@ export function locate(tree: Tree, place: Place): Span {
   if (!document) return spanOf(text, [0, text.length]);
   const [start, end] = narrowed(document.text, find(tree, document.text, place.path ?? []), place);
   return spanOf(text, [document.offset + start, document.offset + end]);
-}
-
-function textOf(tree: Tree, file: string): string {
-  try {
-    return tree.read(file);
-  } catch (error) {
-    if (error instanceof UnreadableFile) return "";
-    throw error;
-  }
 }
 
 function narrowed(text: string, range: Range, place: Place): Range {

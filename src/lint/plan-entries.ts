@@ -1,0 +1,25 @@
+import { type Change, idText, type Plan, type PlanEntry, placeKey, remember } from "../model/index.js";
+import { locate } from "../yaml/locate.js";
+
+/** The plan as reports show it. */
+export function planEntries({ changes, head }: Plan): PlanEntry[] {
+  const lines = new Map<string, number>();
+  return changes.map((change) => ({
+    action: change.action,
+    certainty: change.certainty,
+    cluster: change.cluster,
+    object: change.id,
+    owner: change.owner.name,
+    cause: causesOf(change),
+    acknowledged: change.acknowledged,
+    route: change.route,
+    data: change.holdsData,
+    declaredBy: change.after?.owner.name,
+    file: change.place.file,
+    line: remember(lines, placeKey(change.place), () => locate(head.tree, change.place).line),
+  }));
+}
+
+function causesOf({ parent }: Change): string[] {
+  return parent ? [...causesOf(parent), idText(parent.id)] : [];
+}

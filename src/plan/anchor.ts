@@ -1,0 +1,114 @@
+import { isDeepStrictEqual } from "node:util";
+import { firstDifference } from "../kubernetes/immutable.js";
+import { nameOf, namespaceOf } from "../kubernetes/manifest.js";
+import {
+  type AppliedObject,
+  groupBy,
+  type Inclusion,
+  listAt,
+  type Owner,
+  type Place,
+  placeKey,
+  placeOf,
+  type Tree,
+  type Unknown,
+  type Value,
+  valueAt,
+} from "../model/index.js";
+import { ancestorsOf, isInside } from "../tree/paths.js";
+import { loadYaml } from "../yaml/parse.js";
+import type { Sides } from "./sides.js";
+
+/** Finds the head's line nearest the reason why an owner stops rendering something. */
+export class Anchors {
+  readonly #arrivals: ReadonlyMap<string, readonly AppliedObject[]>;
+
+  /** `arrivals` are the objects that are new to the owner. */
+  constructor(
+    readonly sides: Sides,
+    readonly old: Owner,
+    readonly next: Owner,
+    arrivals: readonly AppliedObject[],
+  ) {
+    this.#arrivals = groupBy(arrivals, sourceOf);
+  }
+
+  ofObject(object: AppliedObject): Place {
+    const { place, via } = object.origin;
+    const patch = this.next.removed.find(({ resource }) => placeKey(resource.origin.place) === placeKey(place));
+    return this.#existing(
+      patch?.place ?? this.#editedIdentity(object) ?? this.#lostEntry(via) ?? this.#path(place.file),
+    );
+  }
+
+  ofUnknown({ place, via }: Unknown): Place {
+    const own: Inclusion | undefined = typeof place.path?.at(-1) === "number" ? { place, target: "" } : undefined;
+    return this.#existing(this.#lostEntry(via) ?? this.#lostEntry(own) ?? this.#path(place.file));
+  }
+
+  /** For what follows from the edit to the owner's own manifest. */
+  ofSpec(): Place {
+    const moved = this.next.sources.find(({ path }, index) => path !== this.old.sources[index]?.path);
+    return this.#existing(moved?.place ?? this.#editedSpec() ?? placeOf(this.next.resource));
+  }
+
+  /** The same document now makes an object of another name or namespace. */
+  #editedIdentity(object: AppliedObject): Place | undefined {
+    const alike = this.#arrivals.get(sourceOf(object)) ?? [];
+    const renamed =
+      alike.find(({ id }) => id.name === object.id.name) ??
+      alike.find(({ origin }) => origin.place.document === object.origin.place.document);
+    if (!renamed) return undefined;
+    const [before, after] = [object.manifest, renamed.manifest];
+    if (namespaceOf(before) !== namespaceOf(after) && namespaceOf(after))
+      return placeOf(renamed, "metadata", "namespace");
+    return nameOf(before) === nameOf(after) ? this.#editedSpec() : placeOf(renamed, "metadata", "name");
+  }
+
+  /** The outermost list on the way to it that no longer has the entry. */
+  #lostEntry(outermost: Inclusion | undefined): Place | undefined {
+    for (let via = outermost; via; via = via.inner) {
+      const { file, document, path = [] } = via.place;
+      const list = { file, document, path: path.slice(0, -1) };
+      if (this.sides.after.tree.kind(file) !== "file" || !this.next.inputs.some((input) => input.file === file))
+        continue;
+      const entry = valueAt(documentAt(this.sides.before.tree, list), ...path);
+      const entries = listAt(documentAt(this.sides.after.tree, list), ...list.path);
+      if (entry !== undefined && !entries.some((other) => isDeepStrictEqual(other, entry))) return list;
+    }
+    return undefined;
+  }
+
+  /** The owner's path; for one that has none, the edit to its spec. */
+  #path(file: string): Place {
+    const { sources, resource } = this.next;
+    const source = sources.find(({ directory }) => directory !== undefined && isInside(file, directory)) ?? sources[0];
+    return source?.place ?? this.#editedSpec() ?? placeOf(resource);
+  }
+
+  #editedSpec(): Place | undefined {
+    const field = firstDifference(this.old.resource.manifest.spec, this.next.resource.manifest.spec);
+    return field && placeOf(this.next.resource, "spec", ...field);
+  }
+
+  #existing(place: Place): Place {
+    return atHead(this.sides, this.old, place);
+  }
+}
+
+function sourceOf({ id, origin }: AppliedObject): string {
+  return `${id.group}/${id.kind}\0${origin.place.file}`;
+}
+
+function documentAt(tree: Tree, { file, document = 0 }: Place): Value | undefined {
+  return loadYaml(tree, file).documents[document];
+}
+
+/** `place` if the head has its file. A root that only lives on has none: then the nearest file that is left. */
+export function atHead({ after: { tree } }: Sides, owner: Owner, place: Place): Place {
+  if (tree.kind(place.file) === "file") return place;
+  const nearby = [...owner.sources.flatMap(({ directory }) => directory ?? []), ...ancestorsOf(place.file)];
+  const directory = nearby.find((path) => tree.kind(path) === "directory") ?? ".";
+  const files = tree.files.filter((file) => isInside(file, directory));
+  return { file: files.find((file) => /\.ya?ml$/.test(file)) ?? files[0] ?? place.file };
+}

@@ -1,0 +1,101 @@
+import { isCrd, isNamespace } from "../kubernetes/kinds.js";
+import { definedKind, isPermanentNamespace } from "../kubernetes/scope.js";
+import { type AppliedObject, type Change, idKey, type Owner } from "../model/index.js";
+import { declared, type Sides } from "./sides.js";
+import { unknownChange, unknownsBeyond } from "./unknowns.js";
+import { CERTAIN, changeOf, doubtOf, gainsGuard, leftBehind, MANUAL, RACE, weakest } from "./verdict.js";
+
+/** Follows changes through all that they take along. Each object gets one entry: its surest way to go. */
+export function cascade(sides: Sides, direct: readonly Change[]): Change[] {
+  const entries = new Map<string, Change>();
+  const left: Change[] = [];
+  // By doubt, so that a sure deletion is met before a doubtful one of the same object.
+  const queues: Change[][] = [[], [], [], []];
+  const visit = (candidate: Change, doubt: number): void => {
+    const change = isRefused(candidate)
+      ? ({ ...candidate, action: candidate.after ? "move" : "orphan" } as const)
+      : candidate;
+    if (change.action === "move" || change.action === "orphan") left.push(change);
+    else if (doubtOf(change) > doubt) queues[doubtOf(change)]?.push(change);
+    else if (!entries.has(keyOf(change))) {
+      entries.set(keyOf(change), change);
+      for (const next of containersFirst(sides, consequences(sides, change))) visit(next, doubt);
+    }
+  };
+  queues[0] = [...direct];
+  for (const [doubt, queue] of queues.entries()) {
+    const deletions = queue.filter(({ action }) => action !== "replace");
+    const replacements = queue.filter(({ action }) => action === "replace");
+    for (const change of [...containersFirst(sides, deletions), ...replacements]) visit(change, doubt);
+  }
+  for (const change of left) if (!entries.has(keyOf(change))) entries.set(keyOf(change), change);
+  return [...entries.values()];
+}
+
+export function keyOf({ cluster, id, unknown, owner }: Change): string {
+  return `${cluster}\0${idKey(id)}${unknown ? `\0${owner.key}` : ""}`;
+}
+
+function isRefused({ id }: Change): boolean {
+  return isNamespace(id) && isPermanentNamespace(id.name);
+}
+
+/** So that an object that goes in two ways is shown under what holds it. */
+function containersFirst({ before: base }: Sides, changes: readonly Change[]): Change[] {
+  const rank = ({ id, before }: Change): number => {
+    if (isNamespace(id) || isCrd(id)) return 0;
+    return before && base.ownerFor(before) ? 1 : 2;
+  };
+  return changes.toSorted((a, b) => rank(a) - rank(b));
+}
+
+function consequences(sides: Sides, parent: Change): Change[] {
+  const { before, place } = parent;
+  if (!before || parent.route === "reinstall") return [];
+  const owner = sides.before.ownerFor(before);
+  if (owner) return finalize(sides, parent, owner);
+  const { cluster } = before.owner;
+  const defined = definedKind(before.manifest);
+  const instances = defined && cluster.ofKind(defined.kind).filter(({ id }) => id.group === defined.group);
+  const contents = isNamespace(before.id) ? cluster.inNamespace(before.id.name) : (instances ?? []);
+  const route = instances ? "crd" : "namespace";
+  // Kubernetes does this itself, and honours no controller's guard.
+  return contents.map((object) =>
+    changeOf(object, weakest(parent), { action: "delete", route, place, parent, after: declared(sides.after, object) }),
+  );
+}
+
+/** What a deleted owner does with its objects. The policy that counts is the one that it had. */
+function finalize(sides: Sides, parent: Change, owner: Owner): Change[] {
+  const { cascade: policy } = owner.policy;
+  const odds = weakest(parent, policy === "race" ? RACE : CERTAIN);
+  const cause = { route: "owner", place: parent.place, parent } as const;
+  const changes = owner.objects.flatMap((before): Change[] => {
+    const after = declared(sides.after, before);
+    const guard = owner.policy.guard(before.manifest, "cascade");
+    const taker = after?.owner.key === owner.key ? undefined : after?.owner;
+    if (policy === "never" || guard === "keep" || (taker && takesOverFirst(taker, parent))) {
+      return after && !taker ? [] : [leftBehind(before, weakest(parent), { ...cause, after })];
+    }
+    const sureness = weakest(odds, guard ? MANUAL : CERTAIN, taker ? RACE : CERTAIN);
+    const lateGuard = isGuardedLate(sides, owner, before, after);
+    return [changeOf(before, sureness, { ...cause, action: "delete", after, lateGuard })];
+  });
+  const unknowns = policy === "never" ? [] : unknownsBeyond(owner, undefined);
+  return [...changes, ...unknowns.map((unknown) => unknownChange(owner, unknown, odds, cause))];
+}
+
+function takesOverFirst(taker: Owner, deletion: Change): boolean {
+  return deletion.route === "prune" && taker.key === deletion.owner.key && taker.policy.appliesBeforePruning;
+}
+
+/** The head spares the object, on itself, on the owner's successor, or on the set above; but the live owner knows none of it. */
+function isGuardedLate(sides: Sides, owner: Owner, before: AppliedObject, after: AppliedObject | undefined): boolean {
+  const isSuccessor = after && (after.owner.key === owner.key || !sides.before.owner(after.owner.key));
+  const set = owner.parent && sides.after.owner(owner.parent.key);
+  return (
+    gainsGuard(owner.policy, before, after, "cascade") ||
+    (isSuccessor === true && after?.owner.policy.cascade === "never") ||
+    (set?.policy.preservesResources === true && !owner.parent?.policy.preservesResources)
+  );
+}

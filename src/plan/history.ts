@@ -1,0 +1,47 @@
+import { Revision } from "../graph/index.js";
+import { type Graph, isStuck, type Owner, type Rendering, type Tree } from "../model/index.js";
+
+const MOST_ANCESTORS = 20;
+
+/** What owners that do not apply the base last applied. Ancestors are built only when asked for, and once. */
+export class History {
+  /** Keys of owners for which no such revision is in reach. */
+  readonly lost = new Set<string>();
+  readonly #graphs: Graph[] = [];
+  #trees?: Iterator<Tree>;
+
+  constructor(
+    readonly base: Revision,
+    readonly head: Graph,
+    readonly ancestors: () => Iterable<Tree>,
+  ) {}
+
+  /** Only an owner that goes, or that applies again at the head, acts on its inventory. */
+  matters(key: string, rendering: Pick<Rendering, "failure" | "sources" | "policy">): boolean {
+    const next = this.head.owner(key);
+    if (isStuck(rendering)) return !next || !isStuck(next);
+    return rendering.policy.suspended && next?.policy.suspended === false;
+  }
+
+  lastApplied(key: string): Owner | undefined {
+    for (let index = 0; index < MOST_ANCESTORS; index++) {
+      const graph = this.#graphs[index] ?? this.#next();
+      const owner = graph?.owner(key);
+      if (!graph) break;
+      // It was broken from its first day, unless a broken parent hides it.
+      if (!owner && !graph.owners.some(isStuck)) return undefined;
+      if (owner && !isStuck(owner) && !owner.policy.suspended) return owner;
+    }
+    this.lost.add(key);
+    return undefined;
+  }
+
+  #next(): Graph | undefined {
+    this.#trees ??= this.ancestors()[Symbol.iterator]();
+    const next = this.#trees.next();
+    if (next.done) return undefined;
+    const { graph } = new Revision(next.value, this.base.graph.settings, this.base.engines, this.base);
+    this.#graphs.push(graph);
+    return graph;
+  }
+}

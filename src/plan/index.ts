@@ -1,0 +1,106 @@
+import type { Revision } from "../graph/index.js";
+import {
+  type BlindSpot,
+  type Change,
+  type Graph,
+  isStuck,
+  type Owner,
+  type Plan,
+  placeOf,
+  type Rendering,
+  type Tree,
+  type Update,
+} from "../model/index.js";
+import { atHead } from "./anchor.js";
+import { cascade } from "./cascade.js";
+import { History } from "./history.js";
+import type { Sides } from "./sides.js";
+import { Pruning } from "./stale.js";
+import { successorsOf } from "./successors.js";
+import { replacements, updatesOf } from "./updates.js";
+
+/** What the controllers will do when `head` follows `base`, which is taken as live. */
+export function buildPlan(base: Revision, head: Revision, ancestors: () => Iterable<Tree>): Plan {
+  const history = new History(base, head.graph, ancestors);
+  const before = base.graph.owners.some((owner) => history.matters(owner.key, owner))
+    ? base.live((key, rendering) => (history.matters(key, rendering) ? history.lastApplied(key) : undefined))
+    : base.graph;
+  const { sides, changes, updates } = settle(before, head);
+  return {
+    base: before,
+    head: head.graph,
+    changes: described(sides, changes),
+    updates,
+    changedFiles: changedFiles(before.tree, head.graph.tree),
+    blindSpots: [...blindSpots(sides, history)],
+  };
+}
+
+interface Outcome {
+  readonly sides: Sides;
+  readonly changes: readonly Change[];
+  readonly updates: readonly Update[];
+}
+
+/** An owner that is neither declared nor deleted goes on reconciling, and may prune in turn. */
+function settle(before: Graph, head: Revision): Outcome {
+  const inventory = (key: string, rendering: Rendering): Owner | undefined =>
+    isStuck(rendering) ? before.owner(key) : undefined;
+  const lingering = new Set(before.roots.filter(({ key }) => !head.graph.owner(key)));
+  const holdsOver = head.graph.owners.some((owner) => isStuck(owner) && before.owner(owner.key)?.objects.length);
+  for (;;) {
+    const after = holdsOver || lingering.size > 0 ? head.live(inventory, [...lingering]) : head.graph;
+    const outcome = compare({ before, after, head });
+    const known = lingering.size;
+    for (const { action, before: object } of outcome.changes) {
+      const owner = action === "orphan" && object && before.ownerFor(object);
+      if (owner && !after.owner(owner.key)) lingering.add(owner);
+    }
+    if (lingering.size === known) return outcome;
+  }
+}
+
+function compare(sides: Sides): Outcome {
+  const updates = updatesOf(sides);
+  const pruned = sides.before.owners.flatMap((old) => {
+    const next = sides.after.owner(old.key);
+    return next ? [...new Pruning(sides, old, next).changes()] : [];
+  });
+  return { sides, updates, changes: cascade(sides, [...pruned, ...replacements(sides, updates)]) };
+}
+
+function described(sides: Sides, changes: readonly Change[]): Change[] {
+  const successors = successorsOf(sides, changes);
+  return mapChanges(changes, (change) => ({
+    successor: successors.get(change),
+    holdsData: change.before !== undefined && sides.before.holdsData(change.before),
+  }));
+}
+
+/** Copies of changes with further fields, each under the copy of its parent. */
+export function mapChanges(changes: readonly Change[], fields: (change: Change) => Partial<Change>): Change[] {
+  const copies = new Map<Change | undefined, Change>();
+  for (const change of changes) copies.set(change, { ...change, ...fields(change), parent: copies.get(change.parent) });
+  return [...copies.values()];
+}
+
+function changedFiles(base: Tree, head: Tree): string[] {
+  const isSame = (file: string): boolean => base.kind(file) === "file" && base.id(file) === head.id(file);
+  return [
+    ...head.files.filter((file) => !isSame(file)),
+    ...base.files.filter((file) => head.kind(file) !== "file"),
+  ].sort();
+}
+
+function* blindSpots(sides: Sides, history: History): Iterable<BlindSpot> {
+  for (const key of history.lost) {
+    const [old, owner] = [sides.before.owner(key), sides.head.graph.owner(key)];
+    if (!old || !owner || !isStuck(old) || owner.policy.prune === "never") continue;
+    yield { reason: "inventory", owner, place: owner.sources[0]?.place ?? placeOf(owner.resource) };
+  }
+  const names = new Set(sides.head.graph.owners.map(({ name }) => name));
+  for (const owner of sides.before.roots) {
+    if (owner.root?.kind !== "fallback" || owner.policy.cascade === "never" || names.has(owner.name)) continue;
+    yield { reason: "root", owner, place: atHead(sides, owner, { file: placeOf(owner.resource).file }) };
+  }
+}

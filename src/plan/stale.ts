@@ -1,0 +1,115 @@
+import { isDeepStrictEqual } from "node:util";
+import { idOf } from "../kubernetes/manifest.js";
+import { type AppliedObject, type Change, idKey, isStuck, isUnresolved, type Owner } from "../model/index.js";
+import { Anchors } from "./anchor.js";
+import { appliesAfter, counterparts, declared, type Sides } from "./sides.js";
+import { unknownChange, unknownsBeyond } from "./unknowns.js";
+import {
+  CERTAIN,
+  changeOf,
+  eitherPolicy,
+  GUESS,
+  gainsGuard,
+  leftBehind,
+  type Odds,
+  pruneOdds,
+  RACE,
+  weakest,
+} from "./verdict.js";
+
+/** What an owner that outlives the change does with all that it stops rendering. */
+export class Pruning {
+  readonly #arrivals: readonly AppliedObject[];
+  readonly #anchors: Anchors;
+  /** What the old manifest renders from the head, if the manifest changes and that can be applied. */
+  readonly #interim: Owner | undefined;
+  /** An unknown that is new may supply what seems to be gone. */
+  readonly #hidesMore: boolean;
+
+  constructor(
+    readonly sides: Sides,
+    readonly old: Owner,
+    readonly next: Owner,
+  ) {
+    const had = new Set(old.objects.map(({ key }) => key));
+    this.#arrivals = next.objects.filter(({ key }) => !had.has(key));
+    this.#anchors = new Anchors(sides, old, next, this.#arrivals);
+    this.#interim = this.#renderInterim(had);
+    this.#hidesMore = unknownsBeyond(next, old).length > 0;
+  }
+
+  *changes(): Iterable<Change> {
+    const { old, next, sides } = this;
+    const interim = this.#interim && new Set(this.#interim.objects.map(({ key }) => key));
+    const uninstalls = new Map(next.uninstalls?.map(({ resource, place }) => [idKey(idOf(resource.manifest)), place]));
+    for (const before of old.objects) {
+      const after = declared(sides.after, before);
+      const uninstall = uninstalls.get(before.key);
+      if (after?.owner === next) {
+        if (interim?.has(before.key) === false) yield* this.#prunedOnTheWay(before, after);
+      } else if (uninstall)
+        yield changeOf(before, CERTAIN, { action: "delete", route: "uninstall", place: uninstall, after });
+      else yield this.#stale(before, after, interim?.has(before.key) ?? false);
+    }
+    const odds = this.#odds(undefined, false);
+    if (!odds) return;
+    for (const unknown of unknownsBeyond(old, next)) {
+      yield unknownChange(old, unknown, odds, { route: "prune", place: this.#anchors.ofUnknown(unknown) });
+    }
+  }
+
+  /** `byNewSpec`: the old manifest still renders it, so only the new policy can meet it as stale. */
+  #odds(live: AppliedObject | undefined, byNewSpec: boolean): Odds | undefined {
+    const { old, next } = this;
+    // It prunes where it applies, so what it leaves on another cluster stays.
+    if (old.cluster.name !== next.cluster.name) return undefined;
+    const emptied = next.objects.length === 0 && next.unknowns.length === 0;
+    const updated = pruneOdds(next.policy, live, emptied);
+    return byNewSpec
+      ? updated
+      : eitherPolicy(pruneOdds(old.policy, live, emptied), updated, old.policy.prune === "never");
+  }
+
+  #stale(before: AppliedObject, after: AppliedObject | undefined, byNewSpec: boolean): Change {
+    const outcome = { route: "prune", place: this.#anchors.ofObject(before), after } as const;
+    const odds = this.#odds(before, byNewSpec);
+    const sight = !after && this.#mayStillBeRendered(before) ? GUESS : CERTAIN;
+    const handover = after ? this.#handover(after.owner) : CERTAIN;
+    if (!odds || !handover) return leftBehind(before, sight, outcome);
+    const policyIsLate = odds === RACE && this.old.policy.prune !== "never";
+    const lateGuard = policyIsLate || gainsGuard(this.old.policy, before, after, "prune");
+    return changeOf(before, weakest(odds, sight, handover), { ...outcome, action: "delete", lateGuard });
+  }
+
+  #mayStillBeRendered({ id }: AppliedObject): boolean {
+    const isAlias = (other: AppliedObject): boolean =>
+      other.id.kind === id.kind && (isUnresolved(id) || isUnresolved(other.id));
+    return this.#hidesMore || this.#arrivals.some(isAlias);
+  }
+
+  /** Whether the old owner prunes before the new one takes over. Undefined if it always comes second. */
+  #handover(taker: Owner): Odds | undefined {
+    const { sides, old, next } = this;
+    if (taker.policy.suspended || appliesAfter(sides.after, taker, next)) return CERTAIN;
+    return appliesAfter(sides.before, old, taker) && appliesAfter(sides.after, next, taker) ? undefined : RACE;
+  }
+
+  /** Until its parent updates it, an owner builds the new commit with its old manifest. */
+  #renderInterim(had: ReadonlySet<string>): Owner | undefined {
+    const { sides, old, next } = this;
+    if (isStuck(next) || isDeepStrictEqual(old.resource.manifest.spec, next.resource.manifest.spec)) return undefined;
+    if (!old.parent || old.sources.length === 0 || appliesAfter(sides.before, old, old.parent)) return undefined;
+    const interim = sides.head.renderedBy(old);
+    if (!interim || isStuck(interim) || unknownsBeyond(interim, old).length > 0) return undefined;
+    // An object that neither revision has, such as one with a blank for a variable, is likely to fail the apply.
+    const isSound = interim.objects.every(
+      (object) => had.has(object.key) || counterparts(sides.after, object).length > 0,
+    );
+    return isSound && interim.nameless === 0 ? interim : undefined;
+  }
+
+  *#prunedOnTheWay(before: AppliedObject, after: AppliedObject): Iterable<Change> {
+    if (pruneOdds(this.old.policy, before, this.#interim?.objects.length === 0) !== CERTAIN) return;
+    yield changeOf(before, RACE, { action: "delete", route: "prune", place: this.#anchors.ofSpec(), after });
+  }
+}

@@ -1,0 +1,78 @@
+import { isDeepStrictEqual } from "node:util";
+import { immutableChange } from "../kubernetes/immutable.js";
+import { type AppliedObject, type Change, type Owner, placeOf, type Release, type Update } from "../model/index.js";
+import { counterparts, declared, type Sides } from "./sides.js";
+import { CERTAIN, changeOf, GUESS, MANUAL, type Odds, weakest } from "./verdict.js";
+
+/** Every object that keeps its identity while its manifest changes. */
+export function updatesOf({ before: base, after: head }: Sides): Update[] {
+  return base.owners.flatMap((owner) =>
+    owner.objects.flatMap((before) => {
+      const after = declared(head, before);
+      const isSame =
+        !after ||
+        (isDeepStrictEqual(before.manifest, after.manifest) &&
+          before.release?.chart?.value === after.release?.chart?.value);
+      return isSame ? [] : [{ before, after, acknowledged: false }];
+    }),
+  );
+}
+
+/** The updates that tear an object down and make it anew. */
+export function* replacements(sides: Sides, updates: readonly Update[]): Iterable<Change> {
+  for (const update of updates) yield* [...reinstall(update), ...refusedAndForced(update)].slice(0, 1);
+  const syncing = new Map<Owner, AppliedObject>(updates.map(({ after }) => [after.owner, after]));
+  for (const owner of sides.after.owners) {
+    const forced = owner.objects.filter(({ manifest }) => owner.policy.force(manifest)?.when === "every-sync");
+    const arrival = forced.length > 0 ? owner.objects.find((object) => !declared(sides.before, object)) : undefined;
+    const trigger = syncing.get(owner) ?? arrival;
+    if (trigger) yield* forced.flatMap((after) => forcedOnSync(sides, after, trigger));
+  }
+}
+
+function applyOdds({ policy }: Owner): Odds {
+  return policy.suspended ? MANUAL : CERTAIN;
+}
+
+const IDENTITY = ["name", "targetNamespace", "storageNamespace", "chart"] as const;
+
+/** The field of a release whose change makes Helm uninstall it. */
+function changedIdentity(old: Release, next: Release): (typeof IDENTITY)[number] | undefined {
+  return IDENTITY.find((field) => {
+    const [a, b] = [old[field], next[field]];
+    return a && b && a.value !== b.value && !(field === "chart" && next.upgradesAcrossCharts);
+  });
+}
+
+function reinstall({ before, after }: Update): Change[] {
+  const field = before.release && after.release && changedIdentity(before.release, after.release);
+  const [old, next] = field ? [before.release?.[field], after.release?.[field]] : [];
+  if (!old || !next) return [];
+  const isGuess = old.inferred || next.inferred || (old.value + next.value).includes("${");
+  const odds = weakest(applyOdds(after.owner), isGuess ? GUESS : CERTAIN, after.release?.uninstalls ? CERTAIN : MANUAL);
+  return [
+    changeOf(before, odds, { action: "replace", route: "reinstall", place: placeOf(after, ...next.path), after }),
+  ];
+}
+
+function refusedAndForced({ before, after }: Update): Change[] {
+  const { policy } = after.owner;
+  const field =
+    (policy.force(after.manifest) ?? policy.force(before.manifest)) && immutableChange(before.manifest, after.manifest);
+  if (!field) return [];
+  return [
+    changeOf(before, applyOdds(after.owner), {
+      action: "replace",
+      route: "force",
+      place: placeOf(after, ...field),
+      after,
+    }),
+  ];
+}
+
+function forcedOnSync(sides: Sides, after: AppliedObject, trigger: AppliedObject): Change[] {
+  const odds = applyOdds(after.owner);
+  return counterparts(sides.before, after)
+    .slice(0, 1)
+    .map((before) => changeOf(before, odds, { action: "replace", route: "force", place: placeOf(trigger), after }));
+}
