@@ -18,21 +18,8 @@ import { attempt, standardFunction } from "./functions/index.js";
 import { type Delimiters, ParseError } from "./lex.js";
 import type { Budget } from "./limits.js";
 import { parseTemplate } from "./parse.js";
+import { joined, type Piece } from "./piece.js";
 import type { BranchNode, JumpNode, Node } from "./syntax.js";
-
-/** A stretch of output, with the line of the template that gave it. */
-export interface Piece {
-  readonly text: string;
-  readonly line: number;
-  /** Copied from the template, so that its later lines follow on from `line`. */
-  readonly literal?: boolean;
-  /** What could not be evaluated here, in place of any text. */
-  readonly gap?: Opaque;
-  /** The gap is a condition, a loop or a variable, and stands for no text of its own. */
-  readonly silent?: boolean;
-  /** It lies in a branch that Go may or may not take. */
-  readonly doubt?: Opaque;
-}
 
 export interface Environment {
   readonly budget: Budget;
@@ -66,17 +53,24 @@ export class Execution implements Scope {
     this.missingKey = environment.missingKey;
   }
 
-  /** A template that Go would refuse gives one gap. */
-  render(source: string, dot: Datum): Piece[] {
+  /** Parses a template and keeps what it defines. */
+  load(source: string): readonly Node[] | ParseError {
     try {
       this.budget.spendText(source.length);
       const { body, definitions } = parseTemplate(source, this.#environment.delimiters, this.budget);
       for (const [name, nodes] of definitions) this.#definitions.set(name, nodes);
-      return this.#capture(() => this.#enter(body, dot));
+      return body;
     } catch (error) {
-      if (error instanceof ParseError) return [{ text: "", line: error.line, gap: new Fault(error.message) }];
+      if (error instanceof ParseError) return error;
       throw error;
     }
+  }
+
+  render(source: string, dot: Datum): Piece[] {
+    const body = this.load(source);
+    if (body instanceof ParseError)
+      return [{ text: "", line: body.line, gap: new Fault(body.message), malformed: true }];
+    return this.#capture(() => this.#enter(body, dot));
   }
 
   findFunction(name: string): TemplateFunction | undefined {
@@ -111,8 +105,6 @@ export class Execution implements Scope {
   #invoke(name: string, dot: Datum, line: number): void {
     const nodes = this.#definitions.get(name);
     if (nodes) this.#enter(nodes, dot);
-    // Under `nesting`, the tool loads definitions from further files.
-    else if (this.#environment.nesting) this.#emit({ text: "", line, gap: new Opaque("include") });
     else this.#emit({ text: "", line, gap: new Fault("template not defined") });
   }
 
@@ -226,9 +218,4 @@ function entriesOf(value: Datum, budget: Budget): readonly (readonly [Datum, Dat
   const entries = value instanceof Dict ? value.sorted() : value.map((item, index) => [BigInt(index), item] as const);
   budget.spend(entries.length);
   return entries;
-}
-
-/** The whole text, or the first gap. */
-export function joined(pieces: readonly Piece[]): string | Opaque {
-  return pieces.find((piece) => piece.gap)?.gap ?? pieces.map((piece) => piece.text).join("");
 }

@@ -1,12 +1,13 @@
 /** Go's `text/template` with the Sprig functions, evaluated without executing anything. */
 import { type Data, Fault, type Library, type Numbers, toData, toDatum } from "./data.js";
-import { Execution, type Piece } from "./execute.js";
+import { Execution } from "./execute.js";
 import type { MissingKey } from "./expression.js";
 import type { Delimiters } from "./lex.js";
 import { Budget } from "./limits.js";
+import type { Piece } from "./piece.js";
 
 export { type Data, type DataMap, Fault, Opaque, StringMap } from "./data.js";
-export type { Piece } from "./execute.js";
+export type { Piece } from "./piece.js";
 export { slugify } from "./slug.js";
 
 export interface TemplateOptions {
@@ -20,6 +21,8 @@ export interface TemplateOptions {
   readonly numbers?: Numbers;
   /** Offer `tpl` and `include`. */
   readonly nesting?: boolean;
+  /** Further templates, read only for what they `define`. */
+  readonly helpers?: readonly string[];
   /**
    * The tool's own functions, which come before Go's, Sprig's, `toYaml`, `fromYaml` and `fromYamlArray`.
    * One returns an `Opaque` for what it cannot know, and a `Fault` where Go would stop.
@@ -51,6 +54,7 @@ export function renderPieces(source: string, data: Data, options: TemplateOption
   if (!source.includes(delimiters[0])) return [{ text: source, line: 1, literal: true }];
   const functions = adapted(options.functions ?? {}, numbers);
   const execution = new Execution({ budget: new Budget(file), delimiters, missingKey, nesting, functions });
+  for (const helper of options.helpers ?? []) execution.load(helper);
   return execution.render(source, toDatum(data, numbers));
 }
 
