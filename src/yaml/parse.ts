@@ -1,6 +1,6 @@
 import yaml from "js-yaml";
-import { enforceLimit, isList, LIMITS, remember, type Tree, UnreadableFile, type Value } from "../model/index.js";
-import { type Dialect, SCHEMAS } from "./schema.js";
+import { enforceLimit, isList, isMapping, LIMITS, remember, type Tree, UnreadableFile, type Value } from "../model/index.js";
+import { type Dialect, SCHEMAS, SPELLING_SCHEMA } from "./schema.js";
 
 export interface Parsed {
   /** Empty documents are null, so that an index names the same document everywhere. Empty after an error. */
@@ -18,6 +18,11 @@ export interface YamlError {
   readonly line: number;
   readonly column: number;
 }
+
+const BOUNDS = { maxDepth: LIMITS.yamlDepth.most + 1, maxTotalMergeKeys: LIMITS.yamlNodes.most };
+
+/** What js-yaml makes of a key that is itself a mapping, as in an unquoted `{{ x }}`. Go refuses such a key. */
+const MAPPING_KEY = "[object Object]";
 
 const parses = (): Record<Dialect, Map<string, Parsed>> => ({ kustomize: new Map(), kubernetes: new Map() });
 
@@ -53,11 +58,12 @@ export function withoutInnerMarks(text: string): string {
 
 function attempt(text: string, file: string, dialect: Dialect, lastKeyWins: boolean): Parsed {
   try {
-    const options = { schema: SCHEMAS[dialect], json: lastKeyWins, maxDepth: LIMITS.yamlDepth.most + 1 };
+    const options = { ...BOUNDS, schema: SCHEMAS[dialect], json: lastKeyWins };
     const documents = yaml.loadAll(text, undefined, options).map((document) => (document ?? null) as Value);
     const mayBeLarge = text.length > LIMITS.yamlNodes.most || /&[^\s&]/.test(text);
     if (mayBeLarge && !isAcyclic(documents, file)) return failed("syntax", "an alias refers to itself");
-    return { documents };
+    const tag = text.includes("{{") && documents.some(hasMappingKey) ? mappingKeyIn(text, options) : undefined;
+    return tag ? failed("syntax", "a template tag stands where a value should be", tag) : { documents };
   } catch (error) {
     if (!(error instanceof yaml.YAMLException)) throw error;
     if (error.reason.includes("maxDepth")) enforceLimit("yamlDepth", Number.POSITIVE_INFINITY, file);
@@ -66,6 +72,26 @@ function attempt(text: string, file: string, dialect: Dialect, lastKeyWins: bool
     const message = error.reason.replace(/\s*(?:["!]|: ).*$/s, "");
     return failed("syntax", message, (error.mark?.line ?? 0) + 1, (error.mark?.column ?? 0) + 1);
   }
+}
+
+/** The documents of a text that has parsed before, read with `SPELLING_SCHEMA`. */
+export function parseSpelling(text: string): readonly Value[] {
+  return yaml.loadAll(withoutInnerMarks(text), undefined, { ...BOUNDS, schema: SPELLING_SCHEMA, json: true }) as Value[];
+}
+
+function hasMappingKey(value: Value | undefined): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return Object.hasOwn(value, MAPPING_KEY) || Object.values(value).some(hasMappingKey);
+}
+
+/** The line of the first mapping that has a mapping for a key. */
+function mappingKeyIn(text: string, options: yaml.LoadOptions): number | undefined {
+  let line: number | undefined;
+  const listener = (event: string, state: yaml.State): void => {
+    if (event === "close" && isMapping(state.result) && MAPPING_KEY in state.result) line ??= state.line + 1;
+  };
+  yaml.loadAll(text, undefined, { ...options, listener });
+  return line;
 }
 
 function failed(cause: YamlError["cause"], message: string, line = 1, column = 1): Parsed {

@@ -6,19 +6,26 @@ import yaml from "js-yaml";
  */
 export type Dialect = "kustomize" | "kubernetes";
 
+type Scalar = null | boolean | number | string;
+
 const INTEGER = /^[-+]?(?:0[bB][01]+|0[oO]?[0-7]+|0[xX][0-9a-fA-F]+|0|[1-9][0-9]*)$/;
 const FLOAT = /^[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?$/;
 const NUMERIC_START = /^[-+.0-9]/;
 const TRUE = /^(?:true|True|TRUE|y|Y|yes|Yes|YES|on|On|ON)$/;
 const FALSE = /^(?:false|False|FALSE|n|N|no|No|NO|off|Off|OFF)$/;
+const TIMESTAMP = /^(\d{4})-(\d\d?)-(\d\d?)(?:([Tt]| +)(\d\d?):(\d\d?):(\d\d?)(\.\d+)?(Z|[-+]\d\d:\d\d)?)?$/;
 
-function numberType(tag: string, pattern: RegExp, construct: (digits: string) => number): yaml.Type {
-  return new yaml.Type(`tag:yaml.org,2002:${tag}`, {
-    kind: "scalar",
-    resolve: (text: string | null) =>
-      text !== null && NUMERIC_START.test(text) && pattern.test(text.replaceAll("_", "")),
-    construct: (text: string) => construct(text.replaceAll("_", "")),
-  });
+function scalarType(tag: string, test: (text: string) => boolean, construct: (text: string) => unknown): yaml.Type {
+  const resolve = (text: string | null): boolean => text !== null && test(text);
+  return new yaml.Type(`tag:yaml.org,2002:${tag}`, { kind: "scalar", resolve, construct });
+}
+
+function numberType(tag: string, pattern: RegExp, parse: (digits: string) => number): yaml.Type {
+  const construct = (text: string): number => parse(text.replaceAll("_", ""));
+  // What overflows a float, such as the commit id 1e9999, stays a string.
+  const test = (text: string): boolean =>
+    NUMERIC_START.test(text) && pattern.test(text.replaceAll("_", "")) && Number.isFinite(construct(text));
+  return scalarType(tag, test, construct);
 }
 
 function parseInteger(text: string): number {
@@ -26,23 +33,55 @@ function parseInteger(text: string): number {
   return text.startsWith("-") ? 0 - magnitude : magnitude;
 }
 
-const merge = new yaml.Type("tag:yaml.org,2002:merge", { kind: "scalar", resolve: (text) => text === "<<" });
+/** Kustomize reads a date as a time, and writes it back in RFC 3339. */
+function rewrittenTime(text: string): string | undefined {
+  const match = text[4] === "-" ? TIMESTAMP.exec(text) : null;
+  if (!match) return undefined;
+  const [, year, month, day, separator = " ", hour, minute, second, fraction = "", zone] = match;
+  if (separator.startsWith(" ") !== (zone === undefined)) return undefined;
+  const pad = (digits = "0"): string => digits.padStart(2, "0");
+  const time = `${year}-${pad(month)}-${pad(day)}T${pad(hour)}:${pad(minute)}:${pad(second)}`;
+  if (!new Date(`${time}Z`).toJSON()?.startsWith(time)) return undefined;
+  return time + fraction.slice(0, 10).replace(/\.?0*$/, "") + (zone ?? "Z").replace(/[-+]00:00/, "Z");
+}
 
-const booleans = new yaml.Type("tag:yaml.org,2002:bool", {
-  kind: "scalar",
-  resolve: (text: string | null) => text !== null && (TRUE.test(text) || FALSE.test(text)),
-  construct: (text: string) => TRUE.test(text),
-});
+const numbers = [numberType("int", INTEGER, parseInteger), numberType("float", FLOAT, Number)];
+const merge = scalarType("merge", (text) => text === "<<", String);
+const times = scalarType("timestamp", (text) => rewrittenTime(text) !== undefined, rewrittenTime);
+const booleans = scalarType(
+  "bool",
+  (text) => TRUE.test(text) || FALSE.test(text),
+  (text) => TRUE.test(text),
+);
 
 // Go keeps the value under a tag that it does not know.
 const anyTag = (["scalar", "sequence", "mapping"] as const).map((kind) => new yaml.Type("", { kind, multi: true }));
 
-const kustomize = yaml.CORE_SCHEMA.extend({
-  implicit: [numberType("int", INTEGER, parseInteger), numberType("float", FLOAT, Number), merge],
+export const SCHEMAS: Readonly<Record<Dialect, yaml.Schema>> = {
+  kustomize: yaml.CORE_SCHEMA.extend({ implicit: [...numbers, merge, times], explicit: anyTag }),
+  kubernetes: yaml.CORE_SCHEMA.extend({ implicit: [...numbers, merge, booleans], explicit: anyTag }),
+};
+
+/** Starts each plain scalar, key or value, that `SPELLING_SCHEMA` reads. No YAML text can hold it. */
+export const PLAIN = "\0";
+
+/** Reads every scalar as its text, so that it shows which were quoted. Only a key with no value gives null. */
+export const SPELLING_SCHEMA: yaml.Schema = yaml.FAILSAFE_SCHEMA.extend({
+  implicit: [
+    merge,
+    scalarType(
+      "plain",
+      () => true,
+      (text) => PLAIN + text,
+    ),
+  ],
   explicit: anyTag,
 });
 
-export const SCHEMAS: Readonly<Record<Dialect, yaml.Schema>> = {
-  kustomize,
-  kubernetes: kustomize.extend({ implicit: [booleans] }),
-};
+/** What kustomize makes of this text where it stands unquoted. */
+export function plainValue(text: string): Scalar {
+  if (/^(?:~|null|Null|NULL|)$/.test(text)) return null;
+  if (/^(?:true|True|TRUE|false|False|FALSE)$/.test(text)) return TRUE.test(text);
+  const type = [...numbers, times].find((candidate) => candidate.resolve(text));
+  return type ? (type.construct(text) as Scalar) : text;
+}

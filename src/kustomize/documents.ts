@@ -1,0 +1,130 @@
+import { kindOf, nameOf } from "../kubernetes/manifest.js";
+import {
+  type Dropped,
+  isList,
+  isMapping,
+  type KeyPath,
+  type Place,
+  remember,
+  type Tree,
+  type Value,
+  within,
+} from "../model/index.js";
+import { type Parsed, parseOnce, parseSpelling } from "../yaml/parse.js";
+import { type Dialect, PLAIN, plainValue } from "../yaml/schema.js";
+import { fail } from "./failure.js";
+import { type Item, newItem } from "./item.js";
+import type { Source } from "./site.js";
+import { speltAt } from "./spelling.js";
+
+export interface Manifests {
+  readonly items: readonly Item[];
+  readonly dropped: readonly Dropped[];
+}
+
+/** A cheap sign that a text may have a number or a boolean for a key. */
+const BARE_KEY = /(?:^[ -]*|[{,] *)(?:[-+.\d][\w.+-]*|true|false|null|~) *:(?: |\r?$)/im;
+
+function lineIn({ place, inline }: Source, position: { line: number; column?: number }): Place {
+  return inline ? place : { file: place.file, line: position.line, column: position.column };
+}
+
+export function parseSource(tree: Tree, source: Source, dialect: Dialect): Parsed {
+  const parsed = parseOnce(tree, source.text, source.place.file, dialect);
+  const name = source.inline ? "this entry" : source.place.file;
+  if (parsed.error) fail(`${name} is not valid YAML: ${parsed.error.message}`, lineIn(source, parsed.error));
+  return parsed;
+}
+
+/** How kustomize reads its own settings: later documents are ignored. */
+export function firstDocument(tree: Tree, source: Source): Value | undefined {
+  return parseSource(tree, source, "kubernetes").documents[0];
+}
+
+const resourceFiles = (): Map<string, Map<string, Manifests>> => new Map();
+
+/** The objects of a resource file. Each goes to the output whole, so it must be fit to be written as JSON. */
+export function readResources(tree: Tree, source: Source): Manifests {
+  const versions = remember(tree.memo.table(resourceFiles), source.place.file, () => new Map());
+  return remember(versions, source.text, () => {
+    const manifests = readManifests(tree, source);
+    const { repeatedKey } = parseSource(tree, source, "kustomize");
+    if (repeatedKey) fail(`${source.place.file} repeats a key of a mapping`, lineIn(source, repeatedKey));
+    for (const { resource, writings } of BARE_KEY.test(source.text) ? manifests.items : []) {
+      const path = bareKeyIn(writings[0]?.spelt());
+      const place = path && within(resource.origin.place, ...path);
+      if (place) fail(`the key ${path.at(-1)} is not a string`, place, { remedy: "Put it in quotes." });
+    }
+    return manifests;
+  });
+}
+
+/** The objects in a text, with Lists unwrapped. */
+export function readManifests(tree: Tree, source: Source): Manifests {
+  const { documents } = parseSource(tree, source, "kustomize");
+  const unread = unreadDocuments(source);
+  const items: Item[] = [];
+  const dropped: Dropped[] = [];
+  let spelling: readonly Value[] | undefined;
+  const spelt = (): readonly Value[] => {
+    spelling ??= parseSpelling(source.text);
+    return spelling;
+  };
+  const add = (manifest: Value, place: Place, path: KeyPath): void => {
+    if (manifest === null || (typeof manifest === "object" && Object.keys(manifest).length === 0)) return;
+    if (!isMapping(manifest) || !kindOf(manifest)) {
+      fail(`${place.file} holds a document with no kind, which is not a Kubernetes object`, place);
+    }
+    const kind = kindOf(manifest);
+    if (kind.endsWith("List") && manifest.items !== undefined) {
+      const inner = manifest.items ?? [];
+      if (!isList(inner)) fail(`items of a ${kind} must be a list`, within(place, "items"));
+      for (const [index, item] of inner.entries()) add(item, within(place, "items", index), [...path, "items", index]);
+      return;
+    }
+    if (!nameOf(manifest) && !kind.endsWith("List")) fail(`a ${kind} in ${place.file} has no metadata.name`, place);
+    items.push(newItem({ manifest, origin: { place } }, [{ manifest, spelt: () => speltAt(spelt(), path) }]));
+  };
+  for (const [document, manifest] of documents.entries()) {
+    const place = source.inline ? source.place : { file: source.place.file, document };
+    if (!unread.has(document)) add(manifest, place, [document]);
+    else if (isMapping(manifest)) dropped.push({ cause: "document-end", place, name: source.place.file });
+  }
+  return { items, dropped };
+}
+
+/** Kustomize cuts a file at each `---` line and reads one document from each piece, so it misses what follows `...`. */
+function unreadDocuments(source: Source): ReadonlySet<number> {
+  const unread = new Set<number>();
+  if (!/^(?:\.\.\.|%|--- *[^\s#])/m.test(source.text)) return unread;
+  let document = -1;
+  let state: "start" | "open" | "ended" = "start";
+  for (const [index, line] of source.text.split("\n").entries()) {
+    if (line.startsWith("---")) {
+      if (index > 0 && /^---\s*[^\s#]/.test(line)) {
+        fail("kustomize allows only a comment after ---", lineIn(source, { line: index + 1 }));
+      }
+      document++;
+      state = "open";
+    } else if (/^\.\.\.(?:\s|$)/.test(line)) state = "ended";
+    else if (state !== "open" && !/^\s*(?:#|$)/.test(line)) {
+      if (line.startsWith("%")) fail("kustomize cannot read a YAML directive", lineIn(source, { line: index + 1 }));
+      document++;
+      if (state === "ended") unread.add(document);
+      state = "open";
+    }
+  }
+  return unread;
+}
+
+/** The path to the first key that YAML reads as something other than a string. JSON has no such key. */
+function bareKeyIn(spelt: Value | undefined): KeyPath | undefined {
+  if (typeof spelt !== "object" || spelt === null) return undefined;
+  for (const [key, child] of Object.entries(spelt)) {
+    const name = key.replace(PLAIN, "");
+    if (name !== key && typeof plainValue(name) !== "string") return [name];
+    const below = bareKeyIn(child);
+    if (below) return [isList(spelt) ? Number(key) : name, ...below];
+  }
+  return undefined;
+}

@@ -1,0 +1,83 @@
+import { isList, isMapping, type KeyPath, type Manifest, type Place, placeOf, type Value, valueAt } from "../model/index.js";
+import { fail } from "./failure.js";
+import { describe, type Gvk, hasGvk } from "./id.js";
+import type { Item } from "./item.js";
+
+/** Where a transformer writes. Lists on the way are entered. */
+export interface FieldSpec extends Partial<Gvk> {
+  readonly path: string;
+  readonly create?: boolean;
+}
+
+interface Update {
+  /** Gets undefined for a field that is to be created. `path` is reused between calls. */
+  readonly set: (value: Value | undefined, path: KeyPath) => Value | undefined;
+  /** Whether this transformer honours a spec's `create`. */
+  readonly creates?: boolean;
+}
+
+/** Splits at each delimiter that no backslash precedes. */
+export function splitPath(path: string, delimiter: "/" | "."): string[] {
+  const parts = path.split(delimiter === "/" ? /(?<!\\)\// : /(?<!\\)\./);
+  return parts.slice(parts.length > 1 && !parts[0] ? 1 : 0).map((part) => part.replaceAll(`\\${delimiter}`, delimiter));
+}
+
+const steps = new WeakMap<FieldSpec, readonly string[]>();
+
+/** The item's manifest with every field that the specs name passed through `set`. All else stays shared. */
+export function updateFields(item: Item, specs: readonly FieldSpec[], update: Update): Manifest {
+  let { manifest } = item;
+  for (const spec of specs) if (hasGvk(item.id, spec)) manifest = updateField(item, manifest, spec, update);
+  return manifest;
+}
+
+function updateField(item: Item, manifest: Manifest, spec: FieldSpec, { set, creates }: Update): Manifest {
+  const parts = steps.get(spec) ?? splitPath(spec.path, "/");
+  steps.set(spec, parts);
+  const path: (string | number)[] = [];
+  const enter = (key: string | number, value: Value | undefined, depth: number): Value | undefined => {
+    path.push(key);
+    const next = visit(value, depth);
+    path.pop();
+    return next;
+  };
+  const visit = (value: Value | undefined, depth: number): Value | undefined => {
+    const part = parts[depth];
+    if (part === undefined) return set(value, path);
+    if (value === undefined || value === null) return value;
+    if (isList(value)) return mapList(value, (element, index) => enter(index, element, depth) ?? null);
+    if (!isMapping(value)) return misshapen(item, path, "a mapping or a list");
+    const wantsList = part.endsWith("[]");
+    const key = wantsList ? part.slice(0, -2) : part;
+    const old = valueAt(value, key);
+    const create = creates && spec.create && !wantsList;
+    if (old === undefined && !create) return value;
+    const blank = wantsList ? [] : depth + 1 < parts.length ? {} : undefined;
+    const next = enter(key, create || wantsList ? (old ?? blank) : old, depth + 1);
+    return next === old ? value : { ...value, [key]: next };
+  };
+  return visit(manifest, 0) as Manifest;
+}
+
+/** As `map`, but gives the same list if no element changes. */
+export function mapList(list: readonly Value[], change: (element: Value, index: number) => Value): readonly Value[] {
+  const next = list.map(change);
+  return next.every((element, index) => element === list[index]) ? list : next;
+}
+
+export function misshapen(item: Item, path: KeyPath, expected: string): never {
+  return fail(`${path.join(".")} of ${describe(item.id)} must be ${expected}`, placeOf(item.resource, ...path));
+}
+
+/** Appends the specs that the list does not cover yet. */
+export function mergeSpecs(specs: readonly FieldSpec[], more: readonly FieldSpec[], place: Place): readonly FieldSpec[] {
+  const merged = [...specs];
+  for (const spec of more) {
+    const known = merged.find(
+      ({ group = "", version = "", kind = "", path }) => path === spec.path && hasGvk({ group, version, kind }, spec),
+    );
+    if (!known) merged.push(spec);
+    else if (!known.create !== !spec.create) fail(`two field specs for ${spec.path} disagree about create`, place);
+  }
+  return merged;
+}

@@ -1,0 +1,46 @@
+import { type Manifest, type Mapping, withValue } from "../../model/index.js";
+import { fail } from "../failure.js";
+import { describe, sameId } from "../id.js";
+import { changed, type Item } from "../item.js";
+import type { Site } from "../site.js";
+import { textsAt } from "../spelling.js";
+
+/** Adds a generated object, or lays it over the one of that identity as its `behavior` says. */
+export function absorb({ state }: Site, item: Item, behavior: string): void {
+  const { place } = item.resource.origin;
+  const name = describe(item.id);
+  const [slot, second] = state.items.find(item.id.name, (id) => sameId(id, item.id));
+  const overlays = behavior === "merge" || behavior === "replace";
+  if (second) fail(`${name} could be more than one object of the build`, place);
+  if (slot && !overlays) {
+    const other = slot.item.resource.origin.place;
+    fail(`${name} is already in the build`, place, { other, remedy: "Set behavior to merge or replace." });
+  }
+  if (slot) state.items.set(slot, overlaid(slot.item, item, behavior === "merge"));
+  else if (!overlays) state.items.add(item, place);
+  // The original is in an unknown, which decides its final name and the rest of its data.
+  else if (state.unknowns.length > 0) state.items.add({ ...item, resource: { ...item.resource, assumed: true } }, place);
+  else fail(`the build has no ${name} to ${behavior}`, place, { remedy: "Its name and namespace must both match." });
+}
+
+function overlaid(old: Item, item: Item, keepsData: boolean): Item {
+  const union = (...path: string[]): Mapping | undefined => {
+    const merged = { ...textsAt(old, path), ...textsAt(item, path) };
+    return Object.keys(merged).length > 0 ? merged : undefined;
+  };
+  let manifest: Manifest = withValue(item.manifest, ["metadata", "name"], old.id.name);
+  manifest = withValue(manifest, ["metadata", "namespace"], old.id.namespace || undefined);
+  const data = keepsData ? [["data"], ["binaryData"]] : [];
+  for (const path of [["metadata", "labels"], ["metadata", "annotations"], ...data]) {
+    manifest = withValue(manifest, path, union(...path));
+  }
+  const { origin, assumed } = item.resource;
+  const { resource, ...rest } = changed(old, manifest, origin.place);
+  const generator = origin.generator ?? resource.origin.generator;
+  return {
+    ...rest,
+    resource: { ...resource, origin: { ...resource.origin, generator }, ...(assumed && { assumed }) },
+    hashed: old.hashed && item.hashed,
+    writings: item.writings,
+  };
+}

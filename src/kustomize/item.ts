@@ -1,0 +1,56 @@
+import { edited, type Inclusion, type KeyPath, type Manifest, type Place, type Resource } from "../model/index.js";
+import { type Id, identify } from "./id.js";
+import type { Writing } from "./spelling.js";
+
+/** An object in a build, with what kustomize remembers of it. Never changed, so overlays share it. */
+export interface Item {
+  readonly resource: Resource;
+  /** The resource's manifest. */
+  readonly manifest: Manifest;
+  readonly id: Id;
+  /** Its identity before each transformer that may have renamed it, oldest first. Patches and references use these. */
+  readonly earlier: readonly Id[];
+  readonly prefixes: readonly string[];
+  readonly suffixes: readonly string[];
+  /** Its name is to end in a hash of its content. */
+  readonly hashed: boolean;
+  /** The `vars` that read from it. */
+  readonly vars: readonly string[];
+  readonly writings: readonly Writing[];
+}
+
+const NONE: readonly never[] = [];
+
+export function newItem(resource: Resource, writings: readonly Writing[] = NONE): Item {
+  const { manifest } = resource;
+  const id = identify(manifest);
+  return { resource, manifest, id, earlier: NONE, prefixes: NONE, suffixes: NONE, hashed: false, vars: NONE, writings };
+}
+
+/** The item with a new manifest. `place` and `mirrors` are as for `edited`. */
+export function changed(item: Item, manifest: Manifest, place: Place, mirrors?: KeyPath): Item {
+  const before = item.manifest;
+  if (manifest === before) return item;
+  const keepsId =
+    manifest.metadata === before.metadata && manifest.kind === before.kind && manifest.apiVersion === before.apiVersion;
+  const resource = edited(item.resource, manifest, place, mirrors);
+  return { ...item, resource, manifest, id: keepsId ? item.id : identify(manifest) };
+}
+
+export function remembered(item: Item): Item {
+  return item.earlier.at(-1) === item.id ? item : { ...item, earlier: [...item.earlier, item.id] };
+}
+
+export function originalId(item: Item): Id {
+  return item.earlier[0] ?? item.id;
+}
+
+export function hadId(item: Item, test: (id: Id) => boolean): boolean {
+  return test(item.id) || item.earlier.some(test);
+}
+
+export function includedVia(item: Item, via: Inclusion | undefined): Item {
+  const { resource } = item;
+  if (via === resource.origin.via) return item;
+  return { ...item, resource: { ...resource, origin: { ...resource.origin, via } } };
+}

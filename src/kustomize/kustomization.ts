@@ -1,0 +1,68 @@
+import { type Dropped, isMapping, type Place, remember, type Tree } from "../model/index.js";
+import { baseName } from "../tree/paths.js";
+import type { Leniency } from "./decode.js";
+import { parseSource } from "./documents.js";
+import { fail } from "./failure.js";
+import { type Kustomization, kustomization } from "./fields.js";
+import { kustomizationPaths } from "./file-name.js";
+import { repeatedLists } from "./repeated-keys.js";
+import { openFile, type Site, type Source } from "./site.js";
+
+const API_VERSIONS = new Map([
+  ["Kustomization", "kustomize.config.k8s.io/v1beta1"],
+  ["Component", "kustomize.config.k8s.io/v1alpha1"],
+]);
+
+interface Read {
+  readonly fields: Kustomization;
+  readonly dropped: readonly Dropped[];
+}
+
+/** The kustomization of the site's directory, which the entry at `place` asks for. Undefined if it is an unknown. */
+export function loadKustomization(site: Site, place: Place, lenient = false): Kustomization | undefined {
+  const { reader, directory, state } = site;
+  const files = kustomizationPaths(directory).map((path) => reader.find(path));
+  const [found, second] = files.filter(({ kind }) => kind === "file");
+  if (!found) fail(`${reader.tree.origin(directory)} has no kustomization.yaml`, place);
+  if (second) {
+    const message = `${reader.tree.origin(directory)} has both ${baseName(found.path)} and ${baseName(second.path)}`;
+    fail(message, { file: second.origin }, { other: { file: found.origin }, remedy: "Keep one of them." });
+  }
+  const file = openFile(site, found, { value: found.origin, place }, "kustomization");
+  if (!file) return undefined;
+  const { fields, dropped } = readKustomization(reader.tree, file, lenient);
+  state.dropped.push(...dropped);
+  return fields;
+}
+
+const reads = (): Map<string, Map<string, Read>> => new Map();
+
+export function readKustomization(tree: Tree, source: Source, lenient: boolean): Read {
+  const { file } = source.place;
+  const versions = remember(tree.memo.table(reads), `${lenient} ${file}`, () => new Map());
+  return remember(versions, source.text, () => {
+    const { documents, repeatedKey } = parseSource(tree, source, "kubernetes");
+    const dropped = repeatedKey ? repeatedLists(source) : [];
+    const dropKey: Leniency = (key) => {
+      if (key.place.path?.length === 1) dropped.push({ cause: "unknown-key", ...key });
+    };
+    const [document] = documents;
+    const fields = kustomization(document, { file, document: 0 }, lenient ? dropKey : undefined);
+    const says = ([key, value]: [string, unknown]): boolean =>
+      value !== null && value !== "" && !/^(?:kind|apiVersion)$/i.test(key);
+    if (!lenient && !(isMapping(document) && Object.entries(document).some(says))) {
+      fail(`${file} is empty, which kustomize refuses`, { file }, { remedy: "To build nothing, write resources: []." });
+    }
+    checkType(fields);
+    return { fields, dropped };
+  });
+}
+
+function checkType({ kind, apiVersion }: Kustomization): void {
+  const name = kind.value || "Kustomization";
+  const expected = API_VERSIONS.get(name);
+  if (!expected) fail("kind must be Kustomization or Component", kind.place);
+  if (apiVersion.value && apiVersion.value !== expected) {
+    fail(`the apiVersion of a ${name} must be ${expected}`, apiVersion.place);
+  }
+}

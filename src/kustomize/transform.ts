@@ -1,0 +1,26 @@
+import type { Kustomization } from "./fields.js";
+import type { Site } from "./site.js";
+import { addAffix } from "./transformers/affix.js";
+import { setImages } from "./transformers/images.js";
+import { addLabels, addPairs } from "./transformers/labels.js";
+import { setNamespace } from "./transformers/namespace.js";
+import { applyJsonPatch, applyMergePatches, applyPatch } from "./transformers/patches.js";
+import { applyReplacements } from "./transformers/replacements.js";
+import { setReplicas } from "./transformers/replicas.js";
+
+/** The transformers that a kustomization's own fields stand for, in kustomize's order. */
+export function transform(site: Site, fields: Kustomization): void {
+  const { items, config } = site.state;
+  applyMergePatches(site, fields.patchesStrategicMerge);
+  for (const patch of fields.patches) applyPatch(site, patch);
+  setNamespace(items, fields.namespace, config.namespace);
+  addAffix(items, "prefixes", fields.namePrefix, config.namePrefix);
+  addAffix(items, "suffixes", fields.nameSuffix, config.nameSuffix);
+  for (const label of fields.labels) addLabels(items, label, config);
+  addPairs(items, fields.commonLabels, config.commonLabels);
+  addPairs(items, fields.commonAnnotations, config.commonAnnotations);
+  for (const patch of fields.patchesJson6902) applyJsonPatch(site, patch);
+  for (const replica of fields.replicas) setReplicas(site, replica, config.replicas);
+  setImages(site, [...fields.images, ...fields.imageTags], config.images);
+  applyReplacements(site, fields.replacements);
+}

@@ -1,0 +1,34 @@
+import type { KeyPath, Placed, Value } from "../../model/index.js";
+import { type FieldSpec, misshapen, updateFields } from "../field-spec.js";
+import { hasGvk, type Id } from "../id.js";
+import { changed, originalId, remembered } from "../item.js";
+import type { Items } from "../items.js";
+import { textAt } from "../spelling.js";
+
+/** `namePrefix` and `nameSuffix`. */
+export function addAffix(
+  items: Items,
+  side: "prefixes" | "suffixes",
+  { value: affix, place }: Placed<string>,
+  specs: readonly FieldSpec[],
+): void {
+  if (!affix) return;
+  items.update((item) => {
+    const id = originalId(item);
+    if (keepsItsName(id)) return item;
+    const own = specs.filter((spec) => hasGvk(id, spec));
+    const set = (value: Value | undefined, path: KeyPath): Value => {
+      if (typeof value === "object" && value !== null) misshapen(item, path, "a string");
+      const text = typeof value === "string" ? value : textAt(item, path);
+      return side === "prefixes" ? affix + text : text + affix;
+    };
+    const renamed = own.some(({ path }) => path === "metadata/name");
+    const noted = renamed ? { ...remembered(item), [side]: [...item[side], affix] } : item;
+    return changed(noted, updateFields(item, own, { set, creates: true }), place);
+  });
+}
+
+function keepsItsName({ group, kind }: Id): boolean {
+  if (kind === "APIService") return group === "apiregistration.k8s.io";
+  return kind === "Namespace" || kind === "CustomResourceDefinition";
+}

@@ -1,0 +1,26 @@
+import { createHash } from "node:crypto";
+import { isMapping, type Manifest, placeOf, remember, withValue } from "../../model/index.js";
+import { goJson } from "../go-json.js";
+import { changed, remembered } from "../item.js";
+import type { Items } from "../items.js";
+
+/** Kustomize swaps these digits out so that a hash spells no word. */
+const SWAPS: Readonly<Record<string, string>> = { 0: "g", 1: "h", 3: "k", a: "m", e: "t" };
+
+const hashes = new WeakMap<Manifest, string>();
+
+export function addHashes(items: Items): void {
+  items.update((item) => {
+    if (!item.hashed) return item;
+    const hash = remember(hashes, item.manifest, () => hashOf(item.manifest));
+    const manifest = withValue(item.manifest, ["metadata", "name"], `${item.id.name}-${hash}`);
+    return changed(remembered(item), manifest, placeOf(item.resource, "metadata", "name"));
+  });
+}
+
+function hashOf({ kind, type = "", data = "", binaryData, stringData }: Manifest): string {
+  const [key, extra] = kind === "Secret" ? ["stringData", stringData] : ["binaryData", binaryData];
+  const content = { kind, name: "", data, ...(kind === "Secret" && { type }), ...(isMapping(extra) && { [key]: extra }) };
+  const digits = createHash("sha256").update(goJson(content)).digest("hex").slice(0, 10);
+  return digits.replaceAll(/[013ae]/g, (digit) => SWAPS[digit] ?? digit);
+}

@@ -1,0 +1,55 @@
+import { isList, isMapping, type Manifest, type Value } from "../../model/index.js";
+import { fail } from "../failure.js";
+import { type FieldSpec, mapList, updateFields } from "../field-spec.js";
+import type { Image } from "../fields.js";
+import { changed, type Item } from "../item.js";
+import { wholeMatcher } from "../select.js";
+import type { Site } from "../site.js";
+
+const TAG_AND_DIGEST = /(?::[\w.{}-]*)?(?:@sha256:[\w.{}-]*)?$/;
+
+export function setImages({ state, reader }: Site, images: readonly Image[], specs: readonly FieldSpec[]): void {
+  for (const image of images) {
+    const matches = wholeMatcher(reader.tree, image.name) ?? fail("the image name is not a valid pattern", image.place);
+    const set = (value: Value | undefined): Value | undefined => {
+      if (typeof value !== "string" || !image.name) return value;
+      const untagged = value.replace(TAG_AND_DIGEST, "");
+      const isMatch = matches(untagged) || matches(value) || matches(value.replace(/@sha256:[\w.{}-]*$/, ""));
+      return isMatch ? rewritten(value, image) : value;
+    };
+    state.items.update((item: Item) => {
+      if (item.id.kind === "CustomResourceDefinition") return item;
+      // Kustomize makes both passes, so a container that the specs also name gets a tag suffix twice.
+      const manifest = inContainers(item.manifest, set) as Manifest;
+      return changed(item, updateFields({ ...item, manifest }, specs, { set }), image.place);
+    });
+  }
+}
+
+/** Finds `containers` and `initContainers` at any depth. */
+function inContainers(value: Value, set: (image: Value | undefined) => Value | undefined): Value {
+  if (isList(value)) return mapList(value, (element) => inContainers(element, set));
+  if (!isMapping(value)) return value;
+  let result = value;
+  for (const key of Object.keys(value)) {
+    const child = value[key];
+    if (typeof child !== "object" || child === null) continue;
+    let next = inContainers(child, set);
+    if ((key === "containers" || key === "initContainers") && isList(next)) {
+      next = mapList(next, (container) => {
+        if (!isMapping(container)) return container;
+        const image = set(container.image);
+        return image === container.image ? container : { ...container, image };
+      });
+    }
+    if (next !== child) result = { ...result, [key]: next };
+  }
+  return result;
+}
+
+function rewritten(reference: string, { newName, newTag, digest: newDigest, tagSuffix }: Image): string {
+  // A colon before the first slash belongs to the registry's port.
+  const [, name = "", oldTag = "", oldDigest = ""] = /^((?:[^/]+\/)?[^:@]*)(?::([^@]*))?(?:@(.*))?$/s.exec(reference) ?? [];
+  const [tag, digest] = newTag || newDigest ? [newTag, newDigest] : tagSuffix ? [oldTag + tagSuffix, ""] : [oldTag, oldDigest];
+  return `${newName || name}${tag && `:${tag}`}${digest && `@${digest}`}`;
+}

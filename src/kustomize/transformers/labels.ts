@@ -1,0 +1,33 @@
+import { isMapping, type KeyPath, type Placed, type Value } from "../../model/index.js";
+import type { Pairs } from "../decode.js";
+import type { Config } from "../default-config.js";
+import { type FieldSpec, mergeSpecs, misshapen, updateFields } from "../field-spec.js";
+import type { Label } from "../fields.js";
+import { changed } from "../item.js";
+import type { Items } from "../items.js";
+
+const OWN: readonly FieldSpec[] = [{ path: "metadata/labels", create: true }];
+
+/** An entry of `labels`. */
+export function addLabels(items: Items, label: Label, config: Config): void {
+  const reach = label.includeSelectors ? [config.commonLabels] : [label.includeTemplates ? config.templateLabels : [], OWN];
+  const specs = [config.labels, ...reach].reduce((all, more) => mergeSpecs(all, more, label.place), label.fields);
+  addPairs(items, label.pairs, specs);
+}
+
+/** Labels or annotations, set in each mapping that the specs name. */
+export function addPairs(items: Items, { value: pairs, place }: Placed<Pairs>, specs: readonly FieldSpec[]): void {
+  if (Object.keys(pairs).length === 0) return;
+  items.update((item) => {
+    let mirrors: KeyPath | undefined;
+    const set = (value: Value | undefined, path: KeyPath): Value | undefined => {
+      // A null that no spec creates stays null.
+      if (value === null) return value;
+      if (value !== undefined && !isMapping(value)) misshapen(item, path, "a mapping");
+      if (path[0] === "metadata" || !mirrors) mirrors = [...path];
+      return { ...value, ...pairs };
+    };
+    const manifest = updateFields(item, specs, { set, creates: true });
+    return changed(item, manifest, place, mirrors);
+  });
+}

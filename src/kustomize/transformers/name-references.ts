@@ -1,0 +1,134 @@
+import {
+  groupBy,
+  isList,
+  isMapping,
+  type KeyPath,
+  listAt,
+  placeOf,
+  remember,
+  stringAt,
+  type Value,
+  valueAt,
+} from "../../model/index.js";
+import type { NameReference } from "../default-config.js";
+import { fail } from "../failure.js";
+import { type FieldSpec, mapList, misshapen, updateFields } from "../field-spec.js";
+import { CLUSTER, describe, type Gvk, hasGvk } from "../id.js";
+import { changed, type Item, originalId } from "../item.js";
+import type { Items } from "../items.js";
+
+interface Rule {
+  readonly target: Partial<Gvk>;
+  readonly spec: FieldSpec;
+}
+
+interface Index {
+  /** By earlier name, then by present scope. */
+  readonly renamed: Map<string, Map<string, Item[]>>;
+  /** For each original scope, the present scopes of its objects. */
+  readonly moves: Map<string, Set<string>>;
+}
+
+const rulesByKind = new WeakMap<readonly NameReference[], Map<string, Rule[]>>();
+
+/** Makes each field that names another object follow that object's renames. */
+export function fixNameReferences(items: Items, references: readonly NameReference[]): void {
+  const rules = remember(rulesByKind, references, () =>
+    groupBy(
+      references.flatMap(({ target, specs }) => specs.map((spec) => ({ target, spec }))),
+      ({ spec }) => spec.kind ?? "",
+    ),
+  );
+  let index: Index | undefined;
+  items.update((referrer) => {
+    const id = originalId(referrer);
+    let item = referrer;
+    for (const rule of [...(rules.get(id.kind) ?? []), ...(rules.get("") ?? [])]) {
+      if (!hasGvk(id, rule.spec)) continue;
+      index ??= indexOf(items);
+      item = follow(item, rule, index);
+    }
+    return item;
+  });
+}
+
+function indexOf(items: Items): Index {
+  const index: Index = { renamed: new Map(), moves: new Map() };
+  for (const { item } of items.slots) {
+    remember(index.moves, originalId(item).scope, () => new Set()).add(item.id.scope);
+    for (const name of new Set(item.earlier.map((id) => id.name))) {
+      const byScope = remember(index.renamed, name, () => new Map<string, Item[]>());
+      remember(byScope, item.id.scope, () => []).push(item);
+    }
+  }
+  return index;
+}
+
+function follow(referrer: Item, rule: Rule, index: Index): Item {
+  let first: KeyPath | undefined;
+  const rename = (value: Value, path: KeyPath): Value => {
+    if (value === null) return value;
+    if (isList(value)) return mapList(value, (element, position) => rename(element, [...path, position]));
+    const name = isMapping(value) ? value.name : value;
+    if (name === undefined) misshapen(referrer, path, "a name, or a mapping that has one");
+    const namespace = valueAt(value, "namespace");
+    const wanted = { name: String(name), namespace: namespace === undefined ? undefined : String(namespace) };
+    const found = index.renamed.has(wanted.name) ? referral(referrer, wanted, rule, index) : [];
+    const id = found[0]?.id;
+    if (!id) return value;
+    if (found.some((other) => other.id.name !== id.name || (isMapping(value) && other.id.namespace !== id.namespace))) {
+      fail(`${describe(referrer.id)} names ${wanted.name}, which could be more than one object`, placeOf(referrer.resource, ...path));
+    }
+    const moves = isMapping(value) && id.namespace !== "" && id.namespace !== namespace;
+    if (id.name === wanted.name && !moves) return value;
+    first ??= [...path];
+    return isMapping(value) ? { ...value, name: id.name, ...(moves && { namespace: id.namespace }) } : id.name;
+  };
+  const set = (value: Value | undefined, path: KeyPath): Value | undefined => (value === undefined ? value : rename(value, path));
+  // The spec selects by the original kind, which a patch may have changed since.
+  const manifest = updateFields({ ...referrer, id: originalId(referrer) }, [rule.spec], { set });
+  return first ? changed(referrer, manifest, placeOf(referrer.resource, ...first)) : referrer;
+}
+
+/** The objects that a reference may mean, narrowed as kustomize narrows them. */
+function referral(referrer: Item, wanted: { name: string; namespace?: string }, rule: Rule, index: Index): Item[] {
+  const own = referrer.id.scope;
+  const byScope = index.renamed.get(wanted.name) ?? new Map<string, Item[]>();
+  const visible = own === CLUSTER ? undefined : [...new Set([own, CLUSTER, ...subjectNamespaces(referrer)])];
+  let found = visible ? visible.flatMap((scope) => byScope.get(scope) ?? []) : [...byScope.values()].flat();
+  if (wanted.namespace !== undefined) {
+    const moved = index.moves.get(wanted.namespace);
+    const isOriginal = moved !== undefined && (visible?.some((scope) => moved.has(scope)) ?? true);
+    found = found.filter((item) => (isOriginal ? originalId(item) : item.id).scope === wanted.namespace);
+  }
+  const kinds = rule.spec.path.endsWith("roleRef/name") ? [rule.target, roleOf(referrer)] : [rule.target];
+  found = found.filter(
+    ({ id, earlier }) =>
+      kinds.every((kind) => earlier.some((old) => hasGvk(old, kind))) &&
+      (own === CLUSTER || id.scope === CLUSTER || id.scope === own || id.kind === "ServiceAccount"),
+  );
+  for (const orEmpty of [true, false]) {
+    if (found.length > 1) found = found.filter((item) => sharesAffixes(item, referrer, orEmpty));
+  }
+  return found;
+}
+
+function subjectNamespaces({ id, manifest }: Item): string[] {
+  return (id.kind === "RoleBinding" ? listAt(manifest, "subjects") : [])
+    .filter((subject) => stringAt(subject, "kind") === "ServiceAccount")
+    .flatMap((subject) => stringAt(subject, "namespace") ?? []);
+}
+
+function roleOf({ manifest }: Item): Partial<Gvk> {
+  const [group, kind] = [stringAt(manifest, "roleRef", "apiGroup"), stringAt(manifest, "roleRef", "kind")];
+  return group === undefined || kind === undefined ? {} : { group, kind };
+}
+
+/** Whether two objects last went through the same overlays, as far as their prefixes and suffixes tell. */
+function sharesAffixes(a: Item, b: Item, orEmpty: boolean): boolean {
+  return (["prefixes", "suffixes"] as const).every((side) => {
+    const shorter = Math.min(a[side].length, b[side].length);
+    if (shorter === 0) return orEmpty || a[side].length === b[side].length;
+    return a[side].slice(-shorter).join() === b[side].slice(-shorter).join();
+  });
+}

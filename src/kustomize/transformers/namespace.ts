@@ -1,0 +1,57 @@
+import { isList, isMapping, type KeyPath, type Placed, type Value } from "../../model/index.js";
+import { fail } from "../failure.js";
+import { type FieldSpec, mapList, misshapen, updateFields } from "../field-spec.js";
+import { CLUSTER } from "../id.js";
+import { changed, type Item, remembered } from "../item.js";
+import type { Items } from "../items.js";
+
+interface Options {
+  readonly unsetOnly?: boolean;
+  readonly setRoleBindingSubjects?: string;
+}
+
+const OWN: FieldSpec = { path: "metadata/namespace", create: true };
+const SUBJECTS: readonly FieldSpec[] = [{ path: "subjects" }];
+
+/** Which subjects of a binding move. Those that name a ServiceAccount of the build follow it in any case. */
+const SUBJECT_MODES = new Map<string, readonly [key: string, value: string] | undefined>([
+  ["defaultOnly", ["name", "default"]],
+  ["allServiceAccounts", ["kind", "ServiceAccount"]],
+  ["none", undefined],
+]);
+
+export function setNamespace(
+  items: Items,
+  { value: namespace, place }: Placed<string>,
+  specs: readonly FieldSpec[],
+  { unsetOnly, setRoleBindingSubjects }: Options = {},
+): void {
+  const mode = setRoleBindingSubjects || "defaultOnly";
+  if (!SUBJECT_MODES.has(mode)) fail("setRoleBindingSubjects must be defaultOnly, allServiceAccounts or none", place);
+  if (!namespace) return;
+  const moving = SUBJECT_MODES.get(mode);
+  const others = specs.filter(({ path, kind = "" }) => path !== OWN.path && !(isBinding(kind) && path === "subjects/namespace"));
+  const move = (item: Item): Item => {
+    const { id } = item;
+    const set = (value: Value | undefined, path: KeyPath): Value => {
+      if (typeof value === "object" && value !== null) misshapen(item, path, "a string");
+      // Only the core group's Namespace is renamed.
+      if (path.length === 2 && path.join("/") === "metadata/name" && item.manifest.apiVersion !== "v1") return value ?? null;
+      return unsetOnly && value ? value : namespace;
+    };
+    const manifest = updateFields(item, id.scope === CLUSTER ? others : [OWN, ...others], { set, creates: true });
+    const moved = changed(remembered(item), manifest, place);
+    if (!moving || !isBinding(id.kind)) return moved;
+    const moveSubject = (subject: Value): Value =>
+      isMapping(subject) && subject[moving[0]] === moving[1] ? { ...subject, namespace: set(subject.namespace, []) } : subject;
+    const setSubjects = (subjects: Value | undefined): Value | undefined =>
+      isList(subjects) ? mapList(subjects, moveSubject) : subjects;
+    return changed(moved, updateFields(moved, SUBJECTS, { set: setSubjects }), place);
+  };
+  items.update(move);
+  items.assertDistinct(place);
+}
+
+function isBinding(kind: string): boolean {
+  return kind === "RoleBinding" || kind === "ClusterRoleBinding";
+}

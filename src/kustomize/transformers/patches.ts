@@ -1,0 +1,147 @@
+import { apiVersionOf } from "../../kubernetes/manifest.js";
+import {
+  isList,
+  isMapping,
+  type Manifest,
+  mappingAt,
+  type Placed,
+  type Value,
+  valueAt,
+  within,
+  withValue,
+} from "../../model/index.js";
+import { parseOnce } from "../../yaml/parse.js";
+import { firstDocument, readManifests } from "../documents.js";
+import { fail, failForAbsent } from "../failure.js";
+import type { Patch, Selector } from "../fields.js";
+import { describe, sameId } from "../id.js";
+import { changed, type Item, remembered } from "../item.js";
+import type { Slot } from "../items.js";
+import { select } from "../select.js";
+import { attempt, readFile, type Site, type Source } from "../site.js";
+import { textsAt } from "../spelling.js";
+import { applyOperations, type Operation } from "./json-patch.js";
+import { builtInShapes } from "./merge-keys.js";
+import { strategicMerge } from "./strategic-merge.js";
+
+type Renaming = Partial<Pick<Patch["options"], "allowNameChange" | "allowKindChange">>;
+
+const ANNOTATIONS = ["metadata", "annotations"];
+
+/** An entry of `patches`, which is of either sort. */
+export function applyPatch(site: Site, patch: Patch): void {
+  const { target, options, place } = patch;
+  const source = sourceOf(site, patch);
+  if (!source) return;
+  if (isList(parseOnce(site.reader.tree, source.text, source.place.file).documents[0])) {
+    const operations = operationsIn(site, source);
+    patchAsJson(site, target ?? fail("a JSON patch needs a target", place), operations, remembered);
+    return;
+  }
+  const patches = readManifests(site.reader.tree, source).items;
+  if (target && patches.length > 1) fail("a patch that has a target must be one document", place);
+  for (const document of patches) {
+    if (target) mergeInto(site, select(site, target), withTextMetadata(document), options);
+    else attempt(site, () => mergeInto(site, [namesakeOf(site, document)], document, options));
+  }
+}
+
+/** An entry of `patchesJson6902`. */
+export function applyJsonPatch(site: Site, patch: Patch): void {
+  if (!patch.target?.name) fail("an entry of patchesJson6902 needs a target with a name", patch.place);
+  const source = sourceOf(site, patch);
+  if (!source) return;
+  const operations = operationsIn(site, source);
+  if (operations.length === 0) fail("the patch is empty", patch.place);
+  patchAsJson(site, patch.target, operations, (item) => item);
+}
+
+/** The entries of `patchesStrategicMerge`: each is a path, or a patch itself. */
+export function applyMergePatches(site: Site, entries: readonly Placed<string>[]): void {
+  const sources = entries.map((entry) =>
+    /\bkind"?:/.test(entry.value) ? { text: entry.value, place: entry.place, inline: true } : readFile(site, entry, "patch"),
+  );
+  const patches = sources.flatMap((source) => (source ? readManifests(site.reader.tree, source).items : []));
+  if (entries[0] && patches.length === 0 && sources.every(Boolean)) fail("the patch is empty", entries[0].place);
+  for (const patch of patches) attempt(site, () => mergeInto(site, [namesakeOf(site, patch)], withTextMetadata(patch), {}));
+}
+
+function sourceOf(site: Site, { path, patch, place }: Patch): Source | undefined {
+  const text = patch.value.trim();
+  if (!text === !path.value) fail("a patch needs either path or patch", place);
+  return text ? { text, place: patch.place, inline: true } : readFile(site, path, "patch");
+}
+
+function operationsIn(site: Site, source: Source): Operation[] {
+  const place = source.inline ? source.place : { ...source.place, document: 0 };
+  const list = source.text.startsWith("[") ? strictJson(source) : (firstDocument(site.reader.tree, source) ?? []);
+  if (!isList(list) || !list.every(isMapping)) fail("a JSON patch must be a list of operations", place);
+  return list.map((value, index) => ({ value, place: within(place, index) }));
+}
+
+function strictJson({ text, place }: Source): Value {
+  try {
+    return JSON.parse(text) as Value;
+  } catch {
+    return fail("a patch that starts with [ must be strict JSON", place, { remedy: "Write it as a YAML block list." });
+  }
+}
+
+function patchAsJson(site: Site, target: Selector, operations: readonly Operation[], prepare: (item: Item) => Item): void {
+  for (const slot of select(site, target)) {
+    attempt(site, () => site.state.items.set(slot, applyOperations(withBookkeeping(prepare(slot.item)), operations)));
+  }
+}
+
+/** Kustomize keeps an object's history in its annotations, so a patch finds that mapping there, if empty to us. */
+function withBookkeeping(item: Item): Item {
+  const hasHistory = item.earlier.length > 0 || item.resource.origin.generator !== undefined;
+  if (!hasHistory || mappingAt(item.manifest, ...ANNOTATIONS)) return item;
+  const manifest = withValue(item.manifest, ANNOTATIONS, {});
+  return { ...item, manifest, resource: { ...item.resource, manifest } };
+}
+
+/** The one object that has or had the patch's own identity. */
+function namesakeOf({ state }: Site, { id, resource: { origin } }: Item): Slot {
+  const [slot, second] = state.items.find(id.name, (other) => sameId(other, id));
+  if (second) fail(`the patch for ${describe(id)} matches more than one object`, origin.place);
+  if (slot) return slot;
+  const near = state.items.find(id.name, ({ kind }) => kind === id.kind)[0]?.item;
+  const remedy = near && `Its apiVersion and namespace must match too: ${apiVersionOf(near.manifest)}, ${describe(near.id)}.`;
+  return failForAbsent("object", `the patch for ${describe(id)} matches no object`, origin.place, remedy);
+}
+
+/** On its way to a target, a patch has its labels and annotations turned into strings, a null among them. */
+function withTextMetadata(patch: Item): Item {
+  let { manifest } = patch;
+  for (const path of [["metadata", "labels"], ANNOTATIONS]) {
+    if (valueAt(manifest, ...path) === undefined) continue;
+    const texts = textsAt(patch, path);
+    manifest = withValue(manifest, path, Object.keys(texts).length > 0 ? texts : undefined);
+  }
+  return { ...patch, manifest };
+}
+
+function mergeInto({ state, reader }: Site, slots: readonly Slot[], patch: Item, renaming: Renaming): void {
+  const { place } = patch.resource.origin;
+  for (const slot of slots) {
+    const { item } = slot;
+    const merged = strategicMerge(item, aimedAt(item, patch, renaming), reader.tree.memo.table(builtInShapes)(item.id));
+    if (!merged) {
+      state.items.remove(slot);
+      state.removed.push({ resource: item.resource, place: within(place, "$patch") });
+      continue;
+    }
+    const noted = renaming.allowNameChange || renaming.allowKindChange ? remembered(item) : item;
+    state.items.set(slot, { ...changed(noted, merged, place, []), writings: [...item.writings, ...patch.writings] });
+  }
+}
+
+/** The patch without the parts of its identity that must not reach the target. */
+function aimedAt(target: Item, patch: Item, { allowNameChange, allowKindChange }: Renaming): Item {
+  const { apiVersion: _apiVersion, kind, metadata, ...body } = patch.manifest;
+  const { name, namespace: _namespace, ...rest } = mappingAt(metadata) ?? {};
+  const identity = { ...rest, name: allowNameChange ? name : valueAt(target.manifest, "metadata", "name") };
+  const manifest: Manifest = { ...body, ...(allowKindChange && { kind }), metadata: identity };
+  return { ...patch, manifest };
+}
