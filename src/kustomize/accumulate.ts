@@ -25,7 +25,8 @@ export function accumulate(site: Site, fields: Kustomization, above: readonly st
   for (const entry of [...fields.resources, ...fields.bases]) addEntry(site, entry, chain, "resource");
   for (const entry of fields.configurations) addConfiguration(site, entry);
   for (const entry of fields.crds) readFile(site, entry, "other");
-  for (const generator of fields.configMapGenerator) generateData(site, "ConfigMap", generator, fields.generatorOptions);
+  for (const generator of fields.configMapGenerator)
+    generateData(site, "ConfigMap", generator, fields.generatorOptions);
   for (const generator of fields.secretGenerator) generateData(site, "Secret", generator, fields.generatorOptions);
   addCharts(site, fields);
   for (const plugin of pluginsIn(site, fields.generators, chain)) runGenerator(site, plugin);
@@ -104,7 +105,9 @@ function addComponent(site: Site, entry: Placed<string>, chain: readonly string[
     return;
   }
   if (fields.kind.value !== "Component") {
-    fail(`${entry.value} is not a Component`, place, { remedy: "List it under resources, or give it kind: Component." });
+    fail(`${entry.value} is not a Component`, place, {
+      remedy: "List it under resources, or give it kind: Component.",
+    });
   }
   accumulate(inner, fields, chain);
 }

@@ -38,7 +38,10 @@ function buildTop(site: Site, fields: Kustomization): void {
 
 /** The kustomization that Flux writes for a directory that has none. */
 function listing(directory: string, paths: readonly string[], place: Place): Kustomization {
-  return { ...kustomization({}, place), resources: paths.map((path) => ({ value: pathBelow(directory, path), place })) };
+  return {
+    ...kustomization({}, place),
+    resources: paths.map((path) => ({ value: pathBelow(directory, path), place })),
+  };
 }
 
 function resultOf({ state, failure }: Layer): Build {

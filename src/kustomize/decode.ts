@@ -53,11 +53,14 @@ export type Pairs = Readonly<Record<string, string>>;
 export const pairs: Decoder<Pairs> = (value, place, leniency) => {
   if (value === undefined || value === null) return {};
   if (!isMapping(value)) return mistyped(place, "a mapping");
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, text(item, within(place, key), leniency)]));
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [key, text(item, within(place, key), leniency)]),
+  );
 };
 
 export function optional<T>(inner: Decoder<T>): Decoder<T | undefined> {
-  return (value, place, leniency) => (value === undefined || value === null ? undefined : inner(value, place, leniency));
+  return (value, place, leniency) =>
+    value === undefined || value === null ? undefined : inner(value, place, leniency);
 }
 
 export function placed<T>(inner: Decoder<T>): Decoder<Placed<T>> {

@@ -47,7 +47,9 @@ function at(owners: readonly Owner[], paths: readonly string[], create = false):
 }
 
 function inPods(kinds: readonly string[], paths: readonly string[]): FieldSpec[] {
-  return kinds.flatMap((kind) => paths.map((path) => ({ kind, path: `${POD_SPECS[kind] ?? "spec/template/spec"}/${path}` })));
+  return kinds.flatMap((kind) =>
+    paths.map((path) => ({ kind, path: `${POD_SPECS[kind] ?? "spec/template/spec"}/${path}` })),
+  );
 }
 
 function inContainers(...paths: string[]): string[] {
@@ -60,8 +62,12 @@ function nameReferences(): NameReference[] {
   const inRunners = (path: string): FieldSpec[] => inPods([...runners, "ReplicationController"], [path]);
   const roles = at(["Role", "ClusterRole"], ["rules/resourceNames"]);
   const bindings = ["RoleBinding", "ClusterRoleBinding"].map((kind) => ({ group: RBAC, kind }));
-  const webhooks = ["Validating", "Mutating"].map((type) => ({ group: ADMISSION, kind: `${type}WebhookConfiguration` }));
-  const annotations = (...keys: string[]): string[] => keys.map((key) => `metadata/annotations/${key.replace("/", "\\/")}`);
+  const webhooks = ["Validating", "Mutating"].map((type) => ({
+    group: ADMISSION,
+    kind: `${type}WebhookConfiguration`,
+  }));
+  const annotations = (...keys: string[]): string[] =>
+    keys.map((key) => `metadata/annotations/${key.replace("/", "\\/")}`);
   const nginx = "nginx.ingress.kubernetes.io";
   const core = (kind: string, ...specs: FieldSpec[][]): NameReference => ({
     target: { version: "v1", kind },
@@ -91,7 +97,10 @@ function nameReferences(): NameReference[] {
       inPods(mounters, ["volumes/secret/secretName", "volumes/projected/sources/secret/name", "imagePullSecrets/name"]),
       inPods(mounters, inContainers("env/valueFrom/secretKeyRef/name", "envFrom/secretRef/name")),
       at(["Ingress"], ["spec/tls/secretName"]),
-      at(["Ingress"], annotations("ingress.kubernetes.io/auth-secret", `${nginx}/auth-secret`, `${nginx}/auth-tls-secret`)),
+      at(
+        ["Ingress"],
+        annotations("ingress.kubernetes.io/auth-secret", `${nginx}/auth-secret`, `${nginx}/auth-tls-secret`),
+      ),
       at(["ServiceAccount"], ["imagePullSecrets/name"]),
       at(
         ["StorageClass"],
@@ -112,7 +121,10 @@ function nameReferences(): NameReference[] {
       at([API_SERVICE], ["spec/service/name"]),
       at(webhooks, ["webhooks/clientConfig/service"]),
     ),
-    { target: { group: "scheduling.k8s.io", version: "v1", kind: "PriorityClass" }, specs: inRunners("priorityClassName") },
+    {
+      target: { group: "scheduling.k8s.io", version: "v1", kind: "PriorityClass" },
+      specs: inRunners("priorityClassName"),
+    },
     core("PersistentVolume", at(["PersistentVolumeClaim"], ["spec/volumeName"]), roles.slice(1)),
     core("PersistentVolumeClaim", inRunners("volumes/persistentVolumeClaim/claimName")),
     ...["Deployment", "StatefulSet", "ReplicaSet", "ReplicationController"].map((kind) => ({
@@ -129,7 +141,11 @@ function nameReferences(): NameReference[] {
 function metadataSpecs(field: string, statefulSet: Owner): FieldSpec[] {
   return [
     { path: `metadata/${field}`, create: true },
-    ...at([CONTROLLER, "Deployment", "ReplicaSet", "DaemonSet", statefulSet, JOB], [`spec/template/metadata/${field}`], true),
+    ...at(
+      [CONTROLLER, "Deployment", "ReplicaSet", "DaemonSet", statefulSet, JOB],
+      [`spec/template/metadata/${field}`],
+      true,
+    ),
     ...at([CRON_JOB], [`spec/jobTemplate/metadata/${field}`, `spec/jobTemplate/spec/template/metadata/${field}`], true),
   ];
 }
@@ -158,7 +174,10 @@ function selectorSpecs(): FieldSpec[] {
 function varSpecs(): FieldSpec[] {
   const kinds = ["Pod", "Deployment", "DaemonSet", "ReplicaSet", "Job"];
   return [
-    ...inPods([...kinds, "StatefulSet", "CronJob"], inContainers("args", "command", "env/value", "volumeMounts/mountPath")),
+    ...inPods(
+      [...kinds, "StatefulSet", "CronJob"],
+      inContainers("args", "command", "env/value", "volumeMounts/mountPath"),
+    ),
     ...inPods(kinds, ["volumes/nfs/server"]),
     ...at(["CronJob"], ["spec/jobTemplate/spec/template/volumes/nfs/server"]),
     ...at(["StatefulSet"], ["spec/volumeClaimTemplates/spec/nfs/server"]),

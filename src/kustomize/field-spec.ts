@@ -1,4 +1,13 @@
-import { isList, isMapping, type KeyPath, type Manifest, type Place, placeOf, type Value, valueAt } from "../model/index.js";
+import {
+  isList,
+  isMapping,
+  type KeyPath,
+  type Manifest,
+  type Place,
+  placeOf,
+  type Value,
+  valueAt,
+} from "../model/index.js";
 import { fail } from "./failure.js";
 import { describe, type Gvk, hasGvk } from "./id.js";
 import type { Item } from "./item.js";
@@ -70,7 +79,11 @@ export function misshapen(item: Item, path: KeyPath, expected: string): never {
 }
 
 /** Appends the specs that the list does not cover yet. */
-export function mergeSpecs(specs: readonly FieldSpec[], more: readonly FieldSpec[], place: Place): readonly FieldSpec[] {
+export function mergeSpecs(
+  specs: readonly FieldSpec[],
+  more: readonly FieldSpec[],
+  place: Place,
+): readonly FieldSpec[] {
   const merged = [...specs];
   for (const spec of more) {
     const known = merged.find(

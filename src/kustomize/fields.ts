@@ -19,7 +19,12 @@ export const patch = struct({
   options: struct({ allowNameChange: flag, allowKindChange: flag }),
 });
 
-export const label = struct({ pairs: placed(pairs), includeSelectors: flag, includeTemplates: flag, fields: fieldSpecs });
+export const label = struct({
+  pairs: placed(pairs),
+  includeSelectors: flag,
+  includeTemplates: flag,
+  fields: fieldSpecs,
+});
 export const image = struct({ name: text, newName: text, newTag: text, tagSuffix: text, digest: text });
 export const replica = struct({ name: text, count: placed(integer) });
 

@@ -30,7 +30,13 @@ function layersOf(tree: Tree): Map<string, Layer | null> {
 }
 
 /** The layer that `work` builds. `variant` names all else that the work depends on. Null if it is being built already. */
-export function layerOf(tree: Tree, directory: string, mode: Mode, variant: string, work: (site: Site) => void): Layer | null {
+export function layerOf(
+  tree: Tree,
+  directory: string,
+  mode: Mode,
+  variant: string,
+  work: (site: Site) => void,
+): Layer | null {
   const key = `${directory}\0${Number(!!mode.rootOnly)}${Number(!!mode.ksops)}${variant}`;
   const own = layersOf(tree);
   if (own.has(key)) return own.get(key) ?? null;

@@ -13,7 +13,8 @@ export interface Found {
 
 export function lookUp(tree: Tree, wanted: string): Found {
   const path = tree.resolve(wanted);
-  if (path === undefined || leavesRoot(path)) return { kind: path ? "outside" : "missing", path: wanted, origin: wanted };
+  if (path === undefined || leavesRoot(path))
+    return { kind: path ? "outside" : "missing", path: wanted, origin: wanted };
   const kind = tree.kind(path) ?? "missing";
   return { kind, path, origin: tree.origin(path), text: kind === "file" ? textOf(tree, path) : undefined };
 }

@@ -20,6 +20,8 @@ export function remoteIdentity(reference: string): string {
     .replace(/\/releases\/(?:latest\/download|download\/[^/]+)\//, "/releases/")
     .replace(/\/(raw|blob|tree)\/(?:refs\/(?:heads|tags)\/)?[^/]+\//, "/$1/");
   const unpinned =
-    host === "raw.githubusercontent.com" ? rest.replace(/^(\/[^/]+\/[^/]+)(?:\/refs\/(?:heads|tags))?\/[^/]+/, "$1") : rest;
+    host === "raw.githubusercontent.com"
+      ? rest.replace(/^(\/[^/]+\/[^/]+)(?:\/refs\/(?:heads|tags))?\/[^/]+/, "$1")
+      : rest;
   return host.toLowerCase() + unpinned.replaceAll(VERSION, "*");
 }

@@ -17,6 +17,8 @@ export function repeatedLists({ text, place }: Source): Dropped[] {
     return repeats
       .slice(0, -1)
       .filter(({ entries }) => entries.some((entry) => !kept.some((other) => isDeepStrictEqual(entry, other))))
-      .map(({ name, line }): Dropped => ({ cause: "repeated-key", name, place: { file: place.file, line, column: 1 } }));
+      .map(
+        ({ name, line }): Dropped => ({ cause: "repeated-key", name, place: { file: place.file, line, column: 1 } }),
+      );
   });
 }

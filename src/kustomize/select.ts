@@ -30,12 +30,20 @@ export function wholeMatcher(tree: Tree, pattern: string): Matcher | undefined {
   if (LITERAL.test(pattern)) return (text) => text === pattern;
   if (!LITERAL_OR_DOTS.test(pattern)) return partMatcher(tree, `^(?:${pattern})$`);
   const characters = [...pattern];
-  return (text) => text.length === pattern.length && characters.every((own, index) => own === "." || own === text[index]);
+  return (text) =>
+    text.length === pattern.length && characters.every((own, index) => own === "." || own === text[index]);
 }
 
-function matcherOf(tree: Tree, selector: Selector, field: "group" | "version" | "kind" | "name" | "namespace"): Matcher {
+function matcherOf(
+  tree: Tree,
+  selector: Selector,
+  field: "group" | "version" | "kind" | "name" | "namespace",
+): Matcher {
   const remedy = selector[field] === "*" ? "Leave it out to match all." : undefined;
-  return wholeMatcher(tree, selector[field]) ?? fail(`${field} is not a valid regular expression`, selector.place, { remedy });
+  return (
+    wholeMatcher(tree, selector[field]) ??
+    fail(`${field} is not a valid regular expression`, selector.place, { remedy })
+  );
 }
 
 function gvkTest(tree: Tree, selector: Selector): (id: Id) => boolean {
@@ -55,10 +63,16 @@ export function idTest(tree: Tree, selector: Selector): (id: Id, namespace: stri
 /** A selector that does not parse fails only once an object gets as far as being tested by it. */
 export function metadataTest({ labelSelector, annotationSelector, place }: Selector): (item: Item) => boolean {
   if (!labelSelector && !annotationSelector) return () => true;
-  const tests = Object.entries({ labels: parseSelector(labelSelector), annotations: parseSelector(annotationSelector) });
+  const tests = Object.entries({
+    labels: parseSelector(labelSelector),
+    annotations: parseSelector(annotationSelector),
+  });
   return ({ manifest }) =>
     tests.every(([field, selector]) =>
-      matchesSelector(selector ?? fail(`the selector of ${field} does not parse`, place), mappingAt(manifest, "metadata", field)),
+      matchesSelector(
+        selector ?? fail(`the selector of ${field} does not parse`, place),
+        mappingAt(manifest, "metadata", field),
+      ),
     );
 }
 
@@ -78,6 +92,8 @@ export function select(site: Site, selector: Selector): Slot[] {
     const { id } = item;
     if (!gvk(id)) return false;
     const original = originalId(item);
-    return (name(id.name) || name(original.name)) && (namespace(id.scope) || namespace(original.scope)) && metadata(item);
+    return (
+      (name(id.name) || name(original.name)) && (namespace(id.scope) || namespace(original.scope)) && metadata(item)
+    );
   });
 }

@@ -51,7 +51,8 @@ function pathIn(writing: Writing, manifest: Manifest, path: KeyPath): KeyPath {
   return path.map((key) => {
     ours = valueAt(ours, key);
     const name = stringAt(ours, "name");
-    const own = isList(theirs) && name !== undefined ? theirs.findIndex((item) => stringAt(item, "name") === name) : key;
+    const own =
+      isList(theirs) && name !== undefined ? theirs.findIndex((item) => stringAt(item, "name") === name) : key;
     theirs = valueAt(theirs, own);
     return own;
   });

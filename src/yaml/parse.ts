@@ -1,5 +1,14 @@
 import yaml from "js-yaml";
-import { enforceLimit, isList, isMapping, LIMITS, remember, type Tree, UnreadableFile, type Value } from "../model/index.js";
+import {
+  enforceLimit,
+  isList,
+  isMapping,
+  LIMITS,
+  remember,
+  type Tree,
+  UnreadableFile,
+  type Value,
+} from "../model/index.js";
 import { type Dialect, SCHEMAS, SPELLING_SCHEMA } from "./schema.js";
 
 export interface Parsed {
@@ -76,7 +85,11 @@ function attempt(text: string, file: string, dialect: Dialect, lastKeyWins: bool
 
 /** The documents of a text that has parsed before, read with `SPELLING_SCHEMA`. */
 export function parseSpelling(text: string): readonly Value[] {
-  return yaml.loadAll(withoutInnerMarks(text), undefined, { ...BOUNDS, schema: SPELLING_SCHEMA, json: true }) as Value[];
+  return yaml.loadAll(withoutInnerMarks(text), undefined, {
+    ...BOUNDS,
+    schema: SPELLING_SCHEMA,
+    json: true,
+  }) as Value[];
 }
 
 function hasMappingKey(value: Value | undefined): boolean {

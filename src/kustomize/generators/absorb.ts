@@ -19,7 +19,8 @@ export function absorb({ state }: Site, item: Item, behavior: string): void {
   if (slot) state.items.set(slot, overlaid(slot.item, item, behavior === "merge"));
   else if (!overlays) state.items.add(item, place);
   // The original is in an unknown, which decides its final name and the rest of its data.
-  else if (state.unknowns.length > 0) state.items.add({ ...item, resource: { ...item.resource, assumed: true } }, place);
+  else if (state.unknowns.length > 0)
+    state.items.add({ ...item, resource: { ...item.resource, assumed: true } }, place);
   else fail(`the build has no ${name} to ${behavior}`, place, { remedy: "Its name and namespace must both match." });
 }
 

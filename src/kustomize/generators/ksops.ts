@@ -31,7 +31,9 @@ export function generateKsops(site: Site, plugin: Item, entry: Place): void {
     ...config.files,
     ...config.secretFrom.flatMap((secret) => [...secret.envs, ...filesOf(secret).map(({ path }) => path)]),
   ].map(({ value, place }) => ({ found: site.reader.find(pathOf(site.directory, value)), place }));
-  const missing = named.filter(({ found }) => found.kind === "missing").map(({ found, place }) => ({ file: found.origin, place }));
+  const missing = named
+    .filter(({ found }) => found.kind === "missing")
+    .map(({ found, place }) => ({ file: found.origin, place }));
   const exec = annotationOf(manifest, "config.kubernetes.io/function") !== undefined;
   site.state.ksops.push({ resource, entry, exec, missing });
   if (!site.mode.ksops) {
@@ -61,12 +63,19 @@ function filesOf({ files, binaryFiles }: Decoded<typeof secretFrom>): ReturnType
 function manifestsIn(site: Site, entry: Placed<string>): readonly Item[] {
   const file = readFile(site, entry, "ksops");
   if (!file) return [];
-  const hidden = /^(?:kind: +ENC\[|\s*"?data"?: +"?ENC\[)/m.test(file.text) && !/^\s*"?kind"?: +"?(?!ENC\[)\w/m.test(file.text);
+  const hidden =
+    /^(?:kind: +ENC\[|\s*"?data"?: +"?ENC\[)/m.test(file.text) && !/^\s*"?kind"?: +"?(?!ENC\[)\w/m.test(file.text);
   const items = hidden ? [] : readResources(site.reader.tree, file).items;
   const readable = items.filter(({ id }) => !`${id.name}${id.namespace}`.includes("ENC["));
   if (hidden || readable.length < items.length) {
     const hint = "Its kind or name is encrypted too. An encrypted_regex of ^(data|stringData)$ leaves them readable.";
-    addUnknown(site, { reason: "encrypted", reference: file.place.file, place: entry.place, hint, paths: [file.place.file] });
+    addUnknown(site, {
+      reason: "encrypted",
+      reference: file.place.file,
+      place: entry.place,
+      hint,
+      paths: [file.place.file],
+    });
   }
   return readable;
 }
@@ -74,10 +83,18 @@ function manifestsIn(site: Site, entry: Placed<string>): readonly Item[] {
 function secretOf(site: Site, secret: Decoded<typeof secretFrom>): Item {
   const files = filesOf(secret);
   for (const { path } of files) readFile(site, path, "ksops");
-  const variables = secret.envs.flatMap((env) => envPairs(site, env, "ksops")).filter(({ key }) => !key.startsWith("sops_"));
+  const variables = secret.envs
+    .flatMap((env) => envPairs(site, env, "ksops"))
+    .filter(({ key }) => !key.startsWith("sops_"));
   const stringData = Object.fromEntries([...files, ...variables].map(({ key }) => [key, SEALED]));
   const metadata = mappingAt(secret.metadata) ?? {};
-  const manifest = { apiVersion: "v1", kind: "Secret", metadata, ...(secret.type && { type: secret.type }), stringData };
+  const manifest = {
+    apiVersion: "v1",
+    kind: "Secret",
+    metadata,
+    ...(secret.type && { type: secret.type }),
+    stringData,
+  };
   return newItem({ manifest, origin: { place: secret.place } });
 }
 

@@ -80,7 +80,9 @@ export function updateMatches(
   if (!isList(list)) return undefined;
   const results = list.map((element, position) => {
     const text = filter && filteredText(element, filter.key);
-    const isMatch = filter ? text !== undefined && update.matches(filter.value, text) : (index ?? position) === position;
+    const isMatch = filter
+      ? text !== undefined && update.matches(filter.value, text)
+      : (index ?? position) === position;
     return isMatch ? updateMatches(element, rest, update, [...path, position]) : undefined;
   });
   if (results.some((result) => result !== undefined)) {

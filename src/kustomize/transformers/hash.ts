@@ -20,7 +20,13 @@ export function addHashes(items: Items): void {
 
 function hashOf({ kind, type = "", data = "", binaryData, stringData }: Manifest): string {
   const [key, extra] = kind === "Secret" ? ["stringData", stringData] : ["binaryData", binaryData];
-  const content = { kind, name: "", data, ...(kind === "Secret" && { type }), ...(isMapping(extra) && { [key]: extra }) };
+  const content = {
+    kind,
+    name: "",
+    data,
+    ...(kind === "Secret" && { type }),
+    ...(isMapping(extra) && { [key]: extra }),
+  };
   const digits = createHash("sha256").update(goJson(content)).digest("hex").slice(0, 10);
   return digits.replaceAll(/[013ae]/g, (digit) => SWAPS[digit] ?? digit);
 }

@@ -49,7 +49,9 @@ function inContainers(value: Value, set: (image: Value | undefined) => Value | u
 
 function rewritten(reference: string, { newName, newTag, digest: newDigest, tagSuffix }: Image): string {
   // A colon before the first slash belongs to the registry's port.
-  const [, name = "", oldTag = "", oldDigest = ""] = /^((?:[^/]+\/)?[^:@]*)(?::([^@]*))?(?:@(.*))?$/s.exec(reference) ?? [];
-  const [tag, digest] = newTag || newDigest ? [newTag, newDigest] : tagSuffix ? [oldTag + tagSuffix, ""] : [oldTag, oldDigest];
+  const [, name = "", oldTag = "", oldDigest = ""] =
+    /^((?:[^/]+\/)?[^:@]*)(?::([^@]*))?(?:@(.*))?$/s.exec(reference) ?? [];
+  const [tag, digest] =
+    newTag || newDigest ? [newTag, newDigest] : tagSuffix ? [oldTag + tagSuffix, ""] : [oldTag, oldDigest];
   return `${newName || name}${tag && `:${tag}`}${digest && `@${digest}`}`;
 }

@@ -21,7 +21,9 @@ export function mergeKeyedList(lists: Lists): Value[] {
   const [first, second] = lists.keys;
   const usesSecond = second !== undefined && [...lists.old, ...lists.given].some((item) => keyText(item, second));
   const merged = usesSecond ? byTwoKeys(lists, first, second) : byOneKey(lists, first);
-  return merged.filter((item): item is Value => item !== undefined && !(isMapping(item) && Object.keys(item).length === 0));
+  return merged.filter(
+    (item): item is Value => item !== undefined && !(isMapping(item) && Object.keys(item).length === 0),
+  );
 }
 
 function byOneKey({ old, given, indices, mergeItems }: Lists, key: string | undefined): (Value | undefined)[] {
@@ -36,7 +38,10 @@ function byOneKey({ old, given, indices, mergeItems }: Lists, key: string | unde
     const [firstIndex, lastIndex = -1] = positions.get(text) ?? [];
     const item = mergeItems(firstIndex, patchIndex);
     // Of old items that share a key, the patch reaches the first and the last survives.
-    merged.set(text, item !== undefined && firstIndex !== undefined && lastIndex !== firstIndex ? old[lastIndex] : item);
+    merged.set(
+      text,
+      item !== undefined && firstIndex !== undefined && lastIndex !== firstIndex ? old[lastIndex] : item,
+    );
   };
   for (const index of indices) {
     const text = keyText(given[index], key);

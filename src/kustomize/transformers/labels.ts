@@ -10,7 +10,9 @@ const OWN: readonly FieldSpec[] = [{ path: "metadata/labels", create: true }];
 
 /** An entry of `labels`. */
 export function addLabels(items: Items, label: Label, config: Config): void {
-  const reach = label.includeSelectors ? [config.commonLabels] : [label.includeTemplates ? config.templateLabels : [], OWN];
+  const reach = label.includeSelectors
+    ? [config.commonLabels]
+    : [label.includeTemplates ? config.templateLabels : [], OWN];
   const specs = [config.labels, ...reach].reduce((all, more) => mergeSpecs(all, more, label.place), label.fields);
   addPairs(items, label.pairs, specs);
 }

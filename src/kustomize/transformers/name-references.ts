@@ -77,14 +77,18 @@ function follow(referrer: Item, rule: Rule, index: Index): Item {
     const id = found[0]?.id;
     if (!id) return value;
     if (found.some((other) => other.id.name !== id.name || (isMapping(value) && other.id.namespace !== id.namespace))) {
-      fail(`${describe(referrer.id)} names ${wanted.name}, which could be more than one object`, placeOf(referrer.resource, ...path));
+      fail(
+        `${describe(referrer.id)} names ${wanted.name}, which could be more than one object`,
+        placeOf(referrer.resource, ...path),
+      );
     }
     const moves = isMapping(value) && id.namespace !== "" && id.namespace !== namespace;
     if (id.name === wanted.name && !moves) return value;
     first ??= [...path];
     return isMapping(value) ? { ...value, name: id.name, ...(moves && { namespace: id.namespace }) } : id.name;
   };
-  const set = (value: Value | undefined, path: KeyPath): Value | undefined => (value === undefined ? value : rename(value, path));
+  const set = (value: Value | undefined, path: KeyPath): Value | undefined =>
+    value === undefined ? value : rename(value, path);
   // The spec selects by the original kind, which a patch may have changed since.
   const manifest = updateFields({ ...referrer, id: originalId(referrer) }, [rule.spec], { set });
   return first ? changed(referrer, manifest, placeOf(referrer.resource, ...first)) : referrer;

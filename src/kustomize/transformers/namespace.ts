@@ -30,20 +30,25 @@ export function setNamespace(
   if (!SUBJECT_MODES.has(mode)) fail("setRoleBindingSubjects must be defaultOnly, allServiceAccounts or none", place);
   if (!namespace) return;
   const moving = SUBJECT_MODES.get(mode);
-  const others = specs.filter(({ path, kind = "" }) => path !== OWN.path && !(isBinding(kind) && path === "subjects/namespace"));
+  const others = specs.filter(
+    ({ path, kind = "" }) => path !== OWN.path && !(isBinding(kind) && path === "subjects/namespace"),
+  );
   const move = (item: Item): Item => {
     const { id } = item;
     const set = (value: Value | undefined, path: KeyPath): Value => {
       if (typeof value === "object" && value !== null) misshapen(item, path, "a string");
       // Only the core group's Namespace is renamed.
-      if (path.length === 2 && path.join("/") === "metadata/name" && item.manifest.apiVersion !== "v1") return value ?? null;
+      if (path.length === 2 && path.join("/") === "metadata/name" && item.manifest.apiVersion !== "v1")
+        return value ?? null;
       return unsetOnly && value ? value : namespace;
     };
     const manifest = updateFields(item, id.scope === CLUSTER ? others : [OWN, ...others], { set, creates: true });
     const moved = changed(remembered(item), manifest, place);
     if (!moving || !isBinding(id.kind)) return moved;
     const moveSubject = (subject: Value): Value =>
-      isMapping(subject) && subject[moving[0]] === moving[1] ? { ...subject, namespace: set(subject.namespace, []) } : subject;
+      isMapping(subject) && subject[moving[0]] === moving[1]
+        ? { ...subject, namespace: set(subject.namespace, []) }
+        : subject;
     const setSubjects = (subjects: Value | undefined): Value | undefined =>
       isList(subjects) ? mapList(subjects, moveSubject) : subjects;
     return changed(moved, updateFields(moved, SUBJECTS, { set: setSubjects }), place);

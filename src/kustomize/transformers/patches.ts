@@ -59,11 +59,14 @@ export function applyJsonPatch(site: Site, patch: Patch): void {
 /** The entries of `patchesStrategicMerge`: each is a path, or a patch itself. */
 export function applyMergePatches(site: Site, entries: readonly Placed<string>[]): void {
   const sources = entries.map((entry) =>
-    /\bkind"?:/.test(entry.value) ? { text: entry.value, place: entry.place, inline: true } : readFile(site, entry, "patch"),
+    /\bkind"?:/.test(entry.value)
+      ? { text: entry.value, place: entry.place, inline: true }
+      : readFile(site, entry, "patch"),
   );
   const patches = sources.flatMap((source) => (source ? readManifests(site.reader.tree, source).items : []));
   if (entries[0] && patches.length === 0 && sources.every(Boolean)) fail("the patch is empty", entries[0].place);
-  for (const patch of patches) attempt(site, () => mergeInto(site, [namesakeOf(site, patch)], withTextMetadata(patch), {}));
+  for (const patch of patches)
+    attempt(site, () => mergeInto(site, [namesakeOf(site, patch)], withTextMetadata(patch), {}));
 }
 
 function sourceOf(site: Site, { path, patch, place }: Patch): Source | undefined {
@@ -87,7 +90,12 @@ function strictJson({ text, place }: Source): Value {
   }
 }
 
-function patchAsJson(site: Site, target: Selector, operations: readonly Operation[], prepare: (item: Item) => Item): void {
+function patchAsJson(
+  site: Site,
+  target: Selector,
+  operations: readonly Operation[],
+  prepare: (item: Item) => Item,
+): void {
   for (const slot of select(site, target)) {
     attempt(site, () => site.state.items.set(slot, applyOperations(withBookkeeping(prepare(slot.item)), operations)));
   }
@@ -107,7 +115,8 @@ function namesakeOf({ state }: Site, { id, resource: { origin } }: Item): Slot {
   if (second) fail(`the patch for ${describe(id)} matches more than one object`, origin.place);
   if (slot) return slot;
   const near = state.items.find(id.name, ({ kind }) => kind === id.kind)[0]?.item;
-  const remedy = near && `Its apiVersion and namespace must match too: ${apiVersionOf(near.manifest)}, ${describe(near.id)}.`;
+  const remedy =
+    near && `Its apiVersion and namespace must match too: ${apiVersionOf(near.manifest)}, ${describe(near.id)}.`;
   return failForAbsent("object", `the patch for ${describe(id)} matches no object`, origin.place, remedy);
 }
 

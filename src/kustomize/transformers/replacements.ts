@@ -37,7 +37,9 @@ function replacementsIn(site: Site, { path, source, targets, place }: Replacemen
   if (!file) return [];
   const document = firstDocument(site.reader.tree, file);
   const at = { ...file.place, document: 0 };
-  return Array.isArray(document) ? list(replacementFields)(document, at, LENIENT) : [replacementFields(document, at, LENIENT)];
+  return Array.isArray(document)
+    ? list(replacementFields)(document, at, LENIENT)
+    : [replacementFields(document, at, LENIENT)];
 }
 
 function sourceOf({ state }: Site, { source, sourceValue, place }: Replacement): Copied {
@@ -76,13 +78,16 @@ function copyTo(site: Site, { select, reject, fieldPaths, options, place }: Targ
   };
   const wanted = [byId(select), metadataTest(select)];
   const unwanted = reject.flatMap((selector) => [
-    ...(selector.group || selector.version || selector.kind || selector.name || selector.namespace ? [byId(selector)] : []),
+    ...(selector.group || selector.version || selector.kind || selector.name || selector.namespace
+      ? [byId(selector)]
+      : []),
     ...(selector.labelSelector || selector.annotationSelector ? [metadataTest(selector)] : []),
   ]);
   const paths = fieldPaths.length > 0 ? fieldPaths : [{ value: "metadata.name", place }];
   for (const slot of candidatesOf(site, select)) {
     if (!wanted.every((test) => test(slot.item)) || unwanted.some((test) => test(slot.item))) continue;
-    for (const path of paths) attempt(site, () => site.state.items.set(slot, written(site, slot.item, path, options, copied)));
+    for (const path of paths)
+      attempt(site, () => site.state.items.set(slot, written(site, slot.item, path, options, copied)));
   }
 }
 
@@ -93,7 +98,8 @@ function written(site: Site, item: Item, field: Placed<string>, options: FieldOp
     create: options.create,
     set: (old, path) => assigned(old, spliced(item, old, path, options, copied), isAnnotation(path), place),
     matches: (pattern, text) => (partMatcher(tree, pattern) ?? fail(`${pattern} is not a valid pattern`, place))(text),
-    descend: (text, parts) => updateEmbedded(text, parts, { ...update, set: (old) => assigned(old, copied, false, place) }),
+    descend: (text, parts) =>
+      updateEmbedded(text, parts, { ...update, set: (old) => assigned(old, copied, false, place) }),
   };
   const manifest = updateMatches(item.manifest, splitFieldPath(field.value), update);
   if (manifest === undefined) {
@@ -124,5 +130,8 @@ function assigned(old: Value | undefined, { value, text }: Copied, staysText: bo
   if (typeof old === "string" || staysText) return text;
   const next = plainValue(text);
   if (old === undefined || typeof next === typeof old) return next;
-  return fail(`a replacement writes a ${typeof next} into a field that holds ${old === null ? "null" : `a ${typeof old}`}`, place);
+  return fail(
+    `a replacement writes a ${typeof next} into a field that holds ${old === null ? "null" : `a ${typeof old}`}`,
+    place,
+  );
 }

@@ -11,7 +11,8 @@ export function setReplicas(site: Site, { name, count, place }: Replica, specs: 
   const scale = (item: Item): Item =>
     changed(item, updateFields(item, specs, { set: () => count.value, creates: true }), count.place);
   attempt(site, () => {
-    if (slots.length === 0) failForAbsent("object", `replicas names ${name}, but the build has no such workload`, place);
+    if (slots.length === 0)
+      failForAbsent("object", `replicas names ${name}, but the build has no such workload`, place);
     items.update(scale, slots);
   });
 }

@@ -32,7 +32,9 @@ function pathOf(position: Position, side: "targetKey" | "patchKey"): KeyPath {
 /** The target's manifest with a strategic-merge patch applied. Undefined if the patch deletes the object. */
 export function strategicMerge(target: Item, patch: Item, shape: Shape | undefined): Manifest | undefined {
   const refuse = (message: string, at: Position): never =>
-    fail(message, within(patch.resource.origin.place, ...pathOf(at, "patchKey")), { other: target.resource.origin.place });
+    fail(message, within(patch.resource.origin.place, ...pathOf(at, "patchKey")), {
+      other: target.resource.origin.place,
+    });
 
   const directiveOf = (given: Field, at: Position): Field => {
     const directive = valueAt(given, "$patch");
@@ -53,7 +55,8 @@ export function strategicMerge(target: Item, patch: Item, shape: Shape | undefin
     if (isMapping(either)) return mergeMappings(present as Mapping | undefined, given as Mapping | undefined, at);
     if (isList(either)) return at.shape?.keys ? mergeLists(present, given, at, at.shape.keys) : either;
     // A scalar takes the style of the one that it replaces, and a number in quotes is a string.
-    const becomesText = typeof old === "string" && typeof either !== "string" && isQuoted(target, pathOf(at, "targetKey"));
+    const becomesText =
+      typeof old === "string" && typeof either !== "string" && isQuoted(target, pathOf(at, "targetKey"));
     return becomesText ? textAt(patch, pathOf(at, "patchKey")) : either;
   };
 
@@ -74,7 +77,8 @@ export function strategicMerge(target: Item, patch: Item, shape: Shape | undefin
       else changes.set(key, after);
     };
     for (const key of Object.keys(base)) visit(key, base[key]);
-    for (const key of Object.keys(given ?? {})) if (key !== "$patch" && !Object.hasOwn(base, key)) visit(key, undefined);
+    for (const key of Object.keys(given ?? {}))
+      if (key !== "$patch" && !Object.hasOwn(base, key)) visit(key, undefined);
     return changes ? Object.fromEntries(changes) : base;
   };
 

@@ -12,7 +12,11 @@ export function declareVariables({ state }: Site, variables: readonly Variable[]
   for (const variable of variables) {
     const { apiVersion, kind, name, namespace } = variable.objref;
     const slash = apiVersion.indexOf("/");
-    const fromApiVersion = { group: apiVersion.slice(0, Math.max(slash, 0)), version: apiVersion.slice(slash + 1), kind };
+    const fromApiVersion = {
+      group: apiVersion.slice(0, Math.max(slash, 0)),
+      version: apiVersion.slice(slash + 1),
+      kind,
+    };
     const wanted = makeId(apiVersion ? fromApiVersion : variable.objref, name, namespace);
     const slots = state.items.find(name, (id) => (namespace ? sameId(id, wanted) : sameGvk(id, wanted)));
     if (slots.length > 1) fail(`the var ${variable.name} could be read from more than one object`, variable.place);
@@ -41,10 +45,13 @@ export function resolveVariables(site: Site): void {
       place ??= vars.get(name)?.place;
       return value;
     };
-    const expand = (value: Value | undefined): Value => (typeof value === "string" ? expanded(value, lookUp) : (value ?? null));
+    const expand = (value: Value | undefined): Value =>
+      typeof value === "string" ? expanded(value, lookUp) : (value ?? null);
     const set = (value: Value | undefined, path: KeyPath): Value => {
       if (isList(value)) {
-        return value.every((element) => typeof element === "string") ? mapList(value, expand) : misshapen(item, path, "a list of strings");
+        return value.every((element) => typeof element === "string")
+          ? mapList(value, expand)
+          : misshapen(item, path, "a list of strings");
       }
       if (!isMapping(value)) return expand(value);
       const entries = Object.entries(value).map(([key, field]) => [key, expand(field)] as const);
@@ -58,7 +65,9 @@ export function resolveVariables(site: Site): void {
 function valueIn(sources: ReadonlyMap<string, Item>, { name, fieldref, place }: Variable): Value {
   const item = sources.get(name) ?? failForAbsent("object", `the var ${name} names no object of the build`, place);
   const written = fieldref.fieldPath || "metadata.name";
-  const parts = splitFieldPath(written).flatMap((part) => /^(.*)\[(\d+)\]$/.exec(part)?.slice(1).filter(Boolean) ?? [part]);
+  const parts = splitFieldPath(written).flatMap(
+    (part) => /^(.*)\[(\d+)\]$/.exec(part)?.slice(1).filter(Boolean) ?? [part],
+  );
   const path = lookUpField(item.manifest, parts);
   if (!path) failForAbsent("field", `the var ${name} reads ${written}, which ${describe(item.id)} lacks`, place);
   return valueAt(item.manifest, ...path) ?? "";
@@ -68,5 +77,7 @@ function valueIn(sources: ReadonlyMap<string, Item>, { name, fieldref, place }: 
 function expanded(text: string, lookUp: (name: string) => Value): Value {
   const whole = /^\$\(([^)]*)\)$/.exec(text)?.[1];
   if (whole !== undefined) return lookUp(whole);
-  return text.replaceAll(/\$\$|\$\(([^)]{0,256})\)/g, (_, name?: string) => (name === undefined ? "$" : String(lookUp(name))));
+  return text.replaceAll(/\$\$|\$\(([^)]{0,256})\)/g, (_, name?: string) =>
+    name === undefined ? "$" : String(lookUp(name)),
+  );
 }
