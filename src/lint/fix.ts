@@ -23,8 +23,9 @@ export interface Fixes {
   readonly files: readonly string[];
   readonly applied: readonly Finding[];
   readonly refused: readonly Refusal[];
-  /** The run's result once the fixes are in. */
-  readonly result: LintResult;
+  /** The run's result before the fixes, and once they are in. */
+  readonly found: LintResult;
+  readonly remaining: LintResult;
 }
 
 export interface Refusal {
@@ -40,17 +41,19 @@ const MOST_ROUNDS = 10;
 export function planFixes(product: Product, analysis: Analysis): Fixes {
   const files = new Set<string>();
   const applied: Finding[] = [];
-  let tree = analysis.head;
+  const found = analyse(product, analysis);
+  let [after, remaining] = [analysis.head, found];
   for (let round = 1; ; round++) {
-    const result = analyse(product, { ...analysis, head: tree });
-    const fixable = round > MOST_ROUNDS ? [] : result.findings.filter(({ fix }) => fix);
-    const { accepted, refused } = sortOut(product, analysis, tree, fixable);
-    if (accepted.length === 0)
-      return { before: analysis.head, after: tree, files: [...files], applied, refused, result };
-    const edited = editedFiles(tree, accepted);
+    const fixable = round > MOST_ROUNDS ? [] : remaining.findings.filter(({ fix }) => fix);
+    const { accepted, refused } = sortOut(product, analysis, after, fixable);
+    if (accepted.length === 0) {
+      return { before: analysis.head, after, files: [...files], applied, refused, found, remaining };
+    }
+    const edited = editedFiles(after, accepted);
     for (const file of edited.keys()) files.add(file);
     applied.push(...accepted);
-    tree = withFiles(tree, Object.fromEntries(edited));
+    after = withFiles(after, Object.fromEntries(edited));
+    remaining = analyse(product, { ...analysis, head: after });
   }
 }
 

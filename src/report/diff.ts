@@ -56,6 +56,7 @@ function safeLines({ before, after }: Fixes, file: string, hunk: StructuredPatch
 }
 
 function maskedLine(tree: Tree, file: string, line: number): string {
-  if (!tree.read(file).split("\n", line).at(-1)?.trim()) return "";
+  const text = tree.read(file).split("\n", line).at(-1)?.trimEnd() ?? "";
+  if (text === "" || text === "---") return text;
   return excerptOf(tree, file, { line, column: 1, length: 0 })?.text ?? MASK;
 }

@@ -1,3 +1,4 @@
+import { isCrd, isNamespace, isWorkload } from "../kubernetes/kinds.js";
 import { compareText, groupBy, idText, type PlanEntry } from "../model/index.js";
 import { destroys } from "./summary.js";
 
@@ -21,14 +22,11 @@ export interface Cause {
 /** How much a reviewer should care. Lower is worse, so that a sort puts the worst first. */
 export const HARM = { data: 0, holder: 1, workload: 2, other: 3, kept: 4 } as const;
 
-const HOLDERS = new Set(["Namespace", "CustomResourceDefinition", "Unknown"]);
-const WORKLOADS = new Set(["Deployment", "StatefulSet", "DaemonSet", "CronJob", "HelmRelease"]);
-
 function harmOf(entry: PlanEntry): number {
   if (!destroys(entry)) return HARM.kept;
   if (entry.data) return HARM.data;
-  if (HOLDERS.has(entry.object.kind)) return HARM.holder;
-  return WORKLOADS.has(entry.object.kind) ? HARM.workload : HARM.other;
+  if (isNamespace(entry.object) || isCrd(entry.object) || entry.object.kind === "Unknown") return HARM.holder;
+  return isWorkload({ id: entry.object }) ? HARM.workload : HARM.other;
 }
 
 function worstFirst(a: PlanNode, b: PlanNode): number {

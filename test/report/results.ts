@@ -26,7 +26,7 @@ export function entry(id: string, fields: Partial<PlanEntry> = {}): PlanEntry {
     action: "delete",
     certainty: "certain",
     cluster: "prod",
-    object: { group: "", kind, namespace: rest.at(-2) ?? "", name: rest.at(-1) ?? "" },
+    object: { group: kind === "Deployment" ? "apps" : "", kind, namespace: rest.at(-2) ?? "", name: rest.at(-1) ?? "" },
     owner: "Kustomization/flux-system/web",
     cause: [],
     acknowledged: false,
