@@ -14,6 +14,7 @@ export {
 export { isPermanentNamespace } from "../kubernetes/scope.js";
 export type {
   AppliedObject,
+  BlindSpot,
   Build,
   Change,
   ChangeRule,

@@ -17,7 +17,7 @@ import { History } from "./history.js";
 import type { Sides } from "./sides.js";
 import { Pruning } from "./stale.js";
 import { successorsOf } from "./successors.js";
-import { replacements, updatesOf } from "./updates.js";
+import { replacements, uninstalls, updatesOf } from "./updates.js";
 
 /** What the controllers will do when `head` follows `base`, which is taken as live. */
 export function buildPlan(base: Revision, head: Revision, ancestors: () => Iterable<Tree>): Plan {
@@ -66,7 +66,11 @@ function compare(sides: Sides): Outcome {
     const next = sides.after.owner(old.key);
     return next ? [...new Pruning(sides, old, next).changes()] : [];
   });
-  return { sides, updates, changes: cascade(sides, [...pruned, ...replacements(sides, updates)]) };
+  return {
+    sides,
+    updates,
+    changes: cascade(sides, [...uninstalls(sides), ...pruned, ...replacements(sides, updates)]),
+  };
 }
 
 function described(sides: Sides, changes: readonly Change[]): Change[] {

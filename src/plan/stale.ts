@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { idOf } from "../kubernetes/manifest.js";
-import { type AppliedObject, type Change, idKey, isStuck, isUnresolved, type Owner } from "../model/index.js";
+import { type AppliedObject, type Change, isStuck, isUnresolved, type Owner } from "../model/index.js";
 import { Anchors } from "./anchor.js";
 import { appliesAfter, counterparts, declared, type Sides } from "./sides.js";
 import { unknownChange, unknownsBeyond } from "./unknowns.js";
@@ -41,15 +40,10 @@ export class Pruning {
   *changes(): Iterable<Change> {
     const { old, next, sides } = this;
     const interim = this.#interim && new Set(this.#interim.objects.map(({ key }) => key));
-    const uninstalls = new Map(next.uninstalls?.map(({ resource, place }) => [idKey(idOf(resource.manifest)), place]));
     for (const before of old.objects) {
       const after = declared(sides.after, before);
-      const uninstall = uninstalls.get(before.key);
-      if (after?.owner === next) {
-        if (interim?.has(before.key) === false) yield* this.#prunedOnTheWay(before, after);
-      } else if (uninstall)
-        yield changeOf(before, CERTAIN, { action: "delete", route: "uninstall", place: uninstall, after });
-      else yield this.#stale(before, after, interim?.has(before.key) ?? false);
+      if (after?.owner !== next) yield this.#stale(before, after, interim?.has(before.key) ?? false);
+      else if (interim?.has(before.key) === false) yield* this.#prunedOnTheWay(before, after);
     }
     const odds = this.#odds(undefined, false);
     if (!odds) return;

@@ -1,6 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
 import { immutableChange } from "../kubernetes/immutable.js";
-import { type AppliedObject, type Change, type Owner, placeOf, type Release, type Update } from "../model/index.js";
+import { idOf } from "../kubernetes/manifest.js";
+import {
+  type AppliedObject,
+  type Change,
+  idKey,
+  type Owner,
+  placeOf,
+  type Release,
+  type Update,
+} from "../model/index.js";
 import { counterparts, declared, type Sides } from "./sides.js";
 import { CERTAIN, changeOf, GUESS, MANUAL, type Odds, weakest } from "./verdict.js";
 
@@ -27,6 +36,17 @@ export function* replacements(sides: Sides, updates: readonly Update[]): Iterabl
     const arrival = forced.length > 0 ? owner.objects.find((object) => !declared(sides.before, object)) : undefined;
     const trigger = syncing.get(owner) ?? arrival;
     if (trigger) yield* forced.flatMap((after) => forcedOnSync(sides, after, trigger));
+  }
+}
+
+/** What the head declares absent, whichever owner had it. */
+export function* uninstalls({ before: base, after: head }: Sides): Iterable<Change> {
+  for (const { cluster, uninstalls: absent = [] } of head.owners) {
+    for (const { resource, place } of absent) {
+      const [before] = base.clusters.get(cluster.name)?.objects.get(idKey(idOf(resource.manifest))) ?? [];
+      if (!before || declared(head, before)) continue;
+      yield changeOf(before, resource.assumed ? GUESS : CERTAIN, { action: "delete", route: "uninstall", place });
+    }
   }
 }
 

@@ -7,7 +7,9 @@ import { parseAllDocuments } from "yaml";
 import { contentOf } from "../support/repository.js";
 
 /** The programs of `scripts/install-tools.sh` come first. */
-export const TOOLS_PATH = [fileURLToPath(new URL("../../.tools/bin", import.meta.url)), process.env.PATH].join(delimiter);
+export const TOOLS_PATH = [fileURLToPath(new URL("../../.tools/bin", import.meta.url)), process.env.PATH].join(
+  delimiter,
+);
 
 /** Runs a real program and gives its status and output. A program that is missing fails the test. */
 export function runProgram(name: string, args: string[], { cwd = undefined, env = {}, input = undefined } = {}) {

@@ -1,0 +1,51 @@
+import { type AppliedObject, type Change, defineRule, type Graph, labelOf, stringAt } from "../../src/kit/index.js";
+import { agree, fateOf, namesOf, stepsToKeep, storyOf } from "../shared/phrases.js";
+import { reportCauses } from "../shared/report.js";
+
+const CHARTS = ["flux-operator", "flux-instance", "flux2", "argo-cd"];
+const KINDS = ["fluxcd.controlplane.io/FluxInstance", "argoproj.io/ArgoCD"];
+const WORKLOADS =
+  /^(?:kustomize-controller|source-controller|flux-operator|.*argocd-(?:application-controller|repo-server))$/;
+
+function isController({ id, manifest, release }: AppliedObject): boolean {
+  if (release) return release.uninstalls && CHARTS.includes(release.chart?.value ?? "");
+  if (KINDS.includes(`${id.group}/${id.kind}`)) return true;
+  if (id.group !== "apps") return false;
+  // Other products have a source-controller too.
+  return (
+    WORKLOADS.test(id.name) &&
+    (/argocd|flux/.test(id.name + id.namespace) || labelOf(manifest, "app.kubernetes.io/part-of") === "flux")
+  );
+}
+
+function isRootSource({ id, manifest, owner }: AppliedObject): boolean {
+  const reference = owner.top.resource.manifest;
+  return (
+    id.kind === stringAt(reference, "spec", "sourceRef", "kind") &&
+    id.name === stringAt(reference, "spec", "sourceRef", "name") &&
+    stringAt(manifest, "spec", "url") === owner.top.source?.url &&
+    id.namespace === stringAt(reference, "metadata", "namespace")
+  );
+}
+
+function losesControl(base: Graph, { action, before }: Change): boolean {
+  if (action !== "delete" || !before) return false;
+  return isController(before) || isRootSource(before) || base.ownerFor(before)?.root !== undefined;
+}
+
+export default defineRule({
+  id: "change-deletes-controller",
+  severity: "error",
+  summary: "The change makes Flux or Argo CD delete itself or its root.",
+  scope: "change",
+  check: ({ plan }) =>
+    reportCauses(
+      plan,
+      (change) => losesControl(plan.base, change),
+      ({ hits, lead }) => ({
+        message: `${namesOf(hits)} ${fateOf(lead)}, and no later commit can bring ${agree(hits, "it", "them")} back. ${storyOf(lead)}`,
+        label: "the controller deletes itself",
+        remedy: `Keep ${namesOf(hits)} where ${lead.owner.name} renders ${agree(hits, "it", "them")}. To hand ${agree(hits, "it", "them")} over:\n${stepsToKeep(hits, lead)}`,
+      }),
+    ),
+});

@@ -1,0 +1,20 @@
+import { defineRule } from "../../src/kit/index.js";
+import { fateOf, namesOf, storyOf } from "../shared/phrases.js";
+import { reportCauses } from "../shared/report.js";
+
+export default defineRule({
+  id: "change-deletes-unknown",
+  severity: "warning",
+  summary: "The change removes a remote base, a chart or another unknown, whose objects are then deleted.",
+  scope: "change",
+  check: ({ plan }) =>
+    reportCauses(
+      plan,
+      ({ unknown }) => unknown !== undefined,
+      ({ hits, lead }) => ({
+        message: `All that came from ${namesOf(hits)} ${fateOf(lead)}, and the repository does not show what that is. ${storyOf(lead)}`,
+        label: "removes objects that cannot be seen",
+        remedy: `Before merging, look on the cluster at what ${lead.owner.name} holds, and guard any Namespace, CRD or claim that must stay.`,
+      }),
+    ),
+});

@@ -1,0 +1,24 @@
+import { defineRule } from "../../src/kit/index.js";
+import { stopsWorkload } from "../shared/losses.js";
+import { agree, fateOf, namesOf, stepsToKeep, storyOf } from "../shared/phrases.js";
+import { reportCauses } from "../shared/report.js";
+
+export default defineRule({
+  id: "change-deletes-workloads",
+  severity: "warning",
+  summary: "Workloads or Helm releases that leave git are deleted.",
+  scope: "change",
+  check: ({ plan }) =>
+    reportCauses(
+      plan,
+      (change) => stopsWorkload(change) && !change.after,
+      ({ hits, lead }) => ({
+        message: `${namesOf(hits)} ${fateOf(lead)}${hits.some(({ before }) => before?.release) ? ", and an uninstall takes the chart's claims along" : ""}. ${storyOf(lead)}`,
+        label: `removes ${namesOf(hits, 1)}`,
+        remedy:
+          lead.route === "uninstall"
+            ? "To stop managing a release and leave it running, remove its entry instead."
+            : `To leave ${agree(hits, "it", "them")} running:\n${stepsToKeep(hits, lead)}`,
+      }),
+    ),
+});

@@ -1,0 +1,25 @@
+import { type Change, defineRule, type Graph, isNamespace } from "../../src/kit/index.js";
+import { agree, fateOf, namesOf, stepsToKeep, storyOf } from "../shared/phrases.js";
+import { reportCauses } from "../shared/report.js";
+
+function isLate(base: Graph, { lateGuard, id, holdsData, before, route }: Change): boolean {
+  const isOwner = before !== undefined && base.ownerFor(before) !== undefined;
+  return lateGuard && (holdsData || isNamespace(id) || isOwner || route === "owner");
+}
+
+export default defineRule({
+  id: "change-guard-too-late",
+  severity: "error",
+  summary: "A guard arrives in the same change as the removal that it was to protect against.",
+  scope: "change",
+  check: ({ plan }) =>
+    reportCauses(
+      plan,
+      (change) => isLate(plan.base, change),
+      ({ hits, lead }) => ({
+        message: `${namesOf(hits)} ${fateOf(lead)} in spite of ${agree(hits, "its", "their")} guard, which arrives in this same change: only a guard that is already on the cluster counts. ${storyOf(lead)}`,
+        label: "removed before the guard is live",
+        remedy: `Split the change in two:\n${stepsToKeep(hits, lead)}`,
+      }),
+    ),
+});

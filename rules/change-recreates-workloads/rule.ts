@@ -1,0 +1,21 @@
+import { defineRule } from "../../src/kit/index.js";
+import { stopsWorkload } from "../shared/losses.js";
+import { agree, fateOf, namesOf, stepsToKeep, storyOf } from "../shared/phrases.js";
+import { reportCauses } from "../shared/report.js";
+
+export default defineRule({
+  id: "change-recreates-workloads",
+  severity: "error",
+  summary: "Workloads that the change keeps are deleted on the way, by a rename or a move between owners.",
+  scope: "change",
+  check: ({ plan }) =>
+    reportCauses(
+      plan,
+      (change) => stopsWorkload(change) && change.after !== undefined,
+      ({ hits, lead }) => ({
+        message: `${namesOf(hits)} ${fateOf(lead)} and created anew, although the change keeps ${agree(hits, "it", "them")}. ${storyOf(lead)}`,
+        label: "an outage on the way",
+        remedy: `Move in stages:\n${stepsToKeep(hits, lead)}\n4. Once ${lead.after?.owner.name} has applied it, take the guard off again.`,
+      }),
+    ),
+});

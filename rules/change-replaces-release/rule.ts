@@ -1,0 +1,47 @@
+import { type Change, defineRule, idText } from "../../src/kit/index.js";
+import { reinstalls } from "../shared/losses.js";
+import { fateOf, namesOf } from "../shared/phrases.js";
+import { reportCauses } from "../shared/report.js";
+
+const FIELDS = [
+  ["name", "release name"],
+  ["targetNamespace", "target namespace"],
+  ["storageNamespace", "storage namespace"],
+  ["chart", "chart"],
+] as const;
+
+function reasonOf({ id, before, after, successor }: Change): string {
+  if (successor)
+    return `${idText(id)} becomes ${idText(successor.id)}, and deleting the old one uninstalls its release`;
+  const changes = FIELDS.flatMap(([field, words]) => {
+    const [old, next] = [before?.release?.[field]?.value, after?.release?.[field]?.value];
+    return old === next ? [] : [`${words} changes from ${old} to ${next}`];
+  });
+  return `its ${changes.join(", and its ")}`;
+}
+
+function remedyFor({ id, before, successor }: Change): string {
+  const release = before?.release;
+  const pins = `releaseName: ${release?.name.value}, targetNamespace: ${release?.targetNamespace.value} and storageNamespace: ${release?.storageNamespace.value}`;
+  if (!successor)
+    return `Keep the chart's name, and the release as it is: ${pins}. If a reinstall is meant, back up the release's volumes first.`;
+  return [
+    "To keep the release running under the new name:",
+    `1. In a merge of its own, set suspend: true on ${idText(id)}.`,
+    "2. Wait until the cluster shows it as suspended: it then goes without uninstalling.",
+    `3. Merge this change, with ${pins} on ${idText(successor.id)}.`,
+  ].join("\n");
+}
+
+export default defineRule({
+  id: "change-replaces-release",
+  severity: "error",
+  summary: "The change uninstalls a Helm release that it keeps, and installs it anew.",
+  scope: "change",
+  check: ({ plan }) =>
+    reportCauses(plan, reinstalls, ({ hits, lead }) => ({
+      message: `${namesOf(hits)} ${fateOf(lead, "uninstalled and installed anew")}: ${reasonOf(lead)}. The uninstall deletes all that the chart made, its claims included.`,
+      label: "a new release to Helm",
+      remedy: remedyFor(lead),
+    })),
+});

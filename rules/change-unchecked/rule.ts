@@ -1,0 +1,79 @@
+import {
+  type BlindSpot,
+  defineRule,
+  groupBy,
+  isInside,
+  listed,
+  type Plan,
+  placeKey,
+  type Report,
+  textOf,
+} from "../../src/kit/index.js";
+
+const MANIFEST = /\.(?:ya?ml|json|tpl|gotmpl|jsonnet|libsonnet|cue)$/;
+const COMMENT_OR_VERSION = /^\s*#.*\n|\b(?:v?\d+(?:\.\d+)+[\w.+-]*|[0-9a-f]{7,})\b/gm;
+
+/** Only versions, digests or comments differ, which is no more a risk here than in a remote chart. */
+function isBump({ base, head }: Plan, file: string): boolean {
+  const [old, next] = [base, head].map(({ tree }) => textOf(tree, file).replaceAll(COMMENT_OR_VERSION, ""));
+  return old === next;
+}
+
+function* behindUnknowns(plan: Plan): Iterable<Report> {
+  const readers = plan.head.owners
+    .filter(({ key }) => plan.base.owner(key))
+    .flatMap((owner) =>
+      owner.unknowns
+        .filter(({ paths, reason }) => paths && reason !== "pinned-source")
+        .map((unknown) => ({ owner, unknown })),
+    );
+  const changed =
+    readers.length > 0 ? plan.changedFiles.filter((file) => MANIFEST.test(file) && !isBump(plan, file)) : [];
+  const told = new Set<string>();
+  for (const group of groupBy(readers, ({ unknown }) => placeKey(unknown.place)).values()) {
+    const hits = group.flatMap(({ owner, unknown }) => {
+      const isRendered = (file: string): boolean =>
+        [owner, plan.base.owner(owner.key)].some((side) =>
+          side?.inputs.some((input) => input.file === file && input.role !== "other"),
+        );
+      const files = changed.filter(
+        (file) => unknown.paths?.some((path) => isInside(file, path)) && !told.has(file) && !isRendered(file),
+      );
+      return files.length > 0 ? [{ owner, unknown, files }] : [];
+    });
+    const [first] = hits;
+    if (!first) continue;
+    const files = hits.flatMap((hit) => hit.files);
+    for (const file of files) told.add(file);
+    yield {
+      message: `The plan cannot say what the change to ${listed(files)} deletes: ${first.owner.name} reads that through ${first.unknown.reference}, which is not rendered.`,
+      label: "not rendered",
+      remedy: first.unknown.hint ?? "Render both revisions with its own tool, and compare the objects.",
+      at: first.unknown.place,
+      subjects: hits.map(({ owner }) => owner),
+    };
+  }
+}
+
+function describe({ reason, owner, place }: BlindSpot): Report {
+  const words =
+    reason === "inventory"
+      ? {
+          message: `${owner.name} builds again, but built at no earlier revision in reach, so the plan cannot say what it now prunes.`,
+          remedy:
+            "Compare its inventory on the cluster with `gitops-lint render --owner`. In a shallow clone, fetch more history.",
+        }
+      : {
+          message: `${owner.name} leaves git, and nothing in the repository applies it. If something outside prunes it, it takes its objects along.`,
+          remedy: "Name what applies it under `roots` in .gitops-lint.yaml, so that the plan can follow.",
+        };
+  return { ...words, at: place, subjects: [owner], key: owner.name };
+}
+
+export default defineRule({
+  id: "change-unchecked",
+  severity: "warning",
+  summary: "The change touches manifests that only an unknown deploys, so the plan cannot speak for them.",
+  scope: "change",
+  check: ({ plan }) => [...behindUnknowns(plan), ...plan.blindSpots.map(describe)],
+});

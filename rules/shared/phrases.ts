@@ -1,0 +1,83 @@
+import { type Change, idText, listed, type Owner } from "../../src/kit/index.js";
+import { topOf } from "./causes.js";
+import { weightOf } from "./losses.js";
+
+/** The objects by name, the worst to lose first. */
+export function namesOf(changes: readonly Change[], most = 3): string {
+  const sorted = changes.toSorted((a, b) => weightOf(a) - weightOf(b));
+  return listed(
+    sorted.map(({ id, unknown }) => unknown?.reference ?? idText(id)),
+    most,
+  );
+}
+
+/** One word or the other, by how many objects `namesOf` would name. */
+export function agree(changes: readonly Change[], one: string, many: string): string {
+  return new Set(changes.map(({ id }) => idText(id))).size === 1 ? one : many;
+}
+
+/** `will be deleted`, as sure as the change is. */
+export function fateOf({ certainty, restsOnUnknown }: Change, done = "deleted"): string {
+  if (certainty === "manual") return `${restsOnUnknown ? "may" : "will"} be ${done} at the next manual sync`;
+  if (certainty === "certain") return `will be ${done}`;
+  return `${restsOnUnknown ? "may" : "can"} be ${done}`;
+}
+
+/** How a change comes about, from the edit down to the object. */
+export function storyOf(change: Change): string {
+  const links: string[] = [];
+  for (let link = change; link.parent; link = link.parent) links.unshift(linkOf(link, link.parent));
+  const doubt =
+    change.restsOnUnknown && !change.unknown ? " This rests on something that the repository does not show." : "";
+  return `${[startOf(topOf(change)), ...links].join("; ")}.${doubt}`;
+}
+
+function startOf({ id, unknown, owner, route, after, certainty }: Change): string {
+  const name = unknown?.reference ?? idText(id);
+  if (route === "uninstall") return `${owner.name} now declares ${name} as not installed`;
+  if (route === "force") return `${after?.owner.name} applies ${name} with force, which deletes it and creates it anew`;
+  if (route === "reinstall") return `${name} now names another release`;
+  if (!after) return `${owner.name} no longer renders ${name}, and prunes it`;
+  if (after.owner.key === owner.key) {
+    return `${owner.name} can build this commit before its own spec is updated, and its old spec no longer renders ${name}`;
+  }
+  return `${owner.name} ${certainty === "certain" ? "prunes" : "can prune"} ${name} before ${after.owner.name} takes it over`;
+}
+
+function linkOf({ route, after, owner }: Change, parent: Change): string {
+  if (route === "namespace") return `deleting ${idText(parent.id)} deletes all that is in it`;
+  if (route === "crd") return `deleting ${idText(parent.id)} deletes every instance`;
+  const race = after && after.owner.key !== owner.key ? `, even what ${after.owner.name} is about to take over` : "";
+  return `deleting ${idText(parent.id)} deletes what it applied${race}`;
+}
+
+/** The merges, in order, that leave the objects on the cluster while the change goes ahead. */
+export function stepsToKeep(changes: readonly Change[], lead: Change): string {
+  // No guard stops Kubernetes' own cascades, so it goes on what holds the object.
+  const held = (change: Change): Change =>
+    change.parent && (change.route === "namespace" || change.route === "crd") ? held(change.parent) : change;
+  const target = held(lead);
+  const { owner } = target;
+  const { guard } = owner.policy.advice;
+  const alike = changes.map(held).filter((other) => other.owner.name === owner.name);
+  const [first, synced] =
+    target.route === "prune" && guard
+      ? [
+          `annotate ${namesOf(alike)} with ${guard.annotation}: ${guard.value}, where ${agree(alike, "it is", "they are")} now`,
+          owner,
+        ]
+      : orphaning(owner);
+  return [
+    `1. In a merge of its own, ${first}.`,
+    `2. Wait until ${synced.policy.advice.synced.replace("%s", () => synced.name)}.`,
+    "3. Merge this change.",
+  ].join("\n");
+}
+
+/** What makes an owner leave its objects behind, and who applies that. A generated owner is set up through its set. */
+function orphaning(owner: Owner): [string, Owner] {
+  const isGenerated = owner.resource.origin.template !== undefined && !owner.parent?.policy.advice.guard;
+  const subject = (isGenerated && owner.parent) || owner;
+  const step = subject.policy.advice.orphan ?? "turn off pruning for %s";
+  return [step.replace("%s", () => subject.name), isGenerated ? subject : (owner.parent ?? owner)];
+}

@@ -1,0 +1,96 @@
+import {
+  type Change,
+  groupBy,
+  idText,
+  type Plan,
+  placeKey,
+  placeOf,
+  type Related,
+  type Report,
+} from "../../src/kit/index.js";
+import { causesOf, topOf } from "./causes.js";
+import { isDestroyed, MINOR, weightOf } from "./losses.js";
+import { agree, namesOf } from "./phrases.js";
+
+/** What a change rule is given for one cause. */
+export interface Hit {
+  /** The entries that fit the rule, of the surest kind. */
+  readonly hits: readonly Change[];
+  /** The first of them, which the message follows. */
+  readonly lead: Change;
+}
+
+type Words = Pick<Report, "message" | "remedy" | "label">;
+
+const MOST_RELATED = 3;
+const MOST_PATTERNS_OF_A_KIND = 5;
+
+/** One report for each cause that has an entry that fits. The runner keeps the first rule's, so it lists the rest. */
+export function* reportCauses(
+  plan: Plan,
+  fits: (change: Change) => boolean,
+  describe: (hit: Hit) => Words,
+): Iterable<Report> {
+  for (const { key, changes } of causesOf(plan)) {
+    const fitting = changes.filter(fits);
+    const grave = fitting.filter(isGrave);
+    const hits = grave.length > 0 ? grave : fitting;
+    const lead = hits.find(({ certainty }) => certainty === "certain") ?? hits[0];
+    if (!lead) continue;
+    const words = describe({ hits, lead });
+    const isWarned = isDestroyed(lead) && !isGrave(lead);
+    yield {
+      ...words,
+      ...(isWarned && { severity: "warning" }),
+      message: words.message + restOf(changes, hits),
+      at: lead.place,
+      related: relatedTo(lead, hits),
+      subjects: [lead, ...hits].map(({ before, owner }) => before ?? owner),
+      cause: `change\0${key}`,
+      allowDelete: patternsFor([
+        ...fitting,
+        ...changes.filter((change) => isDestroyed(change) && weightOf(change) < MINOR),
+      ]),
+    };
+  }
+}
+
+/** It happens by itself, at worst by a race. */
+function isGrave({ certainty, restsOnUnknown }: Change): boolean {
+  return certainty !== "manual" && !restsOnUnknown;
+}
+
+function restOf(changes: readonly Change[], hits: readonly Change[]): string {
+  const told = new Set<string>();
+  for (const hit of hits) for (let link: Change | undefined = hit; link; link = link.parent) told.add(idText(link.id));
+  const rest = changes.filter((change) => isDestroyed(change) && !told.has(idText(change.id)));
+  return rest.length > 0 ? ` ${namesOf(rest, 4)} ${agree(rest, "goes", "go")} too.` : "";
+}
+
+function relatedTo(lead: Change, hits: readonly Change[]): Related[] {
+  const named = [...groupBy([topOf(lead), lead, ...hits], ({ id }) => idText(id)).values()].map(([change]) => change);
+  const declarations = named.flatMap(({ id, before, after, holdsData, unknown }): Related[] => {
+    const label = `${idText(id)}${holdsData ? ", which holds data," : ""} ${after ? "is still" : "was"} declared here`;
+    if (after) return [{ at: placeOf(after), label }];
+    return [
+      {
+        at: before ? placeOf(before) : (unknown?.place ?? lead.place),
+        label: unknown ? "it was named here" : label,
+        revision: "base",
+      },
+    ];
+  });
+  const otherEdits = [...groupBy(hits, ({ place }) => placeKey(place)).values()]
+    .map(([{ place }]) => ({ at: place, label: "the same happens here" }))
+    .filter(({ at }) => placeKey(at) !== placeKey(lead.place));
+  return [...declarations.slice(0, MOST_RELATED), ...otherEdits.slice(0, MOST_RELATED)];
+}
+
+/** The start of each chain covers it, but for what the head still declares. Many of one kind fold into a wildcard. */
+function patternsFor(changes: readonly Change[]): string[] {
+  const named = changes.map((change) => (change.after ? change : topOf(change)).id);
+  return [...groupBy(named, (id) => idText({ ...id, name: "*" }))].flatMap(([wildcard, ids]) => {
+    const exact = [...new Set(ids.map(idText))];
+    return exact.length > MOST_PATTERNS_OF_A_KIND && ids[0].namespace ? [wildcard] : exact;
+  });
+}

@@ -1,0 +1,97 @@
+import { resourcesIn } from "../kubernetes/manifest.js";
+import { forEachLeaf, type Manifest, type Resource, remember, stringAt, type Tree, valueAt } from "../model/index.js";
+import { ancestorsOf, baseName, joinPath, parentOf } from "../tree/paths.js";
+import { textOf } from "../tree/text.js";
+import { loadYaml } from "../yaml/parse.js";
+import { build } from "./build.js";
+import { isKustomizationFile } from "./file-name.js";
+
+/** A manifest as someone would apply it by hand. */
+export interface Declared {
+  readonly resource: Resource;
+  /** The outermost kustomization that it was taken through. Absent for a loose file. */
+  readonly directory?: string;
+}
+
+interface References {
+  /** By file or directory: the kustomizations that take its objects. */
+  readonly includers: Map<string, string[]>;
+  /** By file: the kustomizations that read it for something else, such as a patch. */
+  readonly readers: Map<string, string[]>;
+  readonly components: Set<string>;
+}
+
+const INCLUDING = ["resources", "bases", "components"];
+const READING = ["patches", "patchesStrategicMerge", "patchesJson6902", "configMapGenerator", "secretGenerator"];
+
+const references = new WeakMap<Tree, References>();
+
+/**
+ * The manifests that pass `test`, each taken through every outermost kustomization that includes it. Only files that
+ * hold one of the `needles` are looked at. Patch fragments and a chart's templates are left out.
+ */
+export function declaredResources(
+  tree: Tree,
+  needles: readonly string[],
+  test: (manifest: Manifest) => boolean,
+): Declared[] {
+  const declared: Declared[] = [];
+  const overlays = new Map<string, Resource[]>();
+  for (const file of tree.files) {
+    if (!/\.(?:ya?ml|json)$/.test(file)) continue;
+    const text = textOf(tree, file);
+    if (!needles.some((needle) => text.includes(needle)) || isChartTemplate(tree, file)) continue;
+    const known = remember(references, tree, () => referencesOf(tree));
+    const readers = isKustomizationFile(file) ? [] : known.readers.get(file);
+    const includers = known.includers.get(file);
+    const own = readers && !includers ? [] : resourcesIn(loadYaml(tree, file).documents, file);
+    const passing = own.filter(({ manifest }) => test(manifest));
+    if (!readers && !includers) declared.push(...passing.map((resource) => ({ resource })));
+    if (passing.length === 0 && !readers) continue;
+    for (const directory of outermost([...(includers ?? []), ...(readers ?? [])], known)) {
+      remember(overlays, directory, () => []).push(...passing);
+    }
+  }
+  for (const [directory, unbuilt] of overlays) {
+    const built = build(tree, directory);
+    // A broken overlay must not hide its root, which is what reports the break.
+    const resources = built.failure ? unbuilt : built.resources.filter(({ manifest }) => test(manifest));
+    for (const resource of resources) declared.push({ resource, directory });
+  }
+  return declared;
+}
+
+function isChartTemplate(tree: Tree, file: string): boolean {
+  return ancestorsOf(file).some(
+    (directory) => baseName(directory) === "templates" && tree.kind(joinPath(parentOf(directory), "Chart.yaml")),
+  );
+}
+
+/** A Component that no kustomization includes cannot be applied alone. */
+function outermost(directories: readonly string[], { includers, components }: References): string[] {
+  const reached = new Set(directories);
+  for (const directory of reached) for (const outer of includers.get(directory) ?? []) reached.add(outer);
+  return [...reached].filter((directory) => !includers.has(directory) && !components.has(directory));
+}
+
+function referencesOf(tree: Tree): References {
+  const found: References = { includers: new Map(), readers: new Map(), components: new Set() };
+  for (const file of tree.files.filter(isKustomizationFile)) {
+    const [kustomization] = loadYaml(tree, file, "kubernetes").documents;
+    const directory = parentOf(file);
+    if (stringAt(kustomization, "kind") === "Component") found.components.add(directory);
+    const note = (table: Map<string, string[]>, fields: readonly string[]): void => {
+      for (const field of fields) {
+        forEachLeaf(valueAt(kustomization, field), (leaf, path) => {
+          const namesFile = path.length === 1 || path[1] === "path" || path[1] === "files";
+          if (typeof leaf !== "string" || !namesFile || leaf.includes("\n")) return;
+          const target = joinPath(directory, path[1] === "files" ? leaf.slice(leaf.indexOf("=") + 1) : leaf);
+          remember(table, tree.resolve(target) ?? target, () => []).push(directory);
+        });
+      }
+    };
+    note(found.includers, INCLUDING);
+    note(found.readers, READING);
+  }
+  return found;
+}
