@@ -1,10 +1,14 @@
-import { type Engine, RunError } from "../model/index.js";
+import type { Engine } from "../model/index.js";
+import { isKustomization, isResourceSet } from "./api.js";
+import { renderKustomization } from "./kustomization.js";
+import { releaseOf } from "./release.js";
+import { renderResourceSet } from "./resource-set/render.js";
+import { findRoots } from "./roots/index.js";
 
 export const flux: Engine = {
   name: "flux",
-  roots: () => [],
-  owns: () => false,
-  render: () => {
-    throw new RunError("This engine renders nothing yet.");
-  },
+  roots: findRoots,
+  owns: (manifest) => isKustomization(manifest) || isResourceSet(manifest),
+  render: (owner, context) => (isResourceSet(owner.manifest) ? renderResourceSet : renderKustomization)(owner, context),
+  release: releaseOf,
 };

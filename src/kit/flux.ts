@@ -1,1 +1,4 @@
-export {};
+export { type BootstrapEdit, bootstrapEdits, moveToPatch } from "../flux/bootstrap-edits.js";
+export { type FluxDependency, fluxDependencies, fluxHealthChecks } from "../flux/dependencies.js";
+export { type FluxVersion, fluxVersion, isFluxComponent } from "../flux/installation.js";
+export type { VariableProblem } from "../model/index.js";

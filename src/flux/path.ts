@@ -1,0 +1,113 @@
+import { namespaceOf } from "../kubernetes/manifest.js";
+import { kustomizationsIn } from "../kustomize/file-name.js";
+import {
+  type Build,
+  EMPTY_BUILD,
+  type Failure,
+  hidesObjects,
+  isList,
+  nearMiss,
+  placeOf,
+  type RenderContext,
+  type Resource,
+  type Source,
+  type Tree,
+  type Unknown,
+  valueAt,
+} from "../model/index.js";
+import { baseName, joinPath, pathBelow } from "../tree/paths.js";
+import { walk } from "../tree/views.js";
+import { loadYaml } from "../yaml/parse.js";
+import { buildPath, overridesOf } from "./build.js";
+import { artifactPath, unknownsAt } from "./source/artifact.js";
+import { resolveArtifact } from "./source/resolve.js";
+import { SourceView } from "./source/view.js";
+import type { KustomizationSpec } from "./spec.js";
+import { holdsOpenVariable } from "./substitution/substitute.js";
+
+/** What a Kustomization's `path` gives, before substitution. */
+export interface RenderedPath {
+  readonly build: Build;
+  readonly source: Source;
+}
+
+export function isTemplated(text: string): boolean {
+  return /\$\{|\{\{|<</.test(text);
+}
+
+export function renderPath(owner: Resource, spec: KustomizationSpec, context: RenderContext): RenderedPath {
+  const place = placeOf(owner, "spec", "path");
+  const written = { path: spec.path || ".", place };
+  const unknown = (...unknowns: Unknown[]): RenderedPath => ({
+    build: { ...EMPTY_BUILD, unknowns },
+    source: { ...written, state: "unknown" },
+  });
+  const failed = (failure: Failure): RenderedPath => ({
+    build: { ...EMPTY_BUILD, failure },
+    source: { ...written, state: "failed" },
+  });
+  if (isTemplated(spec.path)) return unknown({ reason: "unresolved-path", reference: spec.path, place });
+
+  const directory = artifactPath(spec.path);
+  const asker = { namespace: namespaceOf(owner.manifest), path: directory, place };
+  const artifact = resolveArtifact(spec.sourceRef, asker, context);
+  const { tree } = artifact;
+  const unseen = unknownsAt(artifact, directory);
+  const kind = tree?.kind(directory);
+  if (kind === "submodule") return unknown({ reason: "submodule", reference: spec.path, place });
+  if (kind === undefined && unseen.length > 0) return unknown(...unseen);
+  if (tree && kind === undefined) {
+    return { build: EMPTY_BUILD, source: { ...written, state: "missing", suggestion: similarPath(tree, directory) } };
+  }
+  if (artifact.failure) return failed(artifact.failure);
+  if (!tree || kind !== "directory") {
+    return failed({ message: `${spec.path} is a file, but path must name a directory`, place });
+  }
+
+  const overrides = overridesOf(owner, spec, tree, directory);
+  const built = buildPath({ tree, directory, repository: context.tree, place, overrides });
+  if (built.failure && artifact.unseen.length > 0) return unknown(...artifact.unseen.map((part) => part.unknown));
+  if (built.failure && holdsOpenVariable(owner, JSON.stringify([spec.components, spec.patches]))) {
+    return unknown({ reason: "unresolved-path", reference: spec.components.find(isTemplated) ?? spec.path, place });
+  }
+  const build = { ...built, unknowns: [...unseen, ...built.unknowns] };
+  const state = stateOf(build);
+  const deliberate = state === "empty" && listsNothing(tree, directory);
+  return { build, source: { ...written, directory: repositoryDirectory(tree, directory), state, deliberate } };
+}
+
+function stateOf({ failure, resources, unknowns }: Build): Source["state"] {
+  if (failure) return "failed";
+  if (resources.length > 0) return "rendered";
+  return unknowns.some(hidesObjects) ? "unknown" : "empty";
+}
+
+function listsNothing(tree: Tree, directory: string): boolean {
+  return kustomizationsIn(tree, directory).some((file) => {
+    const resources = valueAt(loadYaml(tree, file, "kubernetes").documents[0], "resources");
+    return isList(resources) && resources.length === 0;
+  });
+}
+
+/** A directory of a generated artifact is one of the repository only if it is a plain copy of it. */
+function repositoryDirectory(tree: Tree, directory: string): string | undefined {
+  const origin = tree.origin(directory);
+  if (tree instanceof SourceView) return origin;
+  const isCopied = (path: string): boolean => tree.origin(path) === joinPath(origin, pathBelow(directory, path));
+  return walk(tree, directory).every(isCopied) ? origin : undefined;
+}
+
+/** An existing directory whose every segment is the same or a near miss. */
+function similarPath(tree: Tree, path: string): string | undefined {
+  let found = ".";
+  for (const segment of path.split("/")) {
+    const names = tree
+      .list(found)
+      .filter((entry) => tree.kind(entry) === "directory")
+      .map(baseName);
+    const name = names.includes(segment) ? segment : nearMiss(segment, names);
+    if (name === undefined) return undefined;
+    found = joinPath(found, name);
+  }
+  return found;
+}

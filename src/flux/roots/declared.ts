@@ -1,0 +1,123 @@
+import { nameOf } from "../../kubernetes/manifest.js";
+import type { Declared } from "../../kustomize/outermost.js";
+import { type Inclusion, type Resource, type Root, remember, type Settings, type Tree } from "../../model/index.js";
+import { baseName, isInside } from "../../tree/paths.js";
+import { DEFAULT_NAMESPACE } from "../api.js";
+import { isTemplated } from "../path.js";
+import { kustomizationSpec, sourceSpec } from "../spec.js";
+import { substitute } from "../substitution/substitute.js";
+import { findAmong, loadVariables } from "../substitution/variables.js";
+import {
+  buildOf,
+  type Candidate,
+  contains,
+  directoryOf,
+  isSyncFile,
+  pathOf,
+  rootOf,
+  siblingsOf,
+  sourceAmong,
+  topsFor,
+} from "./found.js";
+
+/** A declared Kustomization, with the directories and files through which it is included. */
+interface Placement extends Candidate {
+  readonly reachedFrom: readonly string[];
+}
+
+/** The Kustomizations in bootstrap's sync files. One that its own path leads to comes before a stray copy. */
+export function bootstrapRoots(tree: Tree, kustomizations: readonly Declared[]): Root[] {
+  const placements = kustomizations
+    .filter(({ resource }) => isSyncFile(resource.origin.place.file))
+    .map((declared) => placed(tree, declared))
+    .filter(({ resource }) => nameOf(resource.manifest) === kustomizationSpec(resource.manifest).sourceRef.name);
+  const isHome = (placement: Placement): number => Number(reaches(placement, placement));
+  return placements.sort((a, b) => isHome(b) - isHome(a)).map((placement) => rootOf("bootstrap", placement));
+}
+
+/** Other Kustomizations whose build contains themselves, unless they are somebody's child. */
+export function selfRoots(
+  tree: Tree,
+  settings: Settings,
+  kustomizations: readonly Declared[],
+  others: readonly Root[],
+): Root[] {
+  const builds = new Map<Candidate, ReturnType<typeof buildOf>>();
+  const renders = (parent: Candidate, child: Placement): boolean =>
+    reaches(parent, child) &&
+    contains(
+      remember(builds, parent, () => buildOf(tree, parent)),
+      child.resource,
+    );
+
+  const placements = kustomizations
+    .filter(({ resource }) => kustomizationSpec(resource.manifest).sourceRef.kind !== "ExternalArtifact")
+    .map((declared) => placed(tree, declared))
+    .filter((placement) => mayBeLocal(placement, settings));
+  const roots: Candidate[] = others.flatMap(({ resource, source }) =>
+    source ? { resource, top: source.directory } : [],
+  );
+  const taken = new Set(roots.map(directoryOf));
+  // The outermost path first, so that a root is known before what it renders.
+  const selves = placements
+    .filter((placement) => !taken.has(directoryOf(placement)) && renders(placement, placement))
+    .sort((a, b) => depthOf(a) - depthOf(b) || Number(isConventional(b)) - Number(isConventional(a)));
+
+  return selves.flatMap((self) => {
+    const source = sourceAmong(builds.get(self)?.resources ?? [], self.resource);
+    // One that does not even bring its own source may be a child at any depth, so every Kustomization is asked.
+    const parents =
+      source || isConventional(self) ? roots : [...roots, ...placements.filter((other) => !renders(self, other))];
+    if (parents.some((parent) => renders(parent, self))) return [];
+    roots.push(self);
+    return rootOf("self", { ...self, source: source ?? self.source });
+  });
+}
+
+function placed(tree: Tree, declared: Declared): Placement {
+  const resource = withOwnVariables(tree, declared);
+  const { file } = resource.origin.place;
+  const isPacked = isSyncFile(file) || kustomizationSpec(resource.manifest).sourceRef.kind !== "GitRepository";
+  const [top = "."] = isPacked ? topsFor(tree, file, pathOf(resource)) : [];
+  const reachedFrom = [file];
+  for (let via: Inclusion | undefined = resource.origin.via; via; via = via.inner) reachedFrom.push(via.place.file);
+  return {
+    resource,
+    top,
+    reachedFrom,
+    get source() {
+      return sourceAmong(siblingsOf(tree, declared), resource);
+    },
+  };
+}
+
+/** A root substitutes in its own manifest, so its path may use its own variables. */
+function withOwnVariables(tree: Tree, declared: Declared): Resource {
+  const { resource } = declared;
+  const { path, postBuild } = kustomizationSpec(resource.manifest);
+  const variables = isTemplated(path) && loadVariables(resource, postBuild, findAmong(siblingsOf(tree, declared)));
+  return (variables && substitute([resource], variables, resource, tree.memo).resources[0]) || resource;
+}
+
+/** Only then can its build hold the other, which spares building every Kustomization twice. */
+function reaches(parent: Candidate, child: Placement): boolean {
+  const directory = directoryOf(parent);
+  return child.reachedFrom.some((file) => isInside(file, directory));
+}
+
+/** The top of any repository would hold the Kustomization, so that path needs a sign that it means this one. */
+function mayBeLocal(placement: Placement, { remotes }: Settings): boolean {
+  if (pathOf(placement.resource) !== "." || isConventional(placement)) return true;
+  const repositoryName = (url: string): string => baseName(url.toLowerCase().replace(/(\.git)?\/?$/, ""));
+  const { url } = sourceSpec(placement.source?.manifest ?? {});
+  return url !== undefined && remotes.some((remote) => repositoryName(remote) === repositoryName(url));
+}
+
+function isConventional({ resource }: Candidate): boolean {
+  return nameOf(resource.manifest) === DEFAULT_NAMESPACE;
+}
+
+function depthOf(candidate: Candidate): number {
+  const directory = directoryOf(candidate);
+  return directory === "." ? 0 : directory.split("/").length;
+}

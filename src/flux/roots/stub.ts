@@ -1,0 +1,35 @@
+import { kustomizationsIn } from "../../kustomize/file-name.js";
+import { isMapping, listAt, type Placed, type Root, stringAt, type Tree, type Value } from "../../model/index.js";
+import { baseName, joinPath, parentOf } from "../../tree/paths.js";
+import { loadYaml } from "../../yaml/parse.js";
+import { isSyncFile, rootOf } from "./found.js";
+import { patched, syncKustomization } from "./generated.js";
+
+/** Sync files that hold only comments. Bootstrap will fill in a root that is named after their directory. */
+export function stubRoots(tree: Tree): Root[] {
+  return tree.files.filter(isSyncFile).flatMap((file) => {
+    const directory = parentOf(file);
+    const { documents, error } = loadYaml(tree, file);
+    if (directory === "." || error || documents.some((document) => document !== null)) return [];
+    const name = baseName(directory);
+    const manifest = syncKustomization({ name, namespace: name }, "GitRepository", {
+      path: `./${parentOf(directory)}`,
+    });
+    const resource = patched(manifest, { place: { file, line: 1 } }, patchesIn(tree, directory), tree.memo);
+    return rootOf("stub", { resource, top: "." });
+  });
+}
+
+/** The patches of the kustomization beside the stub, with those in files made inline. */
+function patchesIn(tree: Tree, directory: string): Placed<Value>[] {
+  return kustomizationsIn(tree, directory).flatMap((file) =>
+    listAt(loadYaml(tree, file, "kubernetes").documents[0], "patches").flatMap((entry, index) => {
+      const place = { file, document: 0, path: ["patches", index] };
+      const path = stringAt(entry, "path");
+      if (path === undefined || !isMapping(entry)) return { value: entry, place };
+      const patchFile = joinPath(directory, path);
+      if (loadYaml(tree, patchFile).error) return [];
+      return { value: { patch: tree.read(patchFile), ...(entry.target && { target: entry.target }) }, place };
+    }),
+  );
+}

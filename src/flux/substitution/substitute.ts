@@ -1,0 +1,221 @@
+import { annotationOf, kindOf, labelOf, nameOf } from "../../kubernetes/manifest.js";
+import {
+  enforceLimit,
+  type Failure,
+  isList,
+  isMapping,
+  type KeyPath,
+  type Manifest,
+  type Memo,
+  nearMiss,
+  type Origin,
+  type Place,
+  placeOf,
+  type Resource,
+  type Unknown,
+  type Value,
+  type VariableProblem,
+} from "../../model/index.js";
+import { isKustomization, KUSTOMIZE_GROUP } from "../api.js";
+import { operate } from "./operators.js";
+import { type Expression, isDefaultOperator, type Part, parseText } from "./parse.js";
+import { printScalar } from "./scalar.js";
+import type { Variables } from "./variables.js";
+
+export interface Substituted {
+  readonly resources: readonly Resource[];
+  readonly unknowns: readonly Unknown[];
+  readonly problems: readonly VariableProblem[];
+  /** The values from Secrets that went into the resources. */
+  readonly secretValues: readonly string[];
+  readonly failure?: Failure;
+}
+
+/** Names the variables that stayed as they were written, so that a child does not take them for its own. */
+interface OpenOrigin extends Origin {
+  readonly openVariables: ReadonlySet<string>;
+}
+
+const OPT_OUT = `${KUSTOMIZE_GROUP}/substitute`;
+/** Near misses are searched among all variables, so only so many undefined ones get a suggestion. */
+const MOST_SUGGESTIONS = 100;
+const inertValues = (): WeakSet<object> => new WeakSet();
+
+/** `postBuild` substitution. An expression whose value cannot be seen stays as written, and is an unknown. */
+export function substitute(
+  resources: readonly Resource[],
+  variables: Variables,
+  owner: Resource,
+  memo: Memo,
+): Substituted {
+  const run = new Substitution(variables, openVariablesOf(owner), memo.table(inertValues));
+  const substituted = resources.map((resource) => (optsOut(resource.manifest) ? resource : run.resource(resource)));
+  const { problems, failure } = run;
+  return {
+    resources: substituted,
+    unknowns: [...run.unknowns.values()],
+    problems,
+    secretValues: [...run.secretValues],
+    failure,
+  };
+}
+
+/** Whether a text of this resource holds an expression that its parent could not resolve. */
+export function holdsOpenVariable(resource: Resource, text: string): boolean {
+  return [...openVariablesOf(resource)].some((name) => text.includes(`\${${name}`));
+}
+
+function openVariablesOf({ origin }: Resource): ReadonlySet<string> {
+  return (origin as Partial<OpenOrigin>).openVariables ?? new Set();
+}
+
+function optsOut(manifest: Manifest): boolean {
+  return labelOf(manifest, OPT_OUT) === "disabled" || annotationOf(manifest, OPT_OUT) === "disabled";
+}
+
+/** One string of one resource. */
+interface Site {
+  readonly resource: Resource;
+  readonly path: KeyPath;
+  readonly open: Set<string>;
+}
+
+class Substitution {
+  readonly unknowns = new Map<string, Unknown>();
+  readonly problems: VariableProblem[];
+  readonly secretValues = new Set<string>();
+  failure: Failure | undefined;
+  /** Expressions that were left open or blank. A string that has one is not what Flux will parse. */
+  #guesses = 0;
+  #strings = 0;
+
+  constructor(
+    private readonly variables: Variables,
+    private readonly inherited: ReadonlySet<string>,
+    private readonly inert: WeakSet<object>,
+  ) {
+    this.problems = [...variables.problems];
+  }
+
+  resource(resource: Resource): Resource {
+    const open = new Set<string>();
+    const manifest = this.#value(resource.manifest, { resource, open, path: [] }, []);
+    if (!isMapping(manifest) || (manifest === resource.manifest && open.size === 0)) return resource;
+    // No edit is recorded: a finding on a substituted field belongs where that field is written.
+    const origin: OpenOrigin = { ...resource.origin, openVariables: open };
+    return { ...resource, manifest, origin };
+  }
+
+  #value(value: Value, site: Site, path: (string | number)[]): Value {
+    if (typeof value === "string")
+      return /\$[${]/.test(value) ? this.#string(value, { ...site, path: [...path] }) : value;
+    if (typeof value !== "object" || value === null || this.inert.has(value)) return value;
+    const stringsBefore = this.#strings;
+    const entries = Object.entries(value).map(([key, child = null]): [string, Value] => {
+      path.push(isList(value) ? Number(key) : key);
+      const entry: [string, Value] = [String(this.#value(key, site, path)), this.#value(child, site, path)];
+      path.pop();
+      return entry;
+    });
+    if (this.#strings > stringsBefore)
+      return isList(value) ? entries.map(([, item]) => item) : Object.fromEntries(entries);
+    // Overlays share their large values, such as a CRD's schema, so each is searched once in a run.
+    if (path.length < 2) this.inert.add(value);
+    return value;
+  }
+
+  #string(value: string, site: Site): Value {
+    this.#strings++;
+    const printed = printScalar(value);
+    const parsed = parseText(printed.text);
+    if ("offset" in parsed) {
+      const [start = "${"] = /^\$\{[\w#!@*]{0,40}/.exec(printed.text.slice(parsed.offset)) ?? [];
+      this.problems.push({ cause: "syntax", name: "", place: placeIn(site, start) });
+      return value;
+    }
+    const guessesBefore = this.#guesses;
+    const { file } = site.resource.origin.place;
+    let text = "";
+    for (const part of parsed.parts) {
+      text += this.#part(part, site) ?? (typeof part === "string" ? part : part.source);
+      enforceLimit("fileBytes", text.length, file);
+    }
+    const result = printed.read(text, file);
+    if (result !== undefined) return result;
+    if (this.#guesses === guessesBefore) this.failure ??= brokenYaml(site);
+    return value;
+  }
+
+  /** Undefined if the value cannot be seen. */
+  #part(part: Part, site: Site): string | undefined {
+    if (typeof part === "string") return part;
+    const value = this.#variable(part, site);
+    if (value === undefined || (value !== "" && isDefaultOperator(part.operator))) return value;
+    const args = part.args.map((arg) => this.#part(arg, site));
+    if (!args.every((arg) => arg !== undefined)) return undefined;
+    const result = operate(part.operator, value, args, site.resource.origin.place.file);
+    if (result && this.variables.defined.get(part.name)?.secret && value) this.secretValues.add(result);
+    return result;
+  }
+
+  #variable(expression: Expression, site: Site): string | undefined {
+    const { name, operator } = expression;
+    const { defined, unseen } = this.variables;
+    const variable = defined.get(name);
+    if (variable?.value !== undefined) {
+      if (variable.secret && variable.value) this.secretValues.add(variable.value);
+      // The value comes with an expression that an owner above could not resolve.
+      for (const [, inner = ""] of variable.secret ? [] : variable.value.matchAll(/\$\{(\w+)/g)) {
+        this.#leaveOpen(inner, site, name, `The value of ${name} holds it, unresolved.`);
+      }
+      return variable.value;
+    }
+    if (variable) return this.#leaveOpen(name, site, name, `Its value in ${variable.from} is encrypted.`);
+    if (unseen.length > 0) {
+      return this.#leaveOpen(name, site, name, `It may come from ${unseen.join(" or ")}, which no owner renders.`);
+    }
+    if (this.inherited.has(name)) return this.#leaveOpen(name, site, name, "The parent Kustomization supplies it.");
+    if (isDefaultOperator(operator)) return "";
+    this.#guesses++;
+    const suggestion = this.problems.length < MOST_SUGGESTIONS ? nearMiss(name, defined.keys()) : undefined;
+    this.problems.push({
+      cause: "undefined",
+      name: shown(name, site),
+      suggestion,
+      place: placeIn(site, expression.source),
+    });
+    // A child with a gap in its path would build some other directory, and bury this one cause under findings.
+    return isKustomization(site.resource.manifest) && site.path.join(".") === "spec.path" ? undefined : "";
+  }
+
+  #leaveOpen(name: string, site: Site, written: string, hint: string): undefined {
+    this.#guesses++;
+    site.open.add(name);
+    if (this.unknowns.has(name)) return;
+    this.unknowns.set(name, {
+      reason: "variable",
+      reference: `\${${shown(name, site)}}`,
+      place: placeIn(site, `\${${written}`),
+      hint,
+    });
+  }
+}
+
+/** In a Secret's value, what does not look like a variable may be part of a password. */
+function shown(name: string, { resource, path }: Site): string {
+  const isSecretValue = kindOf(resource.manifest) === "Secret" && path[0] !== "metadata";
+  return isSecretValue && !/^[A-Z]+(?:_[A-Z0-9]+)*$/.test(name) ? "…" : name;
+}
+
+function placeIn({ resource, path }: Site, text: string): Place {
+  return { ...placeOf(resource, ...path), text };
+}
+
+function brokenYaml(site: Site): Failure {
+  const { manifest } = site.resource;
+  return {
+    message: `a variable's value makes ${kindOf(manifest)}/${nameOf(manifest)} invalid YAML`,
+    place: placeIn(site, "${"),
+    remedy: "Flux drops the quotes around an expression before it substitutes. Put them in the variable's value.",
+  };
+}
