@@ -1,19 +1,53 @@
 // Bundles the CLI and the library: loading the dependencies file by file would cost more than most runs.
-import { existsSync, rmSync } from "node:fs";
+//   node scripts/build.mjs [--no-types]
+import { execFileSync } from "node:child_process";
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join, relative } from "node:path";
 import { build } from "esbuild";
 
+/** One licence text for each package that has code in the bundle. */
+function licenceNotices({ outputs }) {
+  const inputs = Object.values(outputs).flatMap((output) => Object.keys(output.inputs));
+  const packages = new Set(inputs.flatMap((input) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []));
+  const notices = [...packages].map((directory) => {
+    const { name, version, license } = JSON.parse(readFileSync(join(directory, "package.json"), "utf8"));
+    const file = readdirSync(directory).find((entry) => /^licen[cs]e/i.test(entry));
+    if (!file) throw new Error(`${name} is bundled but has no licence file`);
+    return `${name} ${version} (${license})\n\n${readFileSync(join(directory, file), "utf8").trim()}\n`;
+  });
+  return ["gitops-lint bundles these packages.\n", ...notices.sort()].join(`\n${"-".repeat(80)}\n\n`);
+}
+
+/** Declares everything, then keeps the declarations that the library's entry reaches. */
+function writeTypes() {
+  const tsc = (...args) =>
+    execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", ...args], { encoding: "utf8" });
+  const all = join("dist", "declarations");
+  tsc("--outDir", all, "--noCheck");
+  const reached = tsc("--ignoreConfig", "--module", "nodenext", "--listFilesOnly", join(all, "src", "index.d.ts"));
+  for (const path of reached.trim().split(/\r?\n/)) {
+    const file = relative(all, path);
+    if (!file.startsWith("..")) cpSync(path, join("dist", "types", file));
+  }
+  rmSync(all, { recursive: true });
+}
+
 rmSync("dist", { recursive: true, force: true });
-await build({
-  entryPoints: Object.fromEntries(
-    Object.entries({ cli: "src/cli/main.ts", index: "src/index.ts" }).filter(([, file]) => existsSync(file)),
-  ),
+const { metafile } = await build({
+  entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts" },
   outdir: "dist",
   bundle: true,
   splitting: true,
   format: "esm",
   platform: "node",
   target: "node20.19",
+  metafile: true,
+  legalComments: "none",
+  // Bundled CommonJS packages require Node's own modules.
   banner: {
     js: 'import { createRequire as __require_ } from "node:module"; const require = __require_(import.meta.url);',
   },
 });
+chmodSync("dist/cli.js", 0o755);
+writeFileSync("dist/THIRD_PARTY_NOTICES.txt", licenceNotices(metafile));
+if (!process.argv.includes("--no-types")) writeTypes();

@@ -48,6 +48,10 @@ function declareCommands(program: Command): void {
   ])
     .argument("[DIR]", DIRECTORY)
     .action(running(() => import("./commands/plan.js")));
+  declare("impact", "show what removing a file, a directory or an object would delete", [...judging(), ...reading()])
+    .argument("<TARGET>", "a path, or Kind/[namespace/]name[@cluster]")
+    .argument("[DIR]", "the root, or a directory in the repository (default: .)")
+    .action(running(() => import("./commands/impact.js")));
   declare("graph", "show the clusters, owners and dependencies", [
     ...printing("tree", "mermaid", "json"),
     ...reading(),
@@ -60,6 +64,14 @@ function declareCommands(program: Command): void {
   ]).argument("[DIR...]", "the directories to build; with --owner, the root (default: .)");
   declare("explain", "print a rule's page").argument("<RULE>", "the rule's id");
   declare("rules", "list the rules", printing("text", "json"));
+  declare("init", "describe the repository and write a starting config; overwrites nothing", [
+    rootOption(),
+    new Option("--hook", "also write a pre-commit config"),
+    new Option("--workflow", "also write a GitHub workflow"),
+    new Option("--action <REF>", "where that workflow finds the Action, as OWNER/REPO@REF").implies({ workflow: true }),
+  ])
+    .argument("[DIR]", "the root, or a directory in the repository (default: .)")
+    .action(running(() => import("./commands/init.js")));
 }
 
 /** An action that loads its command's code, calls its `run` with the arguments and then the flags, and prints. */
@@ -108,12 +120,16 @@ function fixing(): Option[] {
 
 function reading(): Option[] {
   return [
-    new Option("--root <DIR>", "the directory from which the manifests' paths resolve"),
+    rootOption(),
     new Option("--head <REV>", "read this revision instead of the working tree"),
     new Option("--config <FILE>", "use this config instead of .gitops-lint.yaml"),
-    new Option("--config-from <REV>", "read the config as this revision has it"),
+    new Option("--config-from <REV>", "read the config as this revision has it; auto as for --base"),
     new Option("--helm", "render local charts with the helm on PATH"),
   ];
+}
+
+function rootOption(): Option {
+  return new Option("--root <DIR>", "the directory from which the manifests' paths resolve");
 }
 
 /** The first format is the default. */

@@ -15,9 +15,7 @@ export function ciBase(repository: Repository, head: string | undefined, env = p
   if (env.GITLAB_CI || env.CI_MERGE_REQUEST_DIFF_BASE_SHA || env.CI_COMMIT_BEFORE_SHA) {
     return gitlabBase(repository, env);
   }
-  throw new RunError(
-    "--base auto found no GitHub or GitLab job in the environment: name a revision, as in --base main.",
-  );
+  throw new RunError("The revision auto needs the environment of a GitHub or GitLab job: name one, as in --base main.");
 }
 
 function githubBase(repository: Repository, head: string | undefined, env: NodeJS.ProcessEnv): CiBase {

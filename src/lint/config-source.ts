@@ -1,7 +1,6 @@
-import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { dirname } from "node:path";
 import { RunError, type Tree } from "../model/index.js";
-import { pathFrom, readGivenFile } from "../tree/given.js";
+import { givenPath, pathFrom, readGivenFile } from "../tree/given.js";
 import { leavesRoot } from "../tree/paths.js";
 import type { ConfigSource } from "./config.js";
 
@@ -17,12 +16,10 @@ export function configInRoot(tree: Tree, root: string): ConfigSource | undefined
 
 /** The file of `--config`: on disk or, for `--config-from`, in `trusted`, a revision of the repository at `top`. */
 export function namedConfig(given: string, root: string, trusted?: { tree: Tree; top: string }): ConfigSource {
-  const parent = dirname(resolve(given));
-  const directory = existsSync(parent) ? realpathSync.native(parent) : parent;
-  const path = join(directory, basename(given));
+  const path = givenPath(given);
   const text = trusted ? readIn(trusted.tree, pathFrom(trusted.top, path)) : readGivenFile(given);
   const file = pathFrom(root, path);
-  return { file: leavesRoot(file) ? given : file, directory, text };
+  return { file: leavesRoot(file) ? given : file, directory: dirname(path), text };
 }
 
 function readIn(tree: Tree, path: string): string {

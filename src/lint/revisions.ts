@@ -63,8 +63,13 @@ export function openRevisions(repository: Repository, options: RevisionOptions):
   return { head, branches, notes: [...notes, "Nothing is staged, so the whole repository was checked."] };
 }
 
-/** The commit that a flag's revision names. */
-export function requireCommit(repository: Repository, revision: string, flag: string): string {
+/** The revision of `--config-from`, unless that is `auto` in a job that has no base. */
+export function trustedRevision(repository: Repository, { configFrom, head }: LintOptions): Listing | undefined {
+  const revision = configFrom === "auto" ? ciBase(repository, repository.resolve(head ?? "HEAD")).revision : configFrom;
+  return revision === undefined ? undefined : repository.commit(requireCommit(repository, revision, "--config-from"));
+}
+
+function requireCommit(repository: Repository, revision: string, flag: string): string {
   const commit = repository.resolve(revision);
   if (commit) return commit;
   const remote = `origin/${revision}`;

@@ -1,9 +1,9 @@
-import { count, nearMiss, type Rule, RunError } from "../model/index.js";
+import { count, RunError } from "../model/index.js";
 import { allowedDeletions } from "./allow-delete.js";
 import type { Analysis, Product } from "./analyse.js";
-import { type Config, configError } from "./config.js";
 import type { LintOptions } from "./options.js";
 import { loadPlugins } from "./plugins.js";
+import { checkRuleIds, unknownRule } from "./rule-ids.js";
 import { openWorkspace, type Workspace, type WorkspaceOptions } from "./workspace.js";
 
 /** All that `analyse` needs, with where it came from. */
@@ -33,14 +33,15 @@ export async function openRun(builtIn: Product, options: RunOptions): Promise<Ru
   if (skipped) notes.push(`Skipped ${count(skipped, "plugin")} of the config: plugins run only with --plugins.`);
   const idle = rules.filter(({ id, scope }) => scope === "change" && !base && options.rules?.includes(id));
   notes.push(...idle.map(({ id }) => `${id} did not run: it needs a change, from --base or --staged.`));
-  const allowDelete = allowedDeletions(options, base?.messages ?? "");
+  const allowed = allowedDeletions(options, base?.messages ?? "");
+  notes.push(...allowed.notes);
   const analysis: Analysis = {
     head,
     comparison: base && {
       base: base.tree,
       otherBase: base.merged,
       ancestors: base.ancestors,
-      allowDelete,
+      allowDelete: allowed.patterns,
       all: options.all,
     },
     settings,
@@ -51,26 +52,4 @@ export async function openRun(builtIn: Product, options: RunOptions): Promise<Ru
     notes,
   };
   return { product: { ...builtIn, rules }, analysis, workspace };
-}
-
-function checkRuleIds({ source, rules: settings, ignore }: Config, rules: readonly Rule[]): void {
-  if (!source) return;
-  for (const id of Object.keys(settings)) {
-    const problem = unknownRule(id, rules);
-    if (problem) throw configError(source, ["rules", id], problem);
-  }
-  for (const [entry, { rules: ids = [] }] of ignore.entries()) {
-    for (const [index, id] of ids.entries()) {
-      const problem = unknownRule(id, rules);
-      if (problem) throw configError(source, ["ignore", entry, "rules", index], problem);
-    }
-  }
-}
-
-/** If no rule has this id, the end of a sentence that says so. */
-function unknownRule(id: string, rules: readonly Rule[]): string | undefined {
-  const ids = rules.map((rule) => rule.id);
-  if (ids.includes(id)) return undefined;
-  const near = nearMiss(id, ids) ?? ids.find((known) => id.length > 3 && known.includes(id));
-  return `is not a rule: ${near ? `did you mean ${near}?` : "gitops-lint rules lists them."}`;
 }

@@ -9,7 +9,7 @@ import { graphOf, type Product } from "./analyse.js";
 import { type Config, parseConfig } from "./config.js";
 import { configInRoot, namedConfig } from "./config-source.js";
 import type { GraphOptions } from "./options.js";
-import { openRevisions, type RevisionOptions, requireCommit } from "./revisions.js";
+import { openRevisions, type RevisionOptions, trustedRevision } from "./revisions.js";
 import { holdsConfig, isOwnRoot, type Views } from "./root.js";
 
 /** What a run reads: its revisions as trees of one root, and its config. */
@@ -63,9 +63,7 @@ function openRepository(
 ): Workspace {
   const { top } = repository;
   const { head, base, branches, notes } = openRevisions(repository, options);
-  const { configFrom } = options;
-  const trusted =
-    configFrom === undefined ? head : repository.commit(requireCommit(repository, configFrom, "--config-from"));
+  const trusted = trustedRevision(repository, options);
   const ofGit = { ...DEFAULT_SETTINGS, remotes: repository.remoteUrls(), branches: [...new Set(branches)] };
   const memo = new Memo();
   const views = new Map<Listing, Views>();
@@ -86,7 +84,7 @@ function openRepository(
   }
   const chooseRoot = (): string => {
     if (given) return pathFrom(top, given);
-    if (asked === "." || holdsConfig(viewsOf(trusted).tree(asked))) return asked;
+    if (asked === "." || holdsConfig(viewsOf(trusted ?? head).tree(asked))) return asked;
     // The base speaks first, so that a change which breaks every path cannot move the root from under its own check.
     const isRoot = (base && isOwnRoot(asked, viewsOf(base.listing))) ?? isOwnRoot(asked, viewsOf(head));
     return isRoot ? asked : ".";
@@ -96,12 +94,8 @@ function openRepository(
   const treeOf = (listing: Listing): Tree => viewsOf(listing).tree(pathPrefix);
   const config = parseConfig(
     options.config === undefined
-      ? configInRoot(treeOf(trusted), root)
-      : namedConfig(
-          options.config,
-          root,
-          configFrom === undefined ? undefined : { tree: viewsOf(trusted).tree("."), top },
-        ),
+      ? configInRoot(treeOf(trusted ?? head), root)
+      : namedConfig(options.config, root, trusted && { tree: viewsOf(trusted).tree("."), top }),
   );
   return {
     root,

@@ -1,5 +1,5 @@
-import { readFileSync, realpathSync, statSync } from "node:fs";
-import { isAbsolute, relative, sep } from "node:path";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { enforceLimit, RunError } from "../model/index.js";
 import { joinPath } from "./paths.js";
 import { systemReason } from "./system-error.js";
@@ -17,6 +17,12 @@ export function givenDirectory(directory: string): string {
   const real = given(directory, () => realpathSync.native(directory));
   if (!statSync(real).isDirectory()) throw new RunError(`${directory} is a file: name a directory.`);
   return real;
+}
+
+/** A path that the user names, with the symlinks above it followed as the root's are. It need not exist. */
+export function givenPath(path: string): string {
+  const parent = dirname(resolve(path));
+  return join(existsSync(parent) ? realpathSync.native(parent) : parent, basename(resolve(path)));
 }
 
 /** A path on disk as a repository path from `root`. It starts with `..` if it lies outside. */

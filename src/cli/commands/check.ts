@@ -1,10 +1,25 @@
 import { PRODUCT } from "../../index.js";
 import { analyse } from "../../lint/analyse.js";
+import { describeFixes, planFixes } from "../../lint/fix.js";
+import { writeFixes } from "../../lint/fix-write.js";
 import { openRun } from "../../lint/run.js";
-import type { Outcome } from "../command.js";
+import { formatDiff } from "../../report/diff.js";
+import { type Outcome, presentation } from "../command.js";
 import { type ReportFlags, reportOf, runOptions } from "../reporting.js";
 
-export async function run(directory: string | undefined, flags: ReportFlags): Promise<Outcome> {
+interface CheckFlags extends ReportFlags {
+  readonly fix?: boolean;
+  readonly diff?: boolean;
+}
+
+export async function run(directory: string | undefined, flags: CheckFlags): Promise<Outcome> {
   const { product, analysis, workspace } = await openRun(PRODUCT, runOptions(directory, flags));
-  return reportOf(analyse(product, analysis), workspace, flags, "findings");
+  if (!flags.fix && !flags.diff) return reportOf(analyse(product, analysis), workspace, flags, "findings");
+  const fixes = planFixes(product, analysis);
+  if (flags.diff) {
+    const { status } = reportOf(fixes.found, workspace, flags, "findings");
+    return { status, text: formatDiff(fixes, presentation(flags)), messages: describeFixes(fixes, "Would fix") };
+  }
+  writeFixes(workspace.root, fixes);
+  return { ...reportOf(fixes.remaining, workspace, flags, "findings"), messages: describeFixes(fixes, "Fixed") };
 }

@@ -1,0 +1,73 @@
+import type { Graph } from "../model/index.js";
+import { jsonText } from "../report/escape.js";
+import { maskCredentials } from "../sops/index.js";
+
+/** A config that changes nothing until a line is uncommented, with the repository's own unknown sources in it. */
+export function starterConfig({ owners }: Graph): string {
+  const external = owners.flatMap(({ unknowns }) => unknowns.filter((unknown) => unknown.reason === "external-source"));
+  const urls = [...new Set(external.map(({ reference }) => maskCredentials(reference)))].sort();
+  const sources = (urls.length > 0 ? urls : ["oci://registry.example.com/fleet"]).map(
+    (url) => `#   - url: ${jsonText(url)}#     path: .\n`,
+  );
+  return `# gitops-lint's settings. Every key is optional: uncomment what you need.
+
+# A severity for a rule: error, warning, info or "off". \`gitops-lint rules\` lists them.
+# rules:
+#   unreferenced-manifest: "off"
+
+# Findings to hide. Their files stay in the graph.
+# ignore:
+#   - paths: ["legacy/**"]
+#     rules: [plaintext-secret]
+#     reason: test data
+
+# Sources that are this repository under another URL, with the directory that is their top.
+# sources:
+${sources.join("")}
+# Roots that are declared outside the repository, as by Terraform.
+# roots:
+#   - name: prod
+#     engine: flux
+#     path: clusters/prod
+#     prune: true
+
+# More kinds whose deletion loses data.
+# dataKinds: [example.com/Database]
+`;
+}
+
+/** It runs once the message is written, so that an `Allow-Delete:` line in it counts. */
+export function starterHook(root: string): string {
+  return `default_install_hook_types: [pre-commit, commit-msg]
+repos:
+  - repo: local
+    hooks:
+      - id: gitops-lint
+        name: gitops-lint
+        entry: ${JSON.stringify(`gitops-lint ${root === "." ? "" : `--root ${shellWord(root)} `}--staged --message-file`)}
+        language: system
+        stages: [commit-msg]
+        always_run: true
+`;
+}
+
+export function starterWorkflow(root: string, action: string): string {
+  const isLocal = action.startsWith("./");
+  return `name: gitops-lint
+on:
+  pull_request:
+  merge_group:
+permissions:
+  contents: read
+jobs:
+  gitops-lint:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+${isLocal ? "        with:\n          submodules: true\n" : ""}      - uses: ${action}
+${root === "." ? "" : `        with:\n          path: ${JSON.stringify(root)}\n`}`;
+}
+
+function shellWord(text: string): string {
+  return /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+}
