@@ -50,7 +50,7 @@ export function configSchema() {
 }
 
 function suggestion(word: string, choices: readonly string[]): string {
-  const near = nearMiss(word, choices);
+  const near = nearMiss(word, choices) ?? choices.find((choice) => word.length > 2 && choice.startsWith(word));
   return near ? `did you mean ${near}?` : `use one of ${listed(choices, choices.length).replace(" and ", " or ")}`;
 }
 
