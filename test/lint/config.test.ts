@@ -1,13 +1,12 @@
 import { describe, expect, it } from "vitest";
 import { toJSONSchema } from "zod/mini";
-import { RULES } from "../../rules/index.js";
 import { parseConfig } from "../../src/lint/config.js";
 import { configSchema } from "../../src/lint/config-schema.js";
 import { checkRuleIds } from "../../src/lint/rule-ids.js";
 
 function parse(text) {
   const config = parseConfig({ file: "lint.yaml", directory: ".", text });
-  checkRuleIds(config, RULES);
+  checkRuleIds(config, [{ id: "empty-path" }, { id: "missing-path" }]);
   return config;
 }
 
