@@ -1,10 +1,13 @@
-import { type Engine, RunError } from "../model/index.js";
+import type { Engine } from "../model/index.js";
+import { renderApplication } from "./application.js";
+import { renderApplicationSet } from "./application-set.js";
+import { isApplicationSet } from "./kinds.js";
+import { findRoots, isOwner } from "./roots.js";
 
 export const argocd: Engine = {
   name: "argocd",
-  roots: () => [],
-  owns: () => false,
-  render: () => {
-    throw new RunError("This engine renders nothing yet.");
-  },
+  roots: findRoots,
+  owns: isOwner,
+  render: (owner, context) =>
+    (isApplicationSet(owner.manifest) ? renderApplicationSet : renderApplication)(owner, context),
 };

@@ -1,1 +1,9 @@
-export {};
+import type { ArgocdDetails, Owner } from "../model/index.js";
+
+export { isKsops as isKsopsGenerator } from "../kustomize/generators/ksops.js";
+export type { ArgocdDetails, OverridingDirectory, RefusedName } from "../model/index.js";
+
+/** What is particular to an Application or an ApplicationSet. Undefined for any other owner. */
+export function argocdDetails({ details }: Owner): ArgocdDetails | undefined {
+  return details.engine === "argocd" ? details : undefined;
+}

@@ -1,0 +1,106 @@
+import {
+  type Failure,
+  forEachLeaf,
+  isList,
+  isMapping,
+  type KeyPath,
+  type Mapping,
+  type Place,
+  type Unknown,
+  type Value,
+} from "../model/index.js";
+import { type Data, renderTemplate, StringMap, slugify } from "../template/index.js";
+import type { ApplicationSet } from "./schema.js";
+
+export type Syntax = Pick<ApplicationSet["spec"], "goTemplate" | "goTemplateOptions">;
+
+/** What a template is filled from. */
+export interface Parameters {
+  readonly params: Mapping;
+  /** They rest on a guess, so that a template which refuses them may take the real ones. */
+  readonly assumed: boolean;
+}
+
+/** Ends the work on a row or a generator: the controller stops there, or what it does there cannot be known. */
+export class Stop {
+  constructor(readonly outcome: { readonly failure: Failure } | { readonly unknown: Unknown }) {}
+}
+
+/** A cluster's labels are a Go map of strings, where a missing key gives an empty string. */
+const STRING_MAPS = ["labels", "annotations"];
+
+/** Fills every string in a value, keys included. Throws `Stop`. */
+export function fill(value: Value, row: Parameters, syntax: Syntax, placeAt: (path: KeyPath) => Place): Value {
+  const visit = (current: Value, path: KeyPath): Value => {
+    const text = (source: string): string => fillText(source, row, syntax, () => placeAt(path));
+    if (typeof current === "string") return text(current);
+    if (isList(current)) return current.map((item, index) => visit(item, [...path, index]));
+    if (!isMapping(current)) return current;
+    return Object.fromEntries(
+      Object.entries(current).map(([key, item]) => [text(key), visit(item ?? null, [...path, key])]),
+    );
+  };
+  return visit(value, []);
+}
+
+export function fillText(source: string, row: Parameters, syntax: Syntax, place: () => Place): string {
+  if (!source.includes("{{")) return source;
+  if (!syntax.goTemplate) return substitute(source, row.params);
+  const option = syntax.goTemplateOptions.findLast((item) => item.startsWith("missingkey="));
+  const missingKey = option === "missingkey=error" ? "error" : option === "missingkey=zero" ? "zero" : "default";
+  const result = renderTemplate(source, dataOf(row.params), { file: place().file, missingKey, functions: FUNCTIONS });
+  if (result.state === "rendered") return result.text;
+  if (result.state === "error" && !row.assumed) {
+    const remedy =
+      "Mend the template. With goTemplate: true, a parameter is written {{ .name }} and a directory {{ .path.path }}.";
+    throw new Stop({ failure: { message: `the template fails: ${result.message}`, place: place(), remedy } });
+  }
+  const reference = result.state === "error" ? "parameters that are not in the repository" : result.reference;
+  throw new Stop({ unknown: { reason: "template", reference, place: place() } });
+}
+
+/** The default syntax: a tag that names no parameter stays as it is. */
+function substitute(source: string, params: Mapping): string {
+  const [first = "", ...rest] = source.split("{{");
+  const replaced = rest.map((piece) => {
+    const end = piece.indexOf("}}");
+    const key = piece.slice(0, end).trim();
+    const value = end >= 0 && Object.hasOwn(params, key) ? params[key] : undefined;
+    return typeof value === "string" ? value + piece.slice(end + 2) : `{{${piece}`;
+  });
+  return first + replaced.join("");
+}
+
+function dataOf(params: Mapping): Data {
+  const { metadata, nameNormalized } = params;
+  if (!isMapping(metadata) || nameNormalized === undefined) return params;
+  const typed = Object.entries(metadata).map(([key, value]) => [
+    key,
+    STRING_MAPS.includes(key) && isMapping(value) ? new StringMap(flatten(value)) : value,
+  ]);
+  return { ...params, metadata: Object.fromEntries(typed) };
+}
+
+const FUNCTIONS = {
+  normalize: (name: Data): Data => normalize(String(name)),
+  slugify: (...args: Data[]): Data => {
+    const [most = 50, wholeWords = true] = args.slice(0, -1);
+    return slugify(normalize(String(args.at(-1))), Number(most), wholeWords === true);
+  },
+};
+
+/** A name made fit for DNS, as in `basenameNormalized`. */
+export function normalize(name: string): string {
+  return name
+    .toLowerCase()
+    .replaceAll(/[^-a-z0-9.]/gu, "-")
+    .slice(0, 253)
+    .replaceAll(/^[-.]+|[-.]+$/g, "");
+}
+
+/** Nested values under dotted keys, as the default syntax and selectors see them. */
+export function flatten(params: Mapping): Record<string, string> {
+  const entries: [string, string][] = [];
+  forEachLeaf(params, (leaf, path) => entries.push([path.join("."), leaf === null ? "<nil>" : String(leaf)]));
+  return Object.fromEntries(entries);
+}
