@@ -61,7 +61,9 @@ function declareCommands(program: Command): void {
     new Option("--show-secrets", "print Secret values instead of masking them"),
     ...printing("yaml", "json"),
     ...reading(),
-  ]).argument("[DIR...]", "the directories to build; with --owner, the root (default: .)");
+  ])
+    .argument("[DIR...]", "the directories to build; with --owner, the root (default: .)")
+    .action(running(() => import("./commands/render.js")));
   declare("explain", "print a rule's page").argument("<RULE>", "the rule's id");
   declare("rules", "list the rules", printing("text", "json"));
   declare("init", "describe the repository and write a starting config; overwrites nothing", [

@@ -1,0 +1,97 @@
+import { buildGraph, type GraphOptions, PRODUCT } from "../../index.js";
+import { build } from "../../kustomize/build.js";
+import { inPrintedOrder } from "../../kustomize/order.js";
+import { openDirectories } from "../../lint/directories.js";
+import { parsePattern } from "../../lint/patterns.js";
+import { type Build, type Failure, nearMiss, type Owner, RunError, type Tree } from "../../model/index.js";
+import { formatRenders, type Render, renderMessages } from "../../report/render.js";
+import { MASK, maskCredentials, maskManifest } from "../../sops/index.js";
+import { locate } from "../../yaml/locate.js";
+import type { Outcome } from "../command.js";
+
+interface RenderFlags extends GraphOptions {
+  readonly owner?: string;
+  readonly showSecrets?: boolean;
+  readonly format: "yaml" | "json";
+}
+
+/** Exits 1 if a build fails, and prints the others all the same. */
+export function run(directories: readonly string[], flags: RenderFlags): Outcome {
+  const renders =
+    flags.owner === undefined
+      ? renderDirectories(directories.length > 0 ? directories : ["."], flags)
+      : renderOwners(flags.owner, directories, flags);
+  return {
+    text: formatRenders(renders, flags.format),
+    messages: flags.format === "json" ? [] : renderMessages(renders),
+    status: renders.some(({ error }) => error) ? 1 : 0,
+  };
+}
+
+function renderDirectories(directories: readonly string[], flags: RenderFlags): Render[] {
+  const { workspace, paths } = openDirectories(PRODUCT, directories, flags);
+  const tree = workspace.head;
+  return paths.map((dir) => ({ dir, ...contentOf(tree, build(tree, dir), flags) }));
+}
+
+function renderOwners(pattern: string, directories: readonly string[], flags: RenderFlags): Render[] {
+  if (directories.length > 1) throw new RunError("With --owner, give at most one directory: the root.");
+  const matches = parsePattern(pattern);
+  const { tree, owners } = buildGraph({ ...flags, directory: directories[0] });
+  const chosen = owners.filter(({ id, home, cluster }) => matches(id, home.name) || matches(id, cluster.name));
+  if (chosen.length === 0 && pattern !== "*") {
+    const meant = nearMiss(
+      pattern,
+      owners.flatMap(({ id, name }) => [name, `${id.kind}/${id.name}`]),
+    );
+    throw new RunError(
+      `No owner matches ${pattern}: ${meant ? `did you mean ${meant}?` : "gitops-lint graph lists them."}`,
+    );
+  }
+  return chosen.map((owner) => {
+    const [source, second] = owner.sources;
+    const built = { resources: owner.objects, unknowns: owner.unknowns, failure: owner.failure ?? missingPath(owner) };
+    const dir = (second ? undefined : source?.directory) ?? null;
+    const render = { owner: owner.name, cluster: owner.cluster.name, dir, ...contentOf(tree, built, flags) };
+    return flags.showSecrets ? render : withoutValues(render, owner.secretValues);
+  });
+}
+
+function missingPath({ sources }: Owner): Failure | undefined {
+  const missing = sources.find(({ state }) => state === "missing");
+  return missing && { message: `${missing.path} does not exist`, place: missing.place };
+}
+
+function contentOf(
+  tree: Tree,
+  { resources, unknowns, failure }: Pick<Build, "resources" | "unknowns" | "failure">,
+  { showSecrets }: RenderFlags,
+): Omit<Render, "dir"> {
+  const manifests = inPrintedOrder(resources.map(({ manifest }) => manifest));
+  const { line = 1, column = 1 } = failure ? locate(tree, failure.place) : {};
+  return {
+    objects: showSecrets ? manifests : manifests.map(maskManifest),
+    unknowns: unknowns.map(({ reason, reference, place }) => ({
+      reason,
+      reference: maskCredentials(reference),
+      file: place.file,
+      line: locate(tree, place).line,
+    })),
+    error: failure
+      ? { message: maskCredentials(failure.message), remedy: failure.remedy, file: failure.place.file, line, column }
+      : null,
+  };
+}
+
+/** Substitution carries a Secret's values into objects of any kind. */
+function withoutValues(render: Render, secrets: readonly string[] = []): Render {
+  if (secrets.length === 0) return render;
+  const longestFirst = secrets.filter(Boolean).sort((a, b) => b.length - a.length);
+  const hide = (_key: string, value: unknown): unknown => {
+    if (typeof value === "number") return secrets.includes(String(value)) ? MASK : value;
+    return typeof value === "string"
+      ? longestFirst.reduce((text, secret) => text.replaceAll(secret, MASK), value)
+      : value;
+  };
+  return JSON.parse(JSON.stringify(render), hide) as Render;
+}
