@@ -1,0 +1,33 @@
+import { defineRule, type Failure, groupBy, listed, type Owner, placeKey } from "../../src/kit/index.js";
+
+export default defineRule({
+  id: "build-failure",
+  severity: "error",
+  summary: "A build that is deployed fails, so its owner applies nothing.",
+  *check({ graph }) {
+    const failed = graph.owners.flatMap((owner) =>
+      owner.failure && !isReportedElsewhere(owner, owner.failure) ? [{ owner, failure: owner.failure }] : [],
+    );
+    for (const group of groupBy(failed, ({ failure }) => placeKey(failure.place)).values()) {
+      const { failure } = group[0];
+      const owners = group.map(({ owner }) => owner);
+      yield {
+        message:
+          `The build of ${listed(owners.map(({ name }) => name))} fails: ${failure.message}. ` +
+          "Until it is mended, no change to it reaches the cluster.",
+        remedy: `${failure.remedy ?? "Mend the build."} Read the plan of that change: what left git meanwhile is pruned then.`,
+        at: failure.place,
+        label: "the build stops here",
+        related: failure.other && [{ at: failure.other, label: "together with this" }],
+        subjects: owners,
+      };
+    }
+  },
+});
+
+/** Content that is dropped fails the build in turn if the same file patches it, or if it is the file that is missed. */
+function isReportedElsewhere({ dropped }: Owner, { cause, message, place }: Failure): boolean {
+  return (
+    cause !== undefined || dropped.some((item) => item.place.file === place.file || message.includes(item.place.file))
+  );
+}

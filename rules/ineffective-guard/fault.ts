@@ -1,0 +1,16 @@
+import type { AppliedObject, Owner, Place, Related } from "../../src/kit/index.js";
+
+/** A guard that fails what it was meant to protect. */
+export interface Fault {
+  readonly subject: AppliedObject | Owner;
+  readonly at: Place;
+  /** A clause whose subject is the guard. */
+  readonly problem: string;
+  readonly remedy: string;
+  readonly related?: readonly Related[];
+}
+
+export function guardAdvice({ policy }: Owner, target: string): string {
+  const { guard } = policy.advice;
+  return `Annotate ${target} ${guard ? `with \`${guard.annotation}: ${guard.value}\`` : "against pruning"}.`;
+}

@@ -1,0 +1,62 @@
+import { type AppliedObject, isPrunable, mappingAt, nearMiss, type Place, placeOf } from "../../src/kit/index.js";
+import { type Fault, guardAdvice } from "./fault.js";
+import { optionFault, SYNC_OPTIONS } from "./sync-options.js";
+
+/** Each tool's marker against pruning, with the values that mean to keep the object. */
+const KEEPS: ReadonlyMap<string, RegExp> = new Map([
+  ["kustomize.toolkit.fluxcd.io/prune", /^(?!enabled$|true$|.*\$\{)/i],
+  ["fluxcd.controlplane.io/prune", /^(?!enabled$|true$|.*\$\{)/i],
+  [SYNC_OPTIONS, /\b(Prune|Delete)=(false|confirm)\b/],
+  ["helm.sh/resource-policy", /^keep$/],
+]);
+
+interface Marker {
+  readonly field: string;
+  readonly key: string;
+  readonly value: string;
+}
+
+/** Markers on an object that its own controller does not read as they are written. */
+export function* markerFaults(subject: AppliedObject): Iterable<Fault> {
+  const { manifest, owner } = subject;
+  const own = owner.policy.advice.guard?.annotation;
+  if (own === undefined) return;
+  for (const marker of markersOn(subject)) {
+    const { field, key, value } = marker;
+    const fault = (problem: string, remedy = guardAdvice(owner, "it")): Fault => ({
+      subject,
+      at: placeOfMarker(subject, marker),
+      problem,
+      remedy,
+    });
+    if (key === own && own === SYNC_OPTIONS && field === "annotations") {
+      const found = value.split(",").flatMap((option) => optionFault(option.trim()) ?? []);
+      yield* found.map(({ problem, remedy }) => fault(problem, remedy));
+      continue;
+    }
+    const meant: string | undefined = KEEPS.has(key) ? key : nearMiss(key, [own]);
+    if (meant === undefined || !KEEPS.get(meant)?.test(value) || owner.policy.guard(manifest, "prune")) continue;
+    if (meant !== key) yield fault(`\`${key}\` is a misspelling of \`${own}\``);
+    else if (key === SYNC_OPTIONS && key === own) yield fault(`\`${key}\` is ignored as a label`);
+    else if (key === own) yield fault(`\`${key}\` works only with the value \`disabled\``);
+    else if (isPrunable(subject)) yield fault(`\`${key}\` has no effect on pruning by this ${owner.id.kind}`);
+  }
+}
+
+/** Where an object's guard is written, if it is on the object. */
+export function placeOfGuard(object: AppliedObject): Place | undefined {
+  const marker = markersOn(object).find(({ key }) => key === object.owner.policy.advice.guard?.annotation);
+  return marker && placeOfMarker(object, marker);
+}
+
+function markersOn({ manifest }: AppliedObject): Marker[] {
+  return ["annotations", "labels"].flatMap((field) =>
+    Object.entries(mappingAt(manifest, "metadata", field) ?? {})
+      .filter(([key]) => /fluxcd|argo|helm\.sh\/resource/i.test(key))
+      .map(([key, value]) => ({ field, key, value: String(value) })),
+  );
+}
+
+function placeOfMarker(object: AppliedObject, { field, key }: Marker): Place {
+  return placeOf(object, "metadata", field, key);
+}

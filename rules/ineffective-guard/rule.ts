@@ -1,0 +1,29 @@
+import { defineRule, groupBy, idText, listed } from "../../src/kit/index.js";
+import { markerFaults } from "./markers.js";
+import { routeFaults } from "./routes.js";
+import { settingFaults } from "./settings.js";
+
+export default defineRule({
+  id: "ineffective-guard",
+  severity: "warning",
+  summary: "A guard against deletion does nothing, or does not cover the way in which the object would go.",
+  *check({ graph }) {
+    const faults = graph.owners.flatMap((owner) => [
+      ...settingFaults(owner),
+      ...owner.objects.flatMap((object) => [...markerFaults(object), ...routeFaults(graph, object)].slice(0, 1)),
+    ]);
+    // A file of CRDs repeats one marker many times.
+    for (const group of groupBy(faults, ({ at, problem }) => `${at.file}\n${problem}`).values()) {
+      const { at, problem, remedy, related } = group[0];
+      const subjects = group.map(({ subject }) => subject);
+      yield {
+        message: `${problem}, so it does not protect ${listed(subjects.map(({ id }) => idText(id)))}.`,
+        remedy,
+        at,
+        label: "does not protect",
+        related,
+        subjects,
+      };
+    }
+  },
+});

@@ -1,0 +1,92 @@
+import {
+  type AppliedObject,
+  annotationOf,
+  count,
+  defineRule,
+  type Fix,
+  type Graph,
+  idText,
+  isNamespace,
+  isPrunable,
+  isWorkload,
+  labelOf,
+  listed,
+  placeOf,
+  type Report,
+  within,
+} from "../../src/kit/index.js";
+
+export default defineRule({
+  id: "namespace-bundled-with-workloads",
+  severity: "error",
+  summary: "An owner that prunes renders an unguarded Namespace together with workloads in it.",
+  *check({ graph }) {
+    for (const cluster of graph.clusters.values()) {
+      for (const namespace of cluster.ofKind("Namespace")) {
+        if (!isNamespace(namespace.id) || !isPrunable(namespace) || isBootstrapped(namespace)) continue;
+        const contents = cluster.inNamespace(namespace.id.name);
+        const workloads = contents.filter((object) => object.owner === namespace.owner && isWorkload(object));
+        if (workloads.length > 0) yield report(graph, namespace, workloads, contents);
+      }
+    }
+  },
+});
+
+/** Bootstrap rewrites this manifest, and `flux-root-holds-workloads` speaks for the root. */
+function isBootstrapped({ manifest, origin }: AppliedObject): boolean {
+  return (
+    origin.place.file.endsWith("gotk-components.yaml") || labelOf(manifest, "app.kubernetes.io/part-of") === "flux"
+  );
+}
+
+function report(
+  graph: Graph,
+  namespace: AppliedObject,
+  workloads: AppliedObject[],
+  contents: readonly AppliedObject[],
+): Report {
+  const { owner } = namespace;
+  const known = contents.filter((object) => object.owner === owner || !object.owner.assumed);
+  const stateful = known.filter((object) => graph.holdsData(object) || object.id.kind === "StatefulSet");
+  const foreign = known.filter((object) => object.owner !== owner);
+  const elsewhere = workloads.filter(({ origin }) => origin.place.file !== namespace.origin.place.file);
+  const bystanders = elsewhere.length < workloads.length ? elsewhere : [];
+  const atStake = [...new Set([...stateful, ...foreign, ...bystanders])];
+  const named = listed((atStake.length > 0 ? atStake : workloads).map(({ id }) => idText(id)));
+  const { guard, synced } = owner.policy.advice;
+  return {
+    severity: atStake.length > 0 ? "error" : "warning",
+    message:
+      `${owner.name} prunes ${idText(namespace.id)} together with ${count(workloads.length, "workload")} in it. ` +
+      `A change that drops the Namespace from the build deletes all that is in it, ${named} included.`,
+    remedy: [
+      `1. Annotate the Namespace${guard ? ` with \`${guard.annotation}: ${guard.value}\`` : " against pruning"}, and merge only that.`,
+      `2. Wait until ${synced.replace("%s", () => owner.name)}. The Namespace can then move to an owner of its own.`,
+    ].join("\n"),
+    at: placeOf(namespace),
+    label: "pruned with everything in it",
+    related: [
+      ...stateful.slice(0, 1).map((object) => ({ at: placeOf(object), label: "its state would go too" })),
+      ...foreign.slice(0, 1).map((object) => ({ at: placeOf(object), label: `${object.owner.name} keeps this here` })),
+      ...bystanders
+        .slice(0, 1)
+        .map((object) => ({ at: placeOf(object), label: "another file relies on the Namespace" })),
+    ],
+    subjects: [namespace],
+    key: guard?.annotation,
+    fix: guardFix(namespace),
+  };
+}
+
+function guardFix({ id, manifest, origin, owner }: AppliedObject): Fix | undefined {
+  const { guard } = owner.policy.advice;
+  if (!guard || origin.generator || origin.template) return undefined;
+  const path = ["metadata", "annotations", guard.annotation];
+  const present = annotationOf(manifest, guard.annotation);
+  // A value that a patch sets would win over the edit.
+  if (present !== undefined && placeOf({ manifest, origin }, ...path).file !== origin.place.file) return undefined;
+  // Argo CD's annotation is a list, whose other options must stay.
+  const others = (present ?? "").split(",").filter((option) => /^\s*(?!prune=|delete=)\w+=/i.test(option));
+  const value = [...others.map((option) => option.trim()), guard.value].join(",");
+  return { title: `Guard ${idText(id)}`, edits: [{ op: "set", at: within(origin.place, ...path), value }] };
+}
