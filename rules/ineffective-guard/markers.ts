@@ -45,7 +45,8 @@ export function* markerFaults(subject: AppliedObject): Iterable<Fault> {
 
 /** Where an object's guard is written, if it is on the object. */
 export function placeOfGuard(object: AppliedObject): Place | undefined {
-  const marker = markersOn(object).find(({ key }) => key === object.owner.policy.advice.guard?.annotation);
+  const own = object.owner.policy.advice.guard?.annotation;
+  const marker = markersOn(object).find(({ key, value }) => key === own && KEEPS.get(key)?.test(value));
   return marker && placeOfMarker(object, marker);
 }
 

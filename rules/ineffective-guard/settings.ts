@@ -1,14 +1,16 @@
 import { isMapping, listAt, type Owner, placeOf, valueAt } from "../../src/kit/index.js";
-import type { Fault } from "./fault.js";
-import { optionFault } from "./sync-options.js";
+import { type Fault, guardAdvice } from "./fault.js";
+import { GUARD_OPTIONS, optionFault } from "./sync-options.js";
 
 const PRESERVE = "preserveResourcesOnDeletion";
 const CASCADING = /^resources-finalizer\.argocd\.argoproj\.io(\/(fore|back)ground)?$/;
 
 /** Guards in the spec of an Application or an ApplicationSet that Argo CD does not honour. */
 export function* settingFaults(subject: Owner): Iterable<Fault> {
+  if (subject.engine !== "argocd") return;
+  yield* unsupportedOptions(subject);
   // A generated Application repeats its set's template, which is judged once.
-  if (subject.engine !== "argocd" || subject.parent?.id.kind === "ApplicationSet") return;
+  if (subject.parent?.id.kind === "ApplicationSet") return;
   const { resource } = subject;
   const isSet = subject.id.kind === "ApplicationSet";
   const policy = isSet ? ["spec", "template", "spec", "syncPolicy"] : ["spec", "syncPolicy"];
@@ -40,6 +42,21 @@ export function* settingFaults(subject: Owner): Iterable<Fault> {
       problem: `\`${PRESERVE}\` is overruled by the finalizer in the template`,
       remedy: "Remove the finalizer from the template, and let that sync before any Application is renamed or removed.",
       related: [{ at: placeOf(resource, ...finalizers, index), label: "deletes the objects anyway" }],
+    };
+  }
+}
+
+/** The policy knows the Argo CD version, so an option that guards no plain object is one that it does not read. */
+function* unsupportedOptions(subject: Owner): Iterable<Fault> {
+  const path = ["spec", "syncPolicy", "syncOptions"];
+  for (const [index, item] of listAt(subject.resource.manifest, ...path).entries()) {
+    const option = GUARD_OPTIONS.find((guard) => guard === item);
+    if (!option || subject.policy.guard({}, option.startsWith("Prune") ? "prune" : "cascade")) continue;
+    yield {
+      subject,
+      at: placeOf(subject.resource, ...path, index),
+      problem: `\`${option}\` on a whole Application is ignored before Argo CD 3.4`,
+      remedy: guardAdvice(subject, "each object"),
     };
   }
 }
