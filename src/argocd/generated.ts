@@ -1,4 +1,4 @@
-import { namespaceOf } from "../kubernetes/manifest.js";
+import { nameOf, namespaceOf } from "../kubernetes/manifest.js";
 import {
   edited,
   isMapping,
@@ -42,6 +42,13 @@ export function generatedApplication(set: Resource, { spec }: ApplicationSet, ro
     assumed: row.assumed || undefined,
   };
   const patched = spec.templatePatch ? withPatch(app, set, spec, row) : app;
+  if (!nameOf(patched.manifest)) {
+    const place = placeOf(patched, "metadata", "name");
+    if (row.assumed) throw new Stop({ unknown: { reason: "template", reference: "metadata.name", place } });
+    throw new Stop({
+      failure: { message: `the template gives no name for ${row.label}`, place, remedy: "Give every row a name." },
+    });
+  }
   // It lands in the set's namespace, whatever the template says.
   return {
     ...patched,

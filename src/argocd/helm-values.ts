@@ -79,10 +79,12 @@ function fromEntry(kind: string, key: string | number, entry: Value, place: Plac
   };
 }
 
-/** Other charts use the same keys for formats of their own. */
+/** Other charts use the same keys for formats of their own, and a second values file may hold only a part. */
 function isComplete(kind: string, entry: Mapping): boolean {
-  if (kind === "ApplicationSet")
-    return listAt(entry, "generators").length > 0 && mappingAt(entry, "template") !== undefined;
-  const url = stringAt(entry, "source", "repoURL") ?? stringAt(entry, "sources", 0, "repoURL");
-  return url !== undefined && mappingAt(entry, "destination") !== undefined;
+  const isSet = kind === "ApplicationSet";
+  if (isSet && (listAt(entry, "generators").length === 0 || !stringAt(entry, "template", "metadata", "name")))
+    return false;
+  const spec = isSet ? mappingAt(entry, "template", "spec") : entry;
+  const url = stringAt(spec, "source", "repoURL") ?? stringAt(spec, "sources", 0, "repoURL");
+  return url !== undefined && mappingAt(spec, "destination") !== undefined;
 }

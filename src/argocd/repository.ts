@@ -19,7 +19,7 @@ export function repositoryTop({ url, revision, path, place }: Reference, context
   const branch = follows ? undefined : revision.replace(/^refs\/heads\//, "");
   const location = context.locate({ url, branch, pinned, path, declaredIn: place.file });
   if (location.state === "local") return location.directory;
-  const identity = path ? `${url}//${path}` : url;
+  const identity = path && path !== "." ? `${url}//${path}` : url;
   const reference = branch || pinned ? `${identity}@${revision}` : identity;
   if (location.state === "pinned") return { reason: "pinned-source", reference, identity, place };
   const hint = "If that is this repository, list its URL under `sources` in .gitops-lint.yaml.";

@@ -50,13 +50,23 @@ export function fillText(source: string, row: Parameters, syntax: Syntax, place:
   const missingKey = option === "missingkey=error" ? "error" : option === "missingkey=zero" ? "zero" : "default";
   const result = renderTemplate(source, dataOf(row.params), { file: place().file, missingKey, functions: FUNCTIONS });
   if (result.state === "rendered") return result.text;
-  if (result.state === "error" && !row.assumed) {
-    const remedy =
-      "Mend the template. With goTemplate: true, a parameter is written {{ .name }} and a directory {{ .path.path }}.";
-    throw new Stop({ failure: { message: `the template fails: ${result.message}`, place: place(), remedy } });
+  if (result.state === "unknown" && !isParameter(result.reference, row)) {
+    throw new Stop({ unknown: { reason: "template", reference: result.reference, place: place() } });
   }
-  const reference = result.state === "error" ? "parameters that are not in the repository" : result.reference;
-  throw new Stop({ unknown: { reason: "template", reference, place: place() } });
+  if (row.assumed) {
+    throw new Stop({
+      unknown: { reason: "template", reference: "parameters that are not in the repository", place: place() },
+    });
+  }
+  const cause = result.state === "error" ? result.message : `${result.reference} is not a function`;
+  const remedy =
+    "Mend the template. With goTemplate: true, a parameter is written {{ .name }} and a directory {{ .path.path }}.";
+  throw new Stop({ failure: { message: `the template fails: ${cause}`, place: place(), remedy } });
+}
+
+/** A generator's parameter written without its dot, as in the default syntax. Go has no function of these names. */
+function isParameter(name: string, { params }: Parameters): boolean {
+  return ["path", "name", "nameNormalized", "server", "metadata", "cluster", "url"].includes(name) && name in params;
 }
 
 /** The default syntax: a tag that names no parameter stays as it is. */

@@ -24,7 +24,8 @@ describe("templates", () => {
 
   test.each([
     ["a missing key under missingkey=error", go("{{ .absent }}", { goTemplateOptions: ["missingkey=error"] })],
-    ["the other syntax", go("{{path.basename}}")],
+    ["the other syntax", go("{{name}}")],
+    ["an empty name", go('{{ "" }}')],
     ["a patch that is not YAML", { templatePatch: "a: [" }],
   ])("%s freezes the set", (_, spec) => {
     const set = expand([list({ name: "a" })], spec);

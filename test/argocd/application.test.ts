@@ -215,6 +215,9 @@ describe("roots", () => {
   test("Helm values give assumed ones, unless they are in another chart's format", () => {
     const values = {
       "argocd-apps": { applications: { web: webApp().spec } },
+      partial: {
+        applicationsets: { all: { generators: [{ list: {} }], template: { spec: { source: source("web") } } } },
+      },
       extraObjects: [application("extra", "web"), configMap("a")],
       own: { applications: [{ name: "short", repoURL: REMOTE, path: "web" }] },
     };

@@ -20,9 +20,12 @@ export function gitRows(block: Block, generation: Generation): Row[] {
   const place = placeOf(set, ...block.at, key);
   const open = git[key].find(({ path }) => isOpen(path));
   if (open) throw new Stop({ unknown: { reason: "unresolved-path", reference: open.path, place } });
-  const searched = fixedDirectory(git[key].find(({ exclude }) => !exclude)?.path ?? "");
-  const path = searched === "." ? undefined : searched;
-  const top = repositoryTop({ url: git.repoURL, revision: git.revision, path, place }, context);
+  // Each pattern's directory is evidence of which repository this is, so the last answer is the best.
+  const searched = git[key].filter(({ exclude }) => !exclude).map(({ path }) => fixedDirectory(path));
+  const top = searched
+    .map((path) => repositoryTop({ url: git.repoURL, revision: git.revision, path, place }, context))
+    .at(-1);
+  if (top === undefined) return [];
   if (typeof top !== "string") throw new Stop({ unknown: top });
 
   const newGlobbing = key === "files" && controllerParameter(context, NEW_GLOBBING) === "true";
