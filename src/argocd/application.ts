@@ -32,7 +32,7 @@ export function renderApplication(app: Resource, context: RenderContext): Render
     ...whole,
     failure,
     resources: failure || isMissing ? [] : whole.resources.filter(({ manifest }) => !isNeverApplied(manifest)),
-    target: targetOf(application.spec, context),
+    target: targetOf(app, application.spec, context),
     defaultNamespace: namespace || undefined,
     sources: rendered.map(({ source }) => source),
     policy: applicationPolicy(app.manifest, application, (release) => isAtLeast(context, release)),

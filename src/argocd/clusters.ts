@@ -6,7 +6,7 @@ import { IN_CLUSTER, isOpen } from "./kinds.js";
 import type { Application } from "./schema.js";
 import { oncePerTree } from "./search.js";
 
-const SECRET_TYPE = "argocd.argoproj.io/secret-type";
+export const SECRET_TYPE = "argocd.argoproj.io/secret-type";
 
 /** A cluster as its Secret registers it. */
 export interface RegisteredCluster {
@@ -45,13 +45,19 @@ function clusterOf(secret: Resource): RegisteredCluster {
 }
 
 /** The cluster of a destination, by name where a Secret gives its server one. Undefined for the owner's own. */
-export function targetOf({ destination }: Application["spec"], context: RenderContext): string | undefined {
+export function targetOf(
+  app: Resource,
+  { destination }: Application["spec"],
+  context: RenderContext,
+): string | undefined {
   const isOwn = (cluster: string): boolean => ["", IN_CLUSTER.name, IN_CLUSTER.server].includes(cluster);
   const written = normalServer(destination.server) || destination.name;
   if (isOwn(written)) return undefined;
   const known = registeredClusters(context).find(({ name, server }) => [name, normalServer(server)].includes(written));
   if (known && isOwn(normalServer(known.server))) return undefined;
-  return known?.name || written;
+  // Two installations that assume a cluster of one name, often from one shared list, do not mean the same one.
+  const isAssumed = !known && app.assumed && app.origin.template && context.cluster !== IN_CLUSTER.name;
+  return isAssumed ? `${context.cluster}/${written}` : known?.name || written;
 }
 
 function normalServer(server: string): string {

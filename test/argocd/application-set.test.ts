@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { placeOf } from "../../src/model/index.js";
-import { claim, configMap } from "../support/manifests.js";
-import { entriesOf, planOf } from "../support/repository.js";
+import { claim, configMap, kustomization } from "../support/manifests.js";
+import { entriesOf, graphOf, planOf } from "../support/repository.js";
 import { applicationSet, clusterSecret, git, list, ownerIn, reasonsOf } from "./support.js";
 
 const expand = (generators, spec = {}, files = {}) =>
@@ -149,6 +149,17 @@ describe("clusters", () => {
         { id: { name: "north-prod-own" }, assumed: true, cluster: { name: "north" } },
       ],
     });
+  });
+
+  test("two installations do not share the clusters that they assume", () => {
+    const overlay = kustomization(["../set.yaml"]);
+    const files = {
+      "set.yaml": applicationSet([prod], spec),
+      "a/kustomization.yaml": overlay,
+      "b/kustomization.yaml": overlay,
+    };
+    const clusters = graphOf(files).roots.map(({ children }) => children[0].cluster.name);
+    expect(clusters).toEqual(["a/${cluster:env=prod}", "b/${cluster:env=prod}"]);
   });
 
   test("a label that is not known leaves a path unresolved", () => {

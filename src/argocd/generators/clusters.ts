@@ -1,5 +1,6 @@
 import { forEachLeaf, listAt, type Mapping, mappingAt, placeOf, stringAt, valueAt } from "../../model/index.js";
-import { type RegisteredCluster, registeredClusters } from "../clusters.js";
+import { baseName } from "../../tree/paths.js";
+import { type RegisteredCluster, registeredClusters, SECRET_TYPE } from "../clusters.js";
 import { IN_CLUSTER } from "../kinds.js";
 import { isZero } from "../schema.js";
 import { flatten, normalize } from "../template.js";
@@ -72,7 +73,9 @@ function assumedRow(selector: Mapping, rowOf: (cluster: Cluster) => Row, { set }
     const server = name === IN_CLUSTER.name ? IN_CLUSTER.server : name;
     return rowOf({ name, server, project: "", metadata, assumed: true });
   };
-  const labels = Object.entries(required).map(([key, value]) => `:${key}=${value}`);
+  const labels = Object.entries(required)
+    .filter(([key]) => key !== SECRET_TYPE)
+    .map(([key, value]) => `:${baseName(key)}=${value}`);
   return { ...named(isZero(selector) ? IN_CLUSTER.name : `\${cluster${labels.sort().join("")}}`), named };
 }
 
