@@ -4,14 +4,16 @@ import { flux } from "./flux/index.js";
 import { helmfile } from "./helmfile/index.js";
 import { analyse, graphOf, type Product } from "./lint/analyse.js";
 import type { GraphOptions, LintOptions } from "./lint/options.js";
+import { type RuleTest, runRuleTest } from "./lint/rule-tester.js";
 import { openRun, type RunOptions } from "./lint/run.js";
 import { openWorkspace } from "./lint/workspace.js";
-import type { Graph, LintResult, PlanEntry } from "./model/index.js";
+import type { Finding, Graph, LintResult, PlanEntry, Rule } from "./model/index.js";
 
 export * from "./kit/index.js";
+export type { ExpectedFinding, TestRepository } from "./lint/rule-tester.js";
 export type { Coverage, Finding, LintResult, PlanEntry } from "./model/index.js";
 export { RunError } from "./model/index.js";
-export type { GraphOptions, LintOptions };
+export type { GraphOptions, LintOptions, RuleTest };
 
 /** @internal For the CLI and the tests. The package's types leave it out. */
 export const PRODUCT: Product = { engines: [flux, argocd, helmfile], rules: RULES };
@@ -35,6 +37,11 @@ export async function plan(options: LintOptions = {}): Promise<PlanResult> {
 export function buildGraph(options: GraphOptions = {}): Graph {
   const { head, settings } = openWorkspace(PRODUCT, options);
   return graphOf(PRODUCT, head, settings);
+}
+
+/** Runs one rule on a small repository, and throws if its findings are not the expected ones. */
+export function testRule(rule: Rule, test: RuleTest): readonly Finding[] {
+  return runRuleTest(PRODUCT.engines, rule, test);
 }
 
 async function run(options: RunOptions): Promise<LintResult> {

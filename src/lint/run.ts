@@ -49,6 +49,7 @@ export async function openRun(builtIn: Product, options: RunOptions): Promise<Ru
     ignore: config.ignore,
     only: options.rules,
     within: workspace.shown,
+    skippedPlugins: skipped > 0,
     notes,
   };
   return { product: { ...builtIn, rules }, analysis, workspace };

@@ -1,0 +1,4 @@
+plugins: [./lint/namespace-without-team.mjs]
+rules:
+  namespace-without-team:
+    options: { label: example.com/team }
