@@ -113,8 +113,8 @@ describe("--staged", () => {
     repository.git("switch", "--quiet", "main");
     repository.git("merge", "--no-commit", "topic");
     expect(repository.report(["--staged"])).toMatchObject({ status: 0, findings: [] });
-    repository.stage({ "clusters/prod/later.yaml": null });
-    expect(planned(repository, ["--staged"])).toEqual(["delete certain PersistentVolumeClaim/shop/later"]);
+    repository.stage({ "apps/shop/kustomization.yaml": kustomization([]) });
+    expect(planned(repository, ["--staged"])).toEqual(["delete certain Deployment/shop/web"]);
   });
 
   it("names a conflict that is not resolved", () => {
