@@ -63,7 +63,7 @@ jobs:
   gitops-lint:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
 ${isLocal ? "        with:\n          submodules: true\n" : ""}      - uses: ${action}
 ${root === "." ? "" : `        with:\n          path: ${JSON.stringify(root)}\n`}`;
 }

@@ -5,7 +5,7 @@ import { directoryWith, repositoryWith } from "../support/checkout.js";
 import { kustomization } from "../support/manifests.js";
 import { below, FLEET, refusal } from "./fleet.js";
 
-const WORKFLOW = ".github/workflows/gitops-lint.yaml";
+const WORKFLOW = ".github/workflows/gitops-lint.yml";
 
 describe("init", () => {
   it("says what it found, and writes only a config that changes nothing", () => {

@@ -8,7 +8,7 @@ export default defineRule({
   *check({ graph, options }) {
     const label = stringAt(options, "label") ?? "team";
     for (const object of graph.owners.flatMap((owner) => owner.objects)) {
-      if (!isNamespace(object.manifest) || labelOf(object.manifest, label)) continue;
+      if (!isNamespace(object.id) || labelOf(object.manifest, label)) continue;
       yield {
         message: `${idText(object.id)} has no ${label} label, so its alerts and costs reach nobody.`,
         remedy: `Add the label ${label}, here or in an overlay.`,

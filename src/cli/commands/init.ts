@@ -38,7 +38,7 @@ export function run(directory: string | undefined, flags: InitFlags): Outcome {
   if (flags.workflow) {
     const advice = `  It expects a copy of gitops-lint, such as a submodule, in ${LOCAL_ACTION}. Or edit its last "uses".`;
     const text = starterWorkflow(pathPrefix, flags.action ?? LOCAL_ACTION);
-    offer(top, ".github/workflows/gitops-lint.yaml", text, ...(flags.action ? [] : [advice]));
+    offer(top, ".github/workflows/gitops-lint.yml", text, ...(flags.action ? [] : [advice]));
   }
   if (!flags.hook && !flags.workflow)
     lines.push("Add --hook for a pre-commit hook, or --workflow for a GitHub workflow.");
