@@ -1,0 +1,61 @@
+import { readFileSync } from "node:fs";
+import { posix } from "node:path";
+import fastGlob from "fast-glob";
+import { expect, test } from "vitest";
+
+/** A layer imports only from itself and from earlier rows. */
+const LAYERS = [
+  ["model"],
+  ["tree"],
+  ["yaml"],
+  ["kubernetes"],
+  ["template"],
+  ["kustomize"],
+  ["sops"],
+  ["flux", "argocd", "helmfile"],
+  ["graph"],
+  ["plan"],
+  ["kit"],
+  ["lint"],
+  ["report"],
+  ["index"],
+  ["cli"],
+];
+const ENGINES = LAYERS.find((row) => row.includes("flux"));
+
+const layerOf = (path) => (path.startsWith("rules/") ? "rules" : path.split("/")[1].replace(/\.[jt]s$/, ""));
+const rowOf = (path) => LAYERS.findIndex((row) => row.includes(layerOf(path)));
+
+const imports = fastGlob.sync(["src/**/*.ts", "rules/**/*.ts"]).flatMap((from) =>
+  [...readFileSync(from, "utf8").matchAll(/(?:from |import\()"([^"]+)"/g)].map(([, specifier]) => ({
+    from,
+    to: specifier.startsWith(".") ? posix.join(posix.dirname(from), specifier) : specifier,
+  })),
+);
+const fromSource = imports.filter(({ from, to }) => from.startsWith("src/") && /^(src|rules)\//.test(to));
+
+test("every source file is in a layer", () => {
+  expect(fastGlob.sync("src/**/*.ts").filter((file) => rowOf(file) < 0)).toEqual([]);
+});
+
+test("imports flow one way", () => {
+  const backwards = fromSource.filter(({ from, to }) => layerOf(from) !== layerOf(to) && rowOf(to) >= rowOf(from));
+  expect(fromSource.length).toBeGreaterThan(100);
+  expect(backwards).toEqual([]);
+});
+
+test("only the library's index wires in the engines and the built-in rules", () => {
+  const wiring = fromSource.filter(
+    ({ from, to }) => layerOf(from) !== layerOf(to) && [...ENGINES, "rules"].includes(layerOf(to)),
+  );
+  // The kit hands rules the helpers of each system.
+  const strays = wiring.filter(({ from }) => from !== "src/index.ts" && layerOf(from) !== "kit");
+  expect(strays).toEqual([]);
+});
+
+test("built-in rules import only what plugins get", () => {
+  const foreign = imports.filter(
+    ({ from, to }) => from.startsWith("rules/") && !to.startsWith("rules/") && to !== "src/kit/index.js",
+  );
+  expect(foreign).toEqual([]);
+});
