@@ -1,7 +1,6 @@
 // actions/checkout brings one commit. A comparison needs the base, and every commit from there to the head.
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { readFileSync } from "node:fs";
 
 export class ActionError extends Error {}
 
@@ -29,11 +28,7 @@ export function fetchHistory(directory, base, env) {
 
   // Where history is cut off within the change, old commits would pass for part of it, with their Allow-Delete lines.
   const id = commit(found.name);
-  const isComplete = () => {
-    const file = resolve(directory, git("rev-parse", "--git-path", "shallow"));
-    const cut = new Set(existsSync(file) ? readFileSync(file, "utf8").split("\n") : []);
-    return ![id, ...git("rev-list", head, `^${id}`).split("\n")].some((one) => cut.has(one));
-  };
+  const isComplete = () => !isShallow() || (commit(`${id}^`) && !git("rev-list", "--max-parents=0", head, `^${id}`));
   for (const depth of DEEPER) {
     if (isComplete()) break;
     if (!fetch(depth, head, id)) {

@@ -52,10 +52,9 @@ function declareCommands(program: Command): void {
     .argument("<TARGET>", "a path, or Kind/[namespace/]name[@cluster]")
     .argument("[DIR]", "the root, or a directory in the repository (default: .)")
     .action(running(() => import("./commands/impact.js")));
-  declare("graph", "show the clusters, owners and dependencies", [
-    ...printing("tree", "mermaid", "json"),
-    ...reading(),
-  ]).argument("[DIR]", DIRECTORY);
+  declare("graph", "show the clusters, owners and dependencies", [...printing("tree", "mermaid", "json"), ...reading()])
+    .argument("[DIR]", DIRECTORY)
+    .action(running(() => import("./commands/graph.js")));
   declare("render", "print what Kustomize, or an owner, would apply", [
     new Option("--owner <PATTERN>", "render the matching owners, as Kind/[namespace/]name[@cluster] or *"),
     new Option("--show-secrets", "print Secret values instead of masking them"),
@@ -64,8 +63,10 @@ function declareCommands(program: Command): void {
   ])
     .argument("[DIR...]", "the directories to build; with --owner, the root (default: .)")
     .action(running(() => import("./commands/render.js")));
-  declare("explain", "print a rule's page").argument("<RULE>", "the rule's id");
-  declare("rules", "list the rules", printing("text", "json"));
+  declare("explain", "print a rule's page")
+    .argument("<RULE>", "the rule's id")
+    .action(running(() => import("./commands/explain.js")));
+  declare("rules", "list the rules", printing("text", "json")).action(running(() => import("./commands/rules.js")));
   declare("init", "describe the repository and write a starting config; overwrites nothing", [
     rootOption(),
     new Option("--hook", "also write a pre-commit config"),

@@ -38,11 +38,17 @@ export function briefLines(style: Style, habit: Habit): string[] {
   return [...headline(style, finding), ...note(style, 1, "at", [positionText(finding)]), ...footer(style, 1, habit)];
 }
 
+/** The first sentence says what will happen, and stands out. The rest explains it. */
 function headline(style: Style, { severity, rule, message }: Finding): string[] {
   const title = `${severity}[${printable(rule)}]`;
-  return wrap(style, printable(message), title.length + 2, 2).map(
-    (line, index) => `${index ? " " : `${severityPaint(style, severity)(title)}:`} ${style.paint.bold(line)}`,
-  );
+  const text = printable(message);
+  let toStress = `${text}. `.indexOf(". ") + 1;
+  return wrap(style, text, title.length + 2, 2).map((line, index) => {
+    const stressed = line.slice(0, Math.max(0, toStress));
+    toStress -= line.length + 1;
+    const opening = index ? " " : `${severityPaint(style, severity)(title)}:`;
+    return `${opening} ${style.paint.bold(stressed)}${line.slice(stressed.length)}`;
+  });
 }
 
 function footer(style: Style, gutter: number, { finding, others }: Habit): string[] {

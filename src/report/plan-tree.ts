@@ -69,7 +69,7 @@ function remarksOn(entry: PlanEntry, parent: PlanEntry): string[] {
     cluster !== parent.cluster && `on ${cluster}`,
     (isTop || certainty !== parent.certainty) &&
       { certain: "", possible: "possible", manual: "on a manual prune" }[certainty],
-    fateOf(entry) || (isCollateral && `of ${owner}`),
+    fateOf(entry, parent) || (isCollateral && `of ${owner}`),
     entry.acknowledged
       ? (isTop || !parent.acknowledged) && "acknowledged"
       : !isTop && parent.acknowledged && "NOT acknowledged",
@@ -77,12 +77,13 @@ function remarksOn(entry: PlanEntry, parent: PlanEntry): string[] {
   return remarks.flatMap((remark) => remark || []);
 }
 
-function fateOf({ action, route, declaredBy, data }: PlanEntry): string {
+function fateOf({ action, route, declaredBy, data }: PlanEntry, parent: PlanEntry): string {
   if (action === "orphan") return "stays in the cluster";
   if (action === "move") return declaredBy ? `to ${declaredBy}` : "";
   if (action === "replace")
     return route === "force" ? "deleted and created again by force" : "uninstalled and installed anew";
-  return declaredBy ? `${declaredBy} brings it back${data ? " empty" : ""}` : "";
+  if (!declaredBy) return "";
+  return `comes back${data ? " empty" : ""}${declaredBy === parent.owner ? "" : ` under ${declaredBy}`}`;
 }
 
 function foldedText(style: Style, entries: readonly [PlanEntry, ...PlanEntry[]]): string {

@@ -29,7 +29,7 @@ export function snippetLines(style: Style, finding: Finding): string[] {
   const marks: Mark[] = [finding, ...finding.related.slice(0, MOST_RELATED)];
   const files = [...groupBy(marks, ({ file, revision }) => `${revision}\0${file}`).values()];
   const lines = files.flatMap((inFile, index) => {
-    const [first] = inFile;
+    const first: Mark = index === 0 ? finding : inFile.reduce((a, b) => (b.line < a.line ? b : a));
     const where = `${positionText(first)}${first.revision ? paint.dim(" (at the base)") : ""}`;
     const rows = inFile
       .toSorted((a, b) => a.line - b.line)

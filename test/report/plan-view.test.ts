@@ -25,7 +25,7 @@ test("draws causes worst first, marks data and folds long lists", () => {
   expect(view(plan, { findings })).toMatchInlineSnapshot(`
     "Kustomization/flux-system/web  web/kustomization.yaml:3
     └─ delete Namespace/shop
-       ├─ delete PersistentVolumeClaim/shop/data  [DATA]  Kustomization/flux-system/db brings it back empty
+       ├─ delete PersistentVolumeClaim/shop/data  [DATA]  comes back empty under Kustomization/flux-system/db
        ├─ delete Deployment/shop/web  possible
        ├─ delete ConfigMap/shop/c1
        ├─ delete ConfigMap/shop/c10

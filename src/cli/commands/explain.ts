@@ -1,0 +1,14 @@
+import { readFileSync } from "node:fs";
+import { PRODUCT } from "../../index.js";
+import { unknownRule } from "../../lint/rule-ids.js";
+import { RunError } from "../../model/index.js";
+import { formatPage } from "../../report/page.js";
+import { type Outcome, presentation } from "../command.js";
+
+export function run(id: string): Outcome {
+  const problem = unknownRule(id, PRODUCT.rules);
+  if (problem) throw new RunError(`${id} ${problem}`);
+  // This runs from dist/, beside which the package has the rules' pages.
+  const page = readFileSync(new URL(`../rules/${id}/README.md`, import.meta.url), "utf8");
+  return { text: formatPage(page, presentation()) };
+}
