@@ -26,6 +26,7 @@ export default defineRule({
         related: others.map(({ place }) => ({ at: place, label: "also listed here" })),
         subjects: wrong.map((use) => `${path} for ${use.reader}`),
         key: path,
+        cause: content === "plain" ? `unencrypted ${path}` : undefined,
       };
     }
   },

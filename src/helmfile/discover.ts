@@ -1,5 +1,6 @@
-import { compareText, remember, type Tree, UnreadableFile } from "../model/index.js";
+import { compareText, remember, type Tree } from "../model/index.js";
 import { ancestorsOf, baseName, joinPath, parentOf } from "../tree/paths.js";
+import { textOf } from "../tree/text.js";
 
 /** A file or a directory that helmfile may be run on. */
 export interface Candidate {
@@ -50,17 +51,10 @@ function looksLikeState(tree: Tree, file: string, named: boolean): boolean {
   );
   const declares = keys.has("releases") || keys.has("helmfiles");
   if (keys.has("kind") || keys.has("jobs")) return false;
-  if (named) return declares || keys.has("bases") || (DEFAULT_FILE.test(baseName(file)) && keys.size === 0);
+  const isPure = [...keys].every((key) => STATE_KEYS.has(key));
+  // A template may read all its releases from another file.
+  if (named) return declares || keys.has("bases") || (isPure && DEFAULT_FILE.test(baseName(file)));
   const isInChart = (): boolean =>
     ancestorsOf(file).some((directory) => tree.kind(joinPath(directory, "Chart.yaml")) !== undefined);
-  return declares && [...keys].every((key) => STATE_KEYS.has(key)) && !isInChart();
-}
-
-function textOf(tree: Tree, file: string): string {
-  try {
-    return tree.read(file);
-  } catch (error) {
-    if (error instanceof UnreadableFile) return "";
-    throw error;
-  }
+  return declares && isPure && !isInChart();
 }

@@ -42,7 +42,8 @@ function survey(tree: Tree, roots: Settings["roots"]): Entry[] {
     const runs = runsOf(tree, path, {});
     const hasContent = (run: Run): boolean => run.declared.size > 1 || run.releases.some((release) => release.chart);
     if (!named && !runs.some(hasContent)) continue;
-    const assumed = !named && found.some((other) => includesOthers(other) && isInside(path, parentOf(other.path)));
+    const mayBePiece = !named && !includesOthers(runs);
+    const assumed = mayBePiece && found.some((it) => includesOthers(it.runs) && isInside(path, parentOf(it.path)));
     add({ ...namesOf(path), runs, assumed });
   }
   // Of two that include each other, the first stays.
@@ -62,7 +63,7 @@ function filesOf(tree: Tree, path: string): string[] {
   return kindAt(tree, path) === "directory" ? statesIn(tree, path) : [path];
 }
 
-function includesOthers({ runs }: Entry): boolean {
+function includesOthers(runs: readonly Run[]): boolean {
   return runs.some((run) => run.notes.states.size > 1);
 }
 
@@ -81,9 +82,17 @@ function runsOf(tree: Tree, path: string, variables: ConfiguredRoot["variables"]
   const isDeclared = names.delete(DEFAULT_ENVIRONMENT);
   const named = [...names].map((name) => runHelmfile(tree, path, name, variables));
   if (isDeclared || named.length === 0) return [first, ...named];
-  const covered = new Set(named.flatMap((run) => run.releases.map((release) => placeKey(release.place))));
-  const addsRelease = first.releases.some((release) => !release.assumed && !covered.has(placeKey(release.place)));
-  return addsRelease && !first.notes.faulted ? [first, ...named] : named;
+  return first.notes.faulted || !addsRelease(first, named) ? named : [first, ...named];
+}
+
+/** An entry is known by its name or, since that may hold the environment's, by its place. */
+function addsRelease(run: Run, others: readonly Run[]): boolean {
+  const covered = others.flatMap((other) => other.releases);
+  const names = new Set(covered.map((release) => release.name));
+  const novel = run.releases.filter((release) => !release.assumed && !names.has(release.name));
+  if (novel.length === 0) return false;
+  const places = new Set(covered.map((release) => placeKey(release.place)));
+  return novel.some((release) => !places.has(placeKey(release.place)));
 }
 
 /** A helmfile with no environments cannot be run in one, so the sub-helmfiles that have some are run by themselves. */

@@ -30,7 +30,7 @@ export function partsOf(file: string, text: string): Part[] {
 export function isTemplate(tree: Tree, { file, text }: Part): boolean {
   if (!text.includes("{{")) return false;
   if (file.endsWith(".gotmpl")) return true;
-  const { error, documents } = parseOnce(tree, text, file, "kubernetes");
+  const { error, documents } = parseOnce(tree, text, file);
   // To YAML, a bare `{{ x }}` is a mapping whose key is a mapping.
   return error !== undefined || documents.some(hasMappingKey);
 }
@@ -54,7 +54,7 @@ export function documentsOf(part: Part, data: DataMap | undefined, context: Cont
 
   const { lines, gaps } = layOut(pieces, text, line);
   for (const { gap, source, inline } of gaps) notes.gap(gap, { file, line: source }, inline);
-  const parse = (): Parsed => parseOnce(tree, joinLines(lines), file, "kubernetes");
+  const parse = (): Parsed => parseOnce(tree, joinLines(lines), file);
   let parsed = parse();
   if (parsed.error && gaps.length > 0) {
     // What was hidden was more than a word, such as a block of YAML after its key.

@@ -1,7 +1,8 @@
 import ignore, { type Ignore } from "ignore";
-import picomatch from "picomatch";
-import { remember, type Tree, type UnknownReason, UnreadableFile } from "../model/index.js";
+import { enforceLimit, remember, type Tree, type UnknownReason } from "../model/index.js";
+import { globMatcher } from "../tree/glob.js";
 import { ancestorsOf, baseName, joinPath, leavesRoot, pathBelow } from "../tree/paths.js";
+import { textOf } from "../tree/text.js";
 import { HIDDEN } from "./node.js";
 
 export type Resolved =
@@ -40,13 +41,16 @@ export function realPath(tree: Tree, path: string): string {
 function expand(tree: Tree, pattern: string): string[] {
   let matches = ["."];
   for (const segment of pattern.split("/")) {
-    const isMatch = picomatch(segment, { dot: true, nobrace: true, noextglob: true, nonegate: true });
-    matches = matches
-      .filter((directory) => kindAt(tree, directory) === "directory")
-      .flatMap((directory) => {
-        const names = tree.list(realPath(tree, directory)).map(baseName);
-        return names.filter((name) => isMatch(name)).map((name) => joinPath(directory, name));
-      });
+    const isMatch = GLOB.test(segment) ? globMatcher(segment, "path") : undefined;
+    const namesIn = (directory: string): string[] =>
+      isMatch ? tree.list(realPath(tree, directory)).map(baseName).filter(isMatch) : [segment];
+    const directories = matches.filter((path) => kindAt(tree, path) === "directory");
+    matches = [];
+    for (const directory of directories) {
+      for (const name of namesIn(directory)) matches.push(joinPath(directory, name));
+      // Symlinks to a directory above can multiply the matches with each segment.
+      enforceLimit("buildVisits", matches.length, pattern);
+    }
   }
   return matches;
 }
@@ -64,20 +68,12 @@ const ignoreFiles = (): Map<string, Ignore> => new Map();
 /** The nearest `.gitignore` that speaks of the path decides. */
 function isGitIgnored(tree: Tree, path: string): boolean {
   for (const directory of ancestorsOf(path)) {
-    const text = ignoreText(tree, joinPath(directory, ".gitignore"));
-    if (!text) continue;
+    const file = joinPath(directory, ".gitignore");
+    if (tree.kind(file) !== "file") continue;
+    const text = textOf(tree, file);
     const rules = remember(tree.memo.table(ignoreFiles), text, () => ignore({ allowRelativePaths: true }).add(text));
     const { ignored, unignored } = rules.test(pathBelow(directory, path));
     if (ignored || unignored) return ignored;
   }
   return false;
-}
-
-function ignoreText(tree: Tree, file: string): string | undefined {
-  try {
-    return tree.kind(file) === "file" ? tree.read(file) : undefined;
-  } catch (error) {
-    if (error instanceof UnreadableFile) return undefined;
-    throw error;
-  }
 }

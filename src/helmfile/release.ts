@@ -3,7 +3,7 @@ import { type DataMap, Opaque } from "../template/index.js";
 import type { Context } from "./context.js";
 import { filesOf } from "./files.js";
 import { allAt, HIDDEN, itemsAt, lastAt, type Node, shown } from "./node.js";
-import type { State } from "./state.js";
+import { isGuess, type State } from "./state.js";
 import { evaluated, get } from "./templating.js";
 import { dataOf } from "./values.js";
 
@@ -69,8 +69,7 @@ function readRelease(node: Node, state: State, key: string, shared: DataMap, con
   const installed = text(installedNode, release);
   const assumed =
     !complete ||
-    state.incomplete ||
-    state.values.open ||
+    isGuess(state) ||
     enabled instanceof Opaque ||
     installed.includes(HIDDEN) ||
     nodes.some((layer) => layer.hidesKeys || DECISIVE.some((name) => layer.at(name)?.doubted));

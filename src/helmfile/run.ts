@@ -6,7 +6,7 @@ import { allAt, HIDDEN, itemsAt, lastAt, type Node } from "./node.js";
 import { Notes } from "./notes.js";
 import { kindAt, realPath, statesIn } from "./paths.js";
 import { type Declared, releasesOf } from "./release.js";
-import { includedBy, loadState, type State } from "./state.js";
+import { includedBy, isGuess, loadState, type State } from "./state.js";
 import { evaluated } from "./templating.js";
 import { dataOf, loadValues, NO_VALUES, type Values } from "./values.js";
 
@@ -92,7 +92,7 @@ function callFor(entry: Node, state: State, outer: Call, context: Context): Call
     values: base && { ...base, overrides: passed.values, open: base.open || passed.open },
     inherited: state.layers.map((layer) => layer.only(inherits.filter((name) => name !== "environments"))),
     selectors: isList(selectors?.value) ? selectors.items.map((item) => item.text) : outer.selectors,
-    assumed: outer.assumed || entry.doubted || state.values.open,
+    assumed: entry.doubted || isGuess(state),
     including: outer.including,
   };
 }

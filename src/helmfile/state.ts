@@ -16,6 +16,15 @@ export interface State {
   readonly values: Values;
   /** A base or a part could not be read, and may set anything. */
   readonly incomplete: boolean;
+  /** Its releases may depend on the values. */
+  readonly readsValues: boolean;
+}
+
+const READS_VALUES = /Values|\b(?:tpl|include|condition)\b|\{\{-? *template\b/;
+
+/** Whether its releases rest on something that could not be read. */
+export function isGuess({ incomplete, values, readsValues }: State): boolean {
+  return incomplete || (values.open && readsValues);
 }
 
 /** `including` holds the files of which this one is a base. */
@@ -24,7 +33,14 @@ export function loadState(file: string, values: Values, context: Context, includ
   const real = realPath(context.tree, file);
   const text = readText(context, real);
   context.notes.states.add(real);
-  let state: State = { layers: [], releases: [], helmfiles: [], values, incomplete: text === undefined };
+  let state: State = {
+    layers: [],
+    releases: [],
+    helmfiles: [],
+    values,
+    incomplete: text === undefined,
+    readsValues: false,
+  };
   for (const part of partsOf(real, text ?? "")) {
     const next = loadPart(part, state.values, context, [...including, real]);
     state = {
@@ -34,6 +50,7 @@ export function loadState(file: string, values: Values, context: Context, includ
       helmfiles: next.helmfiles.length > 0 ? next.helmfiles : state.helmfiles,
       values: next.values,
       incomplete: state.incomplete || next.incomplete,
+      readsValues: state.readsValues || next.readsValues,
     };
   }
   return state;
@@ -46,7 +63,7 @@ function loadPart(part: Part, values: Values, context: Context, including: reado
     return [readPart(part, values, visible, { ...context, notes }, including), notes];
   };
   let [state, notes] = pass(values);
-  const isMixed = /^environments:/m.test(part.text) && /^releases:/m.test(part.text) && part.text.includes("{{");
+  const isMixed = state.releases.length > 0 && part.text.includes("{{") && /^environments:/m.test(part.text);
   if (including.length === 1 && (notes.faulted || isMixed)) [state, notes] = pass(state.values);
   context.notes.absorb(notes);
   return state;
@@ -75,6 +92,7 @@ function readPart(part: Part, values: Values, visible: Values, context: Context,
     helmfiles: [...bases.flatMap((base) => base.helmfiles), ...itemsAt(own, "helmfiles")],
     values: withLayers(values, layers, context),
     incomplete: incomplete || bases.some((base) => base.incomplete),
+    readsValues: READS_VALUES.test(part.text) || bases.some((base) => base.readsValues),
   };
 }
 

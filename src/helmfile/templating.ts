@@ -1,4 +1,4 @@
-import { type Data, type DataMap, Fault, Opaque, type Piece, renderPieces } from "../template/index.js";
+import { type Data, type DataMap, Fault, Opaque, type Piece, renderPieces, toYaml } from "../template/index.js";
 import { joinPath } from "../tree/paths.js";
 import { type Context, readText } from "./context.js";
 import { HIDDEN, type Node } from "./node.js";
@@ -61,10 +61,20 @@ function functionsOf(context: Context): Record<string, (...args: Data[]) => Data
     get: (path, ...rest) => get(path, rest.at(-1), rest.length > 1 ? rest[0] : new Fault("get finds no such key")),
     getOrNil: (path, values) => get(path, values, null),
     required: (_message, value) => (value === null || value === "" ? new Fault("a required value is missing") : value),
+    // All values are often handed to a sub-helmfile this way, and a few unknown ones must not hide the rest.
+    toYaml: (value) => toYaml(withHidden(value)),
     isFile: at("isFile", (path) => kindAt(tree, path) === "file"),
     isDir: at("isDir", (path) => kindAt(tree, path) === "directory"),
     readFile: at("readFile", (path) => fileText(context, path)),
   };
+}
+
+function withHidden(data: Data): Data {
+  if (data instanceof Opaque) return HIDDEN;
+  if (Array.isArray(data)) return data.map(withHidden);
+  return isDataMap(data)
+    ? Object.fromEntries(Object.entries(data).map(([key, item]) => [key, withHidden(item)]))
+    : data;
 }
 
 /** The name may have been worked out from a value, so only what looks like a variable's name is shown. */

@@ -83,9 +83,12 @@ export class Execution implements Scope {
     const outer = this.#pieces;
     const pieces: Piece[] = [];
     this.#pieces = pieces;
-    work();
-    this.#pieces = outer;
-    return pieces;
+    try {
+      work();
+      return pieces;
+    } finally {
+      this.#pieces = outer;
+    }
   }
 
   #emit(piece: Piece): void {

@@ -7,6 +7,7 @@ import { Budget } from "./limits.js";
 import type { Piece } from "./piece.js";
 
 export { type Data, type DataMap, Fault, Opaque, StringMap } from "./data.js";
+export { toYaml } from "./functions/encodings.js";
 export type { Piece } from "./piece.js";
 export { slugify } from "./slug.js";
 

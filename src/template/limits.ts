@@ -1,15 +1,4 @@
-import { RunError } from "../model/index.js";
-
-const TEMPLATE_LIMITS = {
-  templateSteps: { most: 5_000_000, unit: "steps in a template" },
-  templateDepth: { most: 200, unit: "levels of nesting in a template" },
-  templateText: { most: 8 * 1024 * 1024, unit: "characters from a template" },
-} as const;
-
-function enforceLimit(limit: keyof typeof TEMPLATE_LIMITS, amount: number, file: string): void {
-  const { most, unit } = TEMPLATE_LIMITS[limit];
-  if (amount > most) throw new RunError(`${file} is over the limit of ${most.toLocaleString("en")} ${unit}.`);
-}
+import { enforceLimit } from "../model/index.js";
 
 /** How many characters cost as much as one step. */
 const CHARACTERS_PER_STEP = 16;

@@ -123,6 +123,10 @@ export const RENDERED: [string, string][] = [
     '{{ semverCompare ">=1.2, <2" "v1.10" }} {{ semverCompare "~1.2" "1.3.0" }} {{ semverCompare ">=1.0" "1.2.0-rc" }}',
     "true false false",
   ],
+  [
+    '{{ $u := urlParse "https://k8s.example.org:6443/a?b=c" }}{{ $u.hostname }} {{ $u.host }} {{ $u.path }}',
+    "k8s.example.org k8s.example.org:6443 /a",
+  ],
   ['{{ semverCompare ">=1.19-0" "v1.29.1-eks" }} {{ (semver "v1.22.3").Minor }}', "true 22"],
   [
     '{{ kindIs "map" .labels }} {{ kindOf .zones }} {{ typeIs "string" .name }} {{ deepEqual (list 1) (list 1) }}',
@@ -155,6 +159,8 @@ export const REFUSED: string[] = [
   "{{ upper .replicas }}",
   "{{ upper .absent }}",
   "{{ trunc 3 }}",
+  "{{ include 1 . }}",
+  "{{ upper .name .name }}",
   "{{ index .zones 3 }}",
   "{{ len 1 }}",
   "{{ range .name }}{{ end }}",

@@ -34,7 +34,7 @@ export const BUILT_IN: Library = {
     return printf(asString(format), values, this);
   },
   urlquery: (...values) =>
-    [...Buffer.from(print(values))]
+    [...Buffer.from(print(values.map((value) => value ?? "<no value>")))]
       .map((byte) => {
         const character = String.fromCharCode(byte);
         if (/[\w.~-]/.test(character)) return character;

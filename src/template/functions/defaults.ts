@@ -27,7 +27,7 @@ export const DEFAULTS: Library = {
   typeOf: (value) => typeOf(value),
   typeIs: (type, value) => typeOf(value) === asString(type),
   deepEqual: (a, b) => deepEqual(a, b),
-  deepCopy: (value) => deepCopy(value),
+  deepCopy: (value) => (isNil(value) ? new Fault("deepCopy of nil") : deepCopy(value)),
 };
 
 /** We do not tell `int` from `int64`. */

@@ -28,8 +28,10 @@ export const DICTS: Library = {
     return dict;
   },
   hasKey: (dict, key) => asDict(dict).has(asString(key)),
-  pluck: (key, ...dicts) =>
-    dicts.map(asDict).flatMap((dict) => (dict.has(asString(key)) ? [dict.get(asString(key))] : [])),
+  pluck: (key, ...dicts) => {
+    const name = asString(key);
+    return dicts.map(asDict).flatMap((dict) => (dict.has(name) ? [dict.get(name)] : []));
+  },
   keys: (...dicts) => dicts.flatMap((dict) => asDict(dict).sorted()).map(([key]) => key),
   values: (dict) =>
     asDict(dict)

@@ -41,14 +41,14 @@ export const ENCODINGS: Library = {
   toRawJson: (value) => toJson(value),
   toPrettyJson: (value) => htmlSafe(toJson(value, "\n")),
   fromJson(text) {
-    return fromJson(text, this) ?? null;
+    // Sprig gives nil for bad JSON, where Helm gives a map that holds the error.
+    return fromJson(text, this) ?? new Opaque("fromJson");
   },
   mustFromJson(text) {
     const value = fromJson(text, this);
     return value === undefined ? new Fault("invalid JSON") : value;
   },
-  toYaml: (value) =>
-    yaml.dump(plain(value), { sortKeys: true, noArrayIndent: true, quotingType: '"', lineWidth: -1 }).slice(0, -1),
+  toYaml: (value) => toYaml(plain(value)).slice(0, -1),
   fromYaml(text) {
     const value = fromYaml(text, this) ?? {};
     return isMapping(value) ? toDatum(value, "float") : new Opaque("fromYaml");
@@ -58,6 +58,11 @@ export const ENCODINGS: Library = {
     return isList(value) ? toDatum(value, "float") : new Opaque("fromYamlArray");
   },
 };
+
+/** Laid out as Go does it, with a final line break. */
+export function toYaml(data: Data): string {
+  return yaml.dump(data, { sortKeys: true, noArrayIndent: true, quotingType: '"', lineWidth: -1 });
+}
 
 function digest(algorithm: string, text: Datum): string {
   return createHash(algorithm).update(asString(text)).digest("hex");

@@ -15,12 +15,22 @@ const LIBRARIES = [BUILT_IN, STRINGS, DEFAULTS, LISTS, DICTS, ENCODINGS, NUMBERS
 const TOLERANT = new Set(["list", "tuple", "dict", "append", "prepend", "default", "coalesce", "ternary", "dig"]);
 
 /** These change their first argument. */
-const MUTATORS = /^(?:set|unset|merge(?:Overwrite)?|mustMerge(?:Overwrite)?)$/;
+const MUTATORS = new Set(["set", "unset", "merge", "mergeOverwrite"]);
+
+/** These take more arguments than they declare. */
+const VARIADIC = new Set([
+  ...["eq", "index", "print", "println", "printf", "urlquery", "quote", "squote", "cat", "default", "coalesce", "all"],
+  ...["any", "list", "tuple", "concat", "without", "slice", "dict", "pluck", "keys", "pick", "omit", "merge"],
+  ...["mergeOverwrite", "dig", "add", "mul", "max", "min"],
+]);
+
+/** A `must` function returns the error at which its plain form panics: either stops the template. */
+function plainName(name: string): string {
+  return name.replace(/^must([A-Z])/, (_, initial: string) => initial.toLowerCase());
+}
 
 export function standardFunction(name: string): TemplateFunction | undefined {
-  // A `must` function returns the error at which its plain form panics: either stops the template.
-  const plain = name.replace(/^must([A-Z])/, (_, initial: string) => initial.toLowerCase());
-  for (const candidate of [name, plain]) {
+  for (const candidate of [name, plainName(name)]) {
     const library = LIBRARIES.find((functions) => Object.hasOwn(functions, candidate));
     if (library) return library[candidate];
   }
@@ -50,7 +60,8 @@ export function callFunction(
     budget.spendText(result.length);
   }
   const [target] = args;
-  if (target instanceof Dict && MUTATORS.test(name)) target.hidden ??= result instanceof Opaque ? result : doubt;
+  if (target instanceof Dict && MUTATORS.has(plainName(name)))
+    target.hidden ??= result instanceof Opaque ? result : doubt;
   return result;
 }
 
@@ -58,7 +69,8 @@ function resultOf(name: string, found: TemplateFunction | undefined, args: reado
   const fault = args.find((argument) => argument instanceof Fault);
   if (fault) return fault;
   if (!found) return new Opaque(name);
-  if (args.length < found.length) return new Fault(`wrong number of args for ${name}`);
+  const isTooMany = args.length > found.length && found === standardFunction(name) && !VARIADIC.has(plainName(name));
+  if (args.length < found.length || isTooMany) return new Fault(`wrong number of args for ${name}`);
   // Each argument takes a place on the stack.
   if (args.length > 10_000) return new Opaque(name);
   const needed = name === "set" ? args.slice(0, 2) : TOLERANT.has(name) ? [] : args;

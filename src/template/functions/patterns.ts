@@ -2,7 +2,7 @@ import type { Matcher } from "re2js";
 import satisfies from "semver/functions/satisfies.js";
 import validRange from "semver/ranges/valid.js";
 import { goRegex } from "../../model/index.js";
-import { asInt, asString, type Datum, Fault, type Library, Opaque, Struct } from "../data.js";
+import { asInt, asString, type Datum, Dict, Fault, type Library, Opaque, Struct } from "../data.js";
 import type { Budget } from "../limits.js";
 
 interface Match {
@@ -13,7 +13,12 @@ interface Match {
 
 const VERSION = /^v?(\d{1,15})(?:\.(\d{1,15}))?(?:\.(\d{1,15}))?(?:-([\w.-]+))?(?:\+([\w.-]+))?$/;
 
-/** Sprig's regular expressions and version constraints. */
+/** A URL that needs no decoding. */
+const PLAIN_URL =
+  /^(?<scheme>[a-z]+):\/\/(?<host>(?<hostname>[\w.-]+)(?::\d+)?)(?<path>\/[\w./~-]*)?(?:\?(?<query>[\w=&.-]*))?$/;
+const URL_PARTS = ["scheme", "host", "hostname", "path", "query", "opaque", "fragment", "userinfo"];
+
+/** Sprig's regular expressions, URLs and version constraints. */
 export const PATTERNS: Library = {
   regexMatch(pattern, text) {
     return matcherFor(pattern, text, this)?.find() ?? false;
@@ -28,19 +33,22 @@ export const PATTERNS: Library = {
     return matches(pattern, text, asInt(most), this).map((match) => match.text);
   },
   regexReplaceAll(pattern, text, replacement) {
-    const found = matches(pattern, text, -1, this, (matcher) => expand(asString(replacement), matcher, this));
+    const template = asString(replacement);
+    const found = matches(pattern, text, -1, this, (matcher) => expand(template, matcher, this));
     return replaced(asString(text), found, this);
   },
   regexReplaceAllLiteral(pattern, text, replacement) {
-    const found = matches(pattern, text, -1, this, () => asString(replacement));
+    const literal = asString(replacement);
+    const found = matches(pattern, text, -1, this, () => literal);
     return replaced(asString(text), found, this);
   },
   regexSplit(pattern, text, most) {
     const [whole, limit] = [asString(text), asInt(most)];
+    const found = matches(pattern, text, limit, this);
     if (limit === 0 || whole === "") return limit === 0 || pattern === "" ? [] : [""];
     const parts: string[] = [];
     let last = { start: 0, end: 0 };
-    for (const match of matches(pattern, text, limit, this)) {
+    for (const match of found) {
       if (parts.length === limit - 1) break;
       if (match.end > 0) parts.push(whole.slice(last.end, match.start));
       last = match;
@@ -48,6 +56,11 @@ export const PATTERNS: Library = {
     return last.start === whole.length ? parts : [...parts, whole.slice(last.end)];
   },
   regexQuoteMeta: (text) => asString(text).replaceAll(/[\\.+*?()|[\]{}^$]/g, "\\$&"),
+  urlParse: (text) => {
+    const parts = PLAIN_URL.exec(asString(text))?.groups;
+    if (!parts) return new Opaque("urlParse");
+    return new Dict(URL_PARTS.map((name) => [name, parts[name] ?? ""]));
+  },
   semver: (text) => {
     const [major, minor, patch, prerelease, metadata] = versionOf(text);
     const numbers = { Major: BigInt(major), Minor: BigInt(minor), Patch: BigInt(patch) };

@@ -32,7 +32,7 @@ export const STRINGS: Library = {
       .map((text) => `'${text}'`)
       .join(" "),
   cat: (...values) => toStrings(values).join(" "),
-  plural: (one, many, count) => asString(asInt(count) === 1 ? one : many),
+  plural: (one, many, count) => [one, many].map(asString)[Number(asInt(count) !== 1)],
   trunc: (count, text) => (asInt(count) < 0 ? bytesOf(text, asInt(count)) : bytesOf(text, 0, asInt(count))),
   substr: (from, to, text) => {
     const [start, end, length] = [asInt(from), asInt(to), Buffer.byteLength(asString(text))];
