@@ -12,6 +12,7 @@ import { type Item, includedVia } from "./item.js";
 import { Items } from "./items.js";
 import { loadKustomization } from "./kustomization.js";
 import { holdsIn, layerOf } from "./layer.js";
+import { useSchema } from "./openapi.js";
 import { runGenerator, runTransformer } from "./plugins.js";
 import type { Found } from "./reader.js";
 import { openFile, readFile, resolveEntry, type Site } from "./site.js";
@@ -22,6 +23,7 @@ import { addVariable, declareVariables } from "./transformers/vars.js";
 export function accumulate(site: Site, fields: Kustomization, above: readonly string[] = []): void {
   const chain = [...above, site.directory];
   site.state.directories.add(site.directory);
+  if (fields.openapi) useSchema(site, fields.openapi);
   for (const entry of [...fields.resources, ...fields.bases]) addEntry(site, entry, chain, "resource");
   for (const entry of fields.configurations) addConfiguration(site, entry);
   for (const entry of fields.crds) readFile(site, entry, "other");
@@ -54,7 +56,8 @@ function addEntry(site: Site, entry: Placed<string>, chain: readonly string[], r
 
 /** A base builds in isolation, so its result is the same for every overlay. */
 function addBase(site: Site, found: Found, entry: Placed<string>, chain: readonly string[]): void {
-  const { reader, state, mode } = site;
+  const { reader, state } = site;
+  const mode = { ...site.mode, schema: state.schema };
   const { place } = entry;
   assertOutside(chain, (directory) => directory === found.path, entry);
   const fields = loadKustomization({ ...site, directory: found.path }, place);
@@ -76,7 +79,9 @@ function addBase(site: Site, found: Found, entry: Placed<string>, chain: readonl
   for (const directory of base.directories) state.directories.add(directory);
   for (const { item } of base.items.slots) state.items.add(includedVia(item, via(item.resource.origin.via)), place);
   for (const variable of base.vars.values()) addVariable(state, variable, place);
+  for (const value of base.secretValues) state.secretValues.add(value);
   state.altered ||= base.altered;
+  state.schema = base.schema;
   const plain = reader.tree.memo.table(defaultConfig);
   if (base.config === plain || base.config === state.config) return;
   state.config = state.config === plain ? base.config : mergeConfigs(state.config, base.config, place);

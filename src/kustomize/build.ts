@@ -47,5 +47,5 @@ function listing(directory: string, paths: readonly string[], place: Place): Kus
 function resultOf({ state, failure }: Layer): Build {
   const { unknowns, dropped, removed, inputs, ksops } = state;
   const resources = failure ? [] : Array.from(state.items.slots, ({ item }) => item.resource);
-  return { resources, unknowns, failure, dropped, removed, inputs, ksops };
+  return { resources, unknowns, failure, dropped, removed, inputs, ksops, secretValues: [...state.secretValues] };
 }

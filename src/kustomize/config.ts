@@ -4,6 +4,7 @@ import { type Config, type NameReference, SPEC_LISTS } from "./default-config.js
 import { firstDocument } from "./documents.js";
 import { type FieldSpec, mergeSpecs } from "./field-spec.js";
 import { fieldSpecs, nameReferences } from "./fields.js";
+import { gvkKey } from "./id.js";
 import { readFile, type Site } from "./site.js";
 
 type SpecLists<T> = Record<(typeof SPEC_LISTS)[number], T>;
@@ -32,7 +33,7 @@ export function addConfiguration(site: Site, entry: Placed<string>): void {
 export function mergeConfigs(config: Config, more: Config, place: Place): Config {
   const references = new Map<string, NameReference>();
   for (const { target, specs } of [...config.nameReference, ...more.nameReference]) {
-    const key = `${target.group ?? ""}/${target.version ?? ""}/${target.kind ?? ""}`;
+    const key = gvkKey(target);
     const known = references.get(key)?.specs;
     references.set(key, { target, specs: known && known !== specs ? mergeSpecs(known, specs, place) : specs });
   }

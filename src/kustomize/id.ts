@@ -58,6 +58,10 @@ export function identify(manifest: Manifest): Id {
   return makeId(gvk, nameOf(manifest), namespaceOf(manifest));
 }
 
+export function gvkKey({ group = "", version = "", kind = "" }: Partial<Gvk>): string {
+  return `${group}/${version}/${kind}`;
+}
+
 export function sameGvk(a: Gvk, b: Gvk): boolean {
   return a.kind === b.kind && a.group === b.group && a.version === b.version;
 }

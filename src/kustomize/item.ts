@@ -1,5 +1,6 @@
 import { edited, type Inclusion, type KeyPath, type Manifest, type Place, type Resource } from "../model/index.js";
 import { type Id, identify } from "./id.js";
+import { followLinks, type Link } from "./links.js";
 import type { Writing } from "./spelling.js";
 
 /** An object in a build, with what kustomize remembers of it. Never changed, so overlays share it. */
@@ -17,6 +18,7 @@ export interface Item {
   /** The `vars` that read from it. */
   readonly vars: readonly string[];
   readonly writings: readonly Writing[];
+  readonly links: readonly Link[];
 }
 
 const NONE: readonly never[] = [];
@@ -24,17 +26,30 @@ const NONE: readonly never[] = [];
 export function newItem(resource: Resource, writings: readonly Writing[] = NONE): Item {
   const { manifest } = resource;
   const id = identify(manifest);
-  return { resource, manifest, id, earlier: NONE, prefixes: NONE, suffixes: NONE, hashed: false, vars: NONE, writings };
+  return {
+    resource,
+    manifest,
+    id,
+    earlier: NONE,
+    prefixes: NONE,
+    suffixes: NONE,
+    hashed: false,
+    vars: NONE,
+    writings,
+    links: NONE,
+  };
 }
 
 /** The item with a new manifest. `place` and `mirrors` are as for `edited`. */
-export function changed(item: Item, manifest: Manifest, place: Place, mirrors?: KeyPath): Item {
+export function changed(item: Item, after: Manifest, place: Place, mirrors?: KeyPath): Item {
   const before = item.manifest;
-  if (manifest === before) return item;
+  if (after === before) return item;
+  const { manifest, links } =
+    item.links.length > 0 ? followLinks(item.links, before, after) : { manifest: after, links: NONE };
   const keepsId =
     manifest.metadata === before.metadata && manifest.kind === before.kind && manifest.apiVersion === before.apiVersion;
   const resource = edited(item.resource, manifest, place, mirrors);
-  return { ...item, resource, manifest, id: keepsId ? item.id : identify(manifest) };
+  return { ...item, resource, manifest, links, id: keepsId ? item.id : identify(manifest) };
 }
 
 export function remembered(item: Item): Item {

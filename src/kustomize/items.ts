@@ -1,6 +1,6 @@
 import { type Place, remember } from "../model/index.js";
 import { fail } from "./failure.js";
-import { describe, type Id, sameId } from "./id.js";
+import { describe, gvkKey, type Id, sameId } from "./id.js";
 import { hadId, type Item } from "./item.js";
 
 /** A position in the list, which stays valid while the item in it is replaced. */
@@ -73,8 +73,8 @@ export class Items {
   }
 }
 
-function keyOf({ group, version, kind, scope, name }: Id): string {
-  return `${group}/${version}/${kind}/${scope}/${name}`;
+function keyOf(id: Id): string {
+  return `${gvkKey(id)}/${id.scope}/${id.name}`;
 }
 
 function register(byId: Map<string, Slot>, slot: Slot, place: Place): void {

@@ -37,13 +37,13 @@ export function layerOf(
   variant: string,
   work: (site: Site) => void,
 ): Layer | null {
-  const key = `${directory}\0${Number(!!mode.rootOnly)}${Number(!!mode.ksops)}${variant}`;
+  const key = `${directory}\0${Number(!!mode.rootOnly)}${Number(!!mode.ksops)}${mode.schema?.id ?? 0} ${variant}`;
   const own = layersOf(tree);
   if (own.has(key)) return own.get(key) ?? null;
   const shared = remember(tree.memo.table(layers).shared, key, () => []);
   const reusable = shared.find((layer) => holdsIn(layer, tree));
   if (reusable) return reusable;
-  const [reader, state] = [new Reader(tree), newState(tree.memo.table(defaultConfig))];
+  const [reader, state] = [new Reader(tree), newState(tree.memo.table(defaultConfig), mode.schema)];
   own.set(key, null);
   try {
     const failure = failureOf(() => work({ reader, mode, state, directory, via: (inner) => inner }));

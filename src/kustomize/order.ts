@@ -13,7 +13,11 @@ export function inPrintedOrder(manifests: readonly Manifest[]): Manifest[] {
       const { group, version, kind, namespace, name } = identify(manifest);
       const rank = FIRST.includes(kind) ? FIRST.indexOf(kind) - FIRST.length : LAST.indexOf(kind) + 1;
       // An absent part sorts after all others.
-      return { manifest, rank, key: `${group || "~"}_${version || "~"}_${kind}\0${namespace || "~"}|${name}` };
+      return {
+        manifest,
+        rank,
+        key: `${group || (kind === "Namespace" ? "" : "~")}_${version || "~"}_${kind}\0${namespace || "~"}|${name}`,
+      };
     })
     .sort((a, b) => a.rank - b.rank || compareText(a.key, b.key))
     .map(({ manifest }) => manifest);

@@ -85,7 +85,7 @@ export function runTransformer(site: Site, plugin: Item): void {
   const specs = config.fieldSpecs ?? [];
   const required = (): typeof specs => config.fieldSpecs ?? fail(`a ${plugin.id.kind} needs fieldSpecs`, config.place);
   const transformers: Readonly<Record<string, () => void>> = {
-    NamespaceTransformer: () => setNamespace(items, config.metadata.namespace, specs, config),
+    NamespaceTransformer: () => setNamespace(site.state, config.metadata.namespace, specs, config),
     PrefixTransformer: () => addAffix(items, "prefixes", config.prefix, required()),
     SuffixTransformer: () => addAffix(items, "suffixes", config.suffix, required()),
     PrefixSuffixTransformer: () => {

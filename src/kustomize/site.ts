@@ -2,6 +2,7 @@ import {
   type Dropped,
   type Inclusion,
   type Input,
+  type KeyPath,
   type KsopsGenerator,
   nearMiss,
   type Place,
@@ -13,18 +14,24 @@ import { baseName, isInside, joinPath, parentOf } from "../tree/paths.js";
 import type { Config } from "./default-config.js";
 import { fail, Stop } from "./failure.js";
 import type { Variable } from "./fields.js";
+import type { Item } from "./item.js";
 import { Items } from "./items.js";
+import type { Schema } from "./openapi.js";
 import type { BuildOptions } from "./options.js";
 import type { Found, Reader } from "./reader.js";
 import { isRemote, remoteIdentity } from "./remote.js";
 
 /** The options that hold for every directory of a build. */
-export type Mode = Pick<BuildOptions, "rootOnly" | "ksops">;
+export interface Mode extends Pick<BuildOptions, "rootOnly" | "ksops"> {
+  /** The `openapi` schema that the build met before this directory. */
+  readonly schema?: Schema;
+}
 
 /** What a kustomization and its Components have gathered so far. */
 export interface State {
   items: Items;
   config: Config;
+  schema?: Schema;
   /** Something that cannot be seen, such as a remote Component, may have changed the items. */
   altered: boolean;
   readonly vars: Map<string, Variable>;
@@ -35,11 +42,13 @@ export interface State {
   readonly removed: { readonly resource: Resource; readonly place: Place }[];
   readonly inputs: Input[];
   readonly ksops: KsopsGenerator[];
+  readonly secretValues: Set<string>;
 }
 
-export function newState(config: Config): State {
+export function newState(config: Config, schema?: Schema): State {
   const lists = { unknowns: [], dropped: [], removed: [], inputs: [], ksops: [] };
-  return { items: new Items(), config, altered: false, vars: new Map(), directories: new Set(), ...lists };
+  const sets = { directories: new Set<string>(), secretValues: new Set<string>() };
+  return { items: new Items(), config, schema, altered: false, vars: new Map(), ...sets, ...lists };
 }
 
 /** A kustomization at work. */
@@ -67,6 +76,11 @@ export interface File extends Source {
 export function addUnknown(site: Site, unknown: Unknown): void {
   const via = site.via({ place: unknown.place, target: unknown.reference });
   site.state.unknowns.push({ ...unknown, via });
+}
+
+/** Records a value that is copied out of an object, if that object keeps it secret. */
+export function noteCopy({ state }: Site, from: Item, [field]: KeyPath, text: string): void {
+  if (from.id.kind === "Secret" && (field === "data" || field === "stringData") && text) state.secretValues.add(text);
 }
 
 /** Runs one step, and passes over its failure if an unknown could supply what the step missed. */

@@ -21,7 +21,8 @@ interface Written {
 export function textAt({ manifest, writings }: Written, path: KeyPath): string {
   const value = valueAt(manifest, ...path);
   if (value === undefined || (typeof value === "object" && value !== null)) return "";
-  if (typeof value === "string" && !/^\d{4}-\d\d-\d\dT/.test(value)) return value;
+  // The parser gives a time and a folded scalar as kustomize would print them, which is not always as written.
+  if (typeof value === "string" && !/^\d{4}-\d\d-\d\dT|\n\n /.test(value)) return value;
   for (const writing of writings.toReversed()) {
     const own = pathIn(writing, manifest, path);
     if (valueAt(writing.manifest, ...own) === value) return spellingAt(writing, own)?.replace(PLAIN, "") ?? "";

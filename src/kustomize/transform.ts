@@ -13,7 +13,7 @@ export function transform(site: Site, fields: Kustomization): void {
   const { items, config } = site.state;
   applyMergePatches(site, fields.patchesStrategicMerge);
   for (const patch of fields.patches) applyPatch(site, patch);
-  setNamespace(items, fields.namespace, config.namespace);
+  setNamespace(site.state, fields.namespace, config.namespace);
   addAffix(items, "prefixes", fields.namePrefix, config.namePrefix);
   addAffix(items, "suffixes", fields.nameSuffix, config.nameSuffix);
   for (const label of fields.labels) addLabels(items, label, config);

@@ -14,6 +14,8 @@ export interface Build {
   /** The files read, also by a build that failed, up to its failure. */
   readonly inputs: readonly Input[];
   readonly ksops: readonly KsopsGenerator[];
+  /** Values from Secrets that went into its objects, and so may be in a name or a path. */
+  readonly secretValues?: readonly string[];
 }
 
 export const EMPTY_BUILD: Build = { resources: [], unknowns: [], dropped: [], removed: [], inputs: [], ksops: [] };
@@ -77,5 +79,6 @@ export function concatBuilds(builds: readonly Build[]): Build {
     removed: builds.flatMap((build) => build.removed),
     inputs: builds.flatMap((build) => build.inputs),
     ksops: builds.flatMap((build) => build.ksops),
+    secretValues: builds.flatMap((build) => build.secretValues ?? []),
   };
 }

@@ -81,8 +81,7 @@ export interface Rendering extends Build {
   readonly dependsOn: readonly Dependency[];
   /** SOPS ciphertext in its inputs is decrypted, or may be. */
   readonly decrypts: boolean;
-  /** Values from Secrets that went into its objects, and so may be in a name or a path. */
-  readonly secretValues?: readonly string[];
+
   /** Objects that it declares absent and so deletes whatever its policy, each with the field that says so. */
   readonly uninstalls?: readonly { readonly resource: Resource; readonly place: Place }[];
   /** What only this system's rules need. */

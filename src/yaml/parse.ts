@@ -9,6 +9,7 @@ import {
   UnreadableFile,
   type Value,
 } from "../model/index.js";
+import { blockScalarListener, type Listener } from "./block-scalars.js";
 import { type Dialect, SCHEMAS, SPELLING_SCHEMA } from "./schema.js";
 
 export interface Parsed {
@@ -67,9 +68,16 @@ export function withoutInnerMarks(text: string): string {
 
 function attempt(text: string, file: string, dialect: Dialect, lastKeyWins: boolean): Parsed {
   try {
-    const options = { ...BOUNDS, schema: SCHEMAS[dialect], json: lastKeyWins };
+    const isLong = text.length > LIMITS.yamlNodes.most;
+    const mend = blockScalarListener(text, dialect);
+    const options = {
+      ...BOUNDS,
+      schema: SCHEMAS[dialect],
+      json: lastKeyWins,
+      listener: isLong ? counting(file, mend) : mend,
+    };
     const documents = yaml.loadAll(text, undefined, options).map((document) => (document ?? null) as Value);
-    const mayBeLarge = text.length > LIMITS.yamlNodes.most || /&[^\s&]/.test(text);
+    const mayBeLarge = isLong || /&[^\s&]/.test(text);
     if (mayBeLarge && !isAcyclic(documents, file)) return failed("syntax", "an alias refers to itself");
     const tag = text.includes("{{") && documents.some(hasMappingKey) ? mappingKeyIn(text, options) : undefined;
     return tag ? failed("syntax", "a template tag stands where a value should be", tag) : { documents };
@@ -85,11 +93,23 @@ function attempt(text: string, file: string, dialect: Dialect, lastKeyWins: bool
 
 /** The documents of a text that has parsed before, read with `SPELLING_SCHEMA`. */
 export function parseSpelling(text: string): readonly Value[] {
-  return yaml.loadAll(withoutInnerMarks(text), undefined, {
+  const source = withoutInnerMarks(text);
+  const options = {
     ...BOUNDS,
     schema: SPELLING_SCHEMA,
     json: true,
-  }) as Value[];
+    listener: blockScalarListener(source, "kubernetes"),
+  };
+  return yaml.loadAll(source, undefined, options) as Value[];
+}
+
+/** Refuses a long text before all of it is in memory. js-yaml opens a value and its key three times at most. */
+function counting(file: string, next?: Listener): Listener {
+  let opened = 0;
+  return (event, state) => {
+    if (event === "open") enforceLimit("yamlNodes", ++opened / 3, file);
+    next?.(event, state);
+  };
 }
 
 function hasMappingKey(value: Value | undefined): boolean {
@@ -100,7 +120,7 @@ function hasMappingKey(value: Value | undefined): boolean {
 /** The line of the first mapping that has a mapping for a key. */
 function mappingKeyIn(text: string, options: yaml.LoadOptions): number | undefined {
   let line: number | undefined;
-  const listener = (event: string, state: yaml.State): void => {
+  const listener: Listener = (event, state) => {
     if (event === "close" && isMapping(state.result) && MAPPING_KEY in state.result) line ??= state.line + 1;
   };
   yaml.loadAll(text, undefined, { ...options, listener });

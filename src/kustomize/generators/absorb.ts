@@ -1,4 +1,4 @@
-import { type Manifest, type Mapping, withValue } from "../../model/index.js";
+import { type Edit, type Manifest, type Mapping, withValue } from "../../model/index.js";
 import { fail } from "../failure.js";
 import { describe, sameId } from "../id.js";
 import { changed, type Item } from "../item.js";
@@ -36,11 +36,14 @@ function overlaid(old: Item, item: Item, keepsData: boolean): Item {
     manifest = withValue(manifest, path, union(...path));
   }
   const { origin, assumed } = item.resource;
-  const { resource, ...rest } = changed(old, manifest, origin.place);
+  const { resource, ...rest } = changed({ ...old, links: [] }, manifest, origin.place);
+  const edits: Edit[] = [];
+  for (let own = origin.edit; own; own = own.previous) edits.push(own);
+  const edit = edits.reduceRight((previous, own): Edit | undefined => ({ ...own, previous }), resource.origin.edit);
   const generator = origin.generator ?? resource.origin.generator;
   return {
     ...rest,
-    resource: { ...resource, origin: { ...resource.origin, generator }, ...(assumed && { assumed }) },
+    resource: { ...resource, origin: { ...resource.origin, generator, edit }, ...(assumed && { assumed }) },
     hashed: old.hashed && item.hashed,
     writings: item.writings,
   };

@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import type { Input, Mapping, Place, Placed } from "../../model/index.js";
+import { type Edit, type Input, type Mapping, type Place, type Placed, valueAt } from "../../model/index.js";
 import { baseName } from "../../tree/paths.js";
 import { fail } from "../failure.js";
 import type { DataGenerator, GeneratorOptions } from "../fields.js";
@@ -10,7 +10,10 @@ import { absorb } from "./absorb.js";
 interface Pair {
   readonly key: string;
   readonly value: Buffer;
+  /** Where its value is written. */
   readonly place: Place;
+  /** Where its key is written, if elsewhere. */
+  readonly entry?: Place;
 }
 
 /** A ConfigMap or Secret from literals, files and env files. */
@@ -43,7 +46,21 @@ export function generateData(
   const immutable = options.immutable || shared?.immutable;
   const manifest = { apiVersion: "v1", kind, metadata, ...content, ...(immutable && { immutable }) };
   const assumed = site.state.unknowns.length > unknowns;
-  const item = newItem({ manifest, origin: { place, via: site.via(), generator: role }, ...(assumed && { assumed }) });
+  const edit = pairs.reduce((previous: Edit | undefined, pair) => {
+    const field = kind === "Secret" || isText(pair) ? "data" : "binaryData";
+    // Each key is declared by its own literal or line. The edit shows that key alone, to stay small.
+    return {
+      before: { [field]: {} },
+      after: { [field]: { [pair.key]: valueAt(manifest, field, pair.key) } },
+      place: pair.place,
+      previous,
+    };
+  }, undefined);
+  const item = newItem({
+    manifest,
+    origin: { place, edit, via: site.via(), generator: role },
+    ...(assumed && { assumed }),
+  });
   const hashed = !options.disableNameSuffixHash && !shared?.disableNameSuffixHash;
   absorb(site, { ...item, hashed }, generator.behavior);
 }
@@ -65,11 +82,11 @@ function pairsOf(site: Site, { envs, env, literals, files }: DataGenerator, role
     ...files.flatMap((entry) => {
       const { key, path } = fileSource(entry);
       const file = readFile(site, path, role);
-      return file ? [{ key, value: site.reader.bytes(file.path), place: entry.place }] : [];
+      return file ? [{ key, value: site.reader.bytes(file.path), place: file.place, entry: entry.place }] : [];
     }),
   ];
   const seen = new Map<string, Place>();
-  for (const { key, place } of pairs) {
+  for (const { key, place: written, entry: place = written } of pairs) {
     // The key goes unnamed: a line of a secret that has no `=` is all key.
     if (seen.has(key)) fail(`a ${role} gives one key twice`, place, { other: seen.get(key) });
     seen.set(key, place);

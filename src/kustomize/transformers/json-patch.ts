@@ -24,7 +24,7 @@ export type Operation = Placed<Mapping>;
  */
 export function applyOperations(target: Item, operations: readonly Operation[]): Item {
   // The object goes through JSON, which forgets how it was spelt.
-  return operations.reduce(applyOperation, { ...target, writings: [] });
+  return operations.reduce(applyOperation, { ...target, writings: [], links: [] });
 }
 
 function applyOperation(item: Item, { value: operation, place }: Operation): Item {

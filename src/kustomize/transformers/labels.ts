@@ -1,4 +1,4 @@
-import { isMapping, type KeyPath, type Placed, type Value } from "../../model/index.js";
+import { isMapping, type KeyPath, type Placed, type Value, valueAt } from "../../model/index.js";
 import type { Pairs } from "../decode.js";
 import type { Config } from "../default-config.js";
 import { type FieldSpec, mergeSpecs, misshapen, updateFields } from "../field-spec.js";
@@ -21,15 +21,19 @@ export function addLabels(items: Items, label: Label, config: Config): void {
 export function addPairs(items: Items, { value: pairs, place }: Placed<Pairs>, specs: readonly FieldSpec[]): void {
   if (Object.keys(pairs).length === 0) return;
   items.update((item) => {
-    let mirrors: KeyPath | undefined;
+    const paths: KeyPath[] = [];
     const set = (value: Value | undefined, path: KeyPath): Value | undefined => {
       // A null that no spec creates stays null.
       if (value === null) return value;
       if (value !== undefined && !isMapping(value)) misshapen(item, path, "a mapping");
-      if (path[0] === "metadata" || !mirrors) mirrors = [...path];
+      paths.push([...path]);
       return { ...value, ...pairs };
     };
     const manifest = updateFields(item, specs, { set, creates: true });
-    return changed(item, manifest, place, mirrors);
+    const links = (paths.length > 1 ? Object.keys(pairs) : [])
+      .map((key) => paths.map((path) => [...path, key]).filter((path) => valueAt(item.manifest, ...path) === undefined))
+      .filter((link) => link.length > 1);
+    const next = changed(item, manifest, place, paths.find(([top]) => top === "metadata") ?? paths[0]);
+    return links.length > 0 ? { ...next, links: [...next.links, ...links] } : next;
   });
 }

@@ -1,30 +1,32 @@
-import type { Gvk } from "../id.js";
+import { gvkKey } from "../id.js";
 
 /** What kustomize knows of a field. It merges the lists of Kubernetes 1.21's own kinds, and replaces all others. */
 export interface Shape {
   /** For a list that merges: the fields that identify an item, or none for a set of scalars. */
   readonly keys?: readonly string[];
   /** Of the mapping, or of each item of the list. */
-  readonly fields?: Readonly<Record<string, Shape>>;
+  readonly field?: (name: string) => Shape | undefined;
 }
 
 const keyed = (...keys: string[]): Shape => ({ keys });
-const having = (fields: Readonly<Record<string, Shape>>): Shape => ({ fields });
+const having = (fields: Readonly<Record<string, Shape>>): Shape => ({
+  field: (name) => (Object.hasOwn(fields, name) ? fields[name] : undefined),
+});
 
 const metadata = having({ finalizers: keyed(), ownerReferences: keyed("uid") });
 const conditions = keyed("type");
 const status = having({ conditions });
 const mounts = { env: keyed("name"), volumeDevices: keyed("devicePath"), volumeMounts: keyed("mountPath") };
-const containers = { keys: ["name"], fields: { ...mounts, ports: keyed("containerPort", "protocol") } };
+const containers = { ...keyed("name"), ...having({ ...mounts, ports: keyed("containerPort", "protocol") }) };
 
 const podSpec = having({
   containers,
   initContainers: containers,
-  ephemeralContainers: { keys: ["name"], fields: mounts },
+  ephemeralContainers: { ...keyed("name"), ...having(mounts) },
   hostAliases: keyed("ip"),
   imagePullSecrets: keyed("name"),
   topologySpreadConstraints: keyed("topologyKey", "whenUnsatisfiable"),
-  volumes: { keys: ["name"], fields: { ephemeral: having({ volumeClaimTemplate: having({ metadata }) }) } },
+  volumes: { ...keyed("name"), ...having({ ephemeral: having({ volumeClaimTemplate: having({ metadata }) }) }) },
 });
 
 const template = having({ metadata, spec: podSpec });
@@ -77,16 +79,14 @@ const KNOWN_KINDS: Readonly<Record<string, string>> = {
   "storage.k8s.io": "CSIDriver CSINode CSIStorageCapacity:v1beta1 StorageClass VolumeAttachment",
 };
 
-export type Shapes = (gvk: Gvk) => Shape | undefined;
-
-/** Made once a run, through `Memo.table`. */
-export function builtInShapes(): Shapes {
+/** By `gvkKey`. Made once a run, through `Memo.table`. */
+export function builtInShapes(): ReadonlyMap<string, Shape> {
   const shapes = new Map<string, Shape>();
   for (const [group, kinds] of Object.entries(KNOWN_KINDS)) {
     for (const [kind = "", versions = "v1,v1beta1"] of kinds.split(/\s+/).map((entry) => entry.split(":"))) {
       const shape = having({ metadata, ...KIND_FIELDS[kind] });
-      for (const version of versions.split(",")) shapes.set(`${group}/${version}/${kind}`, shape);
+      for (const version of versions.split(",")) shapes.set(gvkKey({ group, version, kind }), shape);
     }
   }
-  return ({ group, version, kind }) => shapes.get(`${group}/${version}/${kind}`);
+  return shapes;
 }

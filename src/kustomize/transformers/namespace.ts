@@ -1,9 +1,9 @@
 import { isList, isMapping, type KeyPath, type Placed, type Value } from "../../model/index.js";
 import { fail } from "../failure.js";
 import { type FieldSpec, mapList, misshapen, updateFields } from "../field-spec.js";
-import { CLUSTER } from "../id.js";
+import { CLUSTER, gvkKey } from "../id.js";
 import { changed, type Item, remembered } from "../item.js";
-import type { Items } from "../items.js";
+import type { State } from "../site.js";
 
 interface Options {
   readonly unsetOnly?: boolean;
@@ -21,7 +21,7 @@ const SUBJECT_MODES = new Map<string, readonly [key: string, value: string] | un
 ]);
 
 export function setNamespace(
-  items: Items,
+  { items, schema }: State,
   { value: namespace, place }: Placed<string>,
   specs: readonly FieldSpec[],
   { unsetOnly, setRoleBindingSubjects }: Options = {},
@@ -33,6 +33,7 @@ export function setNamespace(
   const others = specs.filter(
     ({ path, kind = "" }) => path !== OWN.path && !(isBinding(kind) && path === "subjects/namespace"),
   );
+  const withOwn = [OWN, ...others];
   const move = (item: Item): Item => {
     const { id } = item;
     const set = (value: Value | undefined, path: KeyPath): Value => {
@@ -42,7 +43,8 @@ export function setNamespace(
         return value ?? null;
       return unsetOnly && value ? value : namespace;
     };
-    const manifest = updateFields(item, id.scope === CLUSTER ? others : [OWN, ...others], { set, creates: true });
+    const isClusterScoped = id.scope === CLUSTER || schema?.clusterScoped.has(gvkKey(id));
+    const manifest = updateFields(item, isClusterScoped ? others : withOwn, { set, creates: true });
     const moved = changed(remembered(item), manifest, place);
     if (!moving || !isBinding(id.kind)) return moved;
     const moveSubject = (subject: Value): Value =>

@@ -14,7 +14,7 @@ import { parseOnce } from "../../yaml/parse.js";
 import { firstDocument, readManifests } from "../documents.js";
 import { fail, failForAbsent } from "../failure.js";
 import type { Patch, Selector } from "../fields.js";
-import { describe, sameId } from "../id.js";
+import { describe, gvkKey, sameId } from "../id.js";
 import { changed, type Item, remembered } from "../item.js";
 import type { Slot } from "../items.js";
 import { select } from "../select.js";
@@ -135,7 +135,9 @@ function mergeInto({ state, reader }: Site, slots: readonly Slot[], patch: Item,
   const { place } = patch.resource.origin;
   for (const slot of slots) {
     const { item } = slot;
-    const merged = strategicMerge(item, aimedAt(item, patch, renaming), reader.tree.memo.table(builtInShapes)(item.id));
+    const kind = gvkKey(item.id);
+    const shape = state.schema?.shapes.get(kind) ?? reader.tree.memo.table(builtInShapes).get(kind);
+    const merged = strategicMerge(item, aimedAt(item, patch, renaming), shape);
     if (!merged) {
       state.items.remove(slot);
       state.removed.push({ resource: item.resource, place: within(place, "$patch") });

@@ -1,4 +1,12 @@
-import { type KeyPath, type Manifest, type Place, type Placed, type Value, valueAt } from "../../model/index.js";
+import {
+  forEachLeaf,
+  type KeyPath,
+  type Manifest,
+  type Place,
+  type Placed,
+  type Value,
+  valueAt,
+} from "../../model/index.js";
 import { plainValue } from "../../yaml/schema.js";
 import { LENIENT, list } from "../decode.js";
 import { firstDocument } from "../documents.js";
@@ -7,7 +15,7 @@ import { type FieldOptions, type Replacement, replacement as replacementFields, 
 import { describe, hasGvk, type Id } from "../id.js";
 import { changed, hadId, type Item } from "../item.js";
 import { candidatesOf, idTest, metadataTest, partMatcher } from "../select.js";
-import { attempt, readFile, type Site } from "../site.js";
+import { attempt, noteCopy, readFile, type Site } from "../site.js";
 import { textAt } from "../spelling.js";
 import { updateEmbedded } from "./embedded.js";
 import { type FieldUpdate, lookUpField, splitFieldPath, updateMatches } from "./field-path.js";
@@ -42,7 +50,8 @@ function replacementsIn(site: Site, { path, source, targets, place }: Replacemen
     : [replacementFields(document, at, LENIENT)];
 }
 
-function sourceOf({ state }: Site, { source, sourceValue, place }: Replacement): Copied {
+function sourceOf(site: Site, { source, sourceValue, place }: Replacement): Copied {
+  const { state } = site;
   if (sourceValue !== undefined && !source) return { value: plainValue(sourceValue), text: sourceValue };
   if (!source || sourceValue !== undefined) fail("a replacement needs either source or sourceValue", place);
   const isSource = (id: Id): boolean => hasGvk(id, source) && (!source.namespace || id.scope === source.namespace);
@@ -62,9 +71,11 @@ function sourceOf({ state }: Site, { source, sourceValue, place }: Replacement):
   }
   const text = textAt(item, path);
   const { delimiter, index } = source.options;
+  forEachLeaf(value, (leaf) => noteCopy(site, item, path, String(leaf)));
   if (!delimiter) return { value, text };
   const piece = typeof value === "object" ? undefined : text.split(delimiter)[index];
   if (piece === undefined) fail(`${written} of ${describe(item.id)} has no part ${index}`, source.options.place);
+  noteCopy(site, item, path, piece);
   return { value: piece, text: piece };
 }
 

@@ -68,8 +68,7 @@ export function strategicMerge(target: Item, patch: Item, shape: Shape | undefin
     const visit = (key: string, before: Field): void => {
       const incoming = given && Object.hasOwn(given, key) ? given[key] : undefined;
       if (incoming === undefined && typeof before !== "object") return;
-      const fields = at.shape?.fields;
-      const inner = fields && Object.hasOwn(fields, key) ? fields[key] : undefined;
+      const inner = at.shape?.field?.(key);
       const after = merge(before, incoming, { shape: inner, parent: at, targetKey: key, patchKey: key });
       if (after === before) return;
       changes ??= new Map(Object.entries(base));
@@ -87,15 +86,19 @@ export function strategicMerge(target: Item, patch: Item, shape: Shape | undefin
     const marker = incoming.find((element) => valueAt(element, "$patch") !== undefined);
     const directive = isMapping(marker) && Object.keys(marker).length === 1 ? directiveOf(marker, at) : undefined;
     if (directive === "delete") return undefined;
-    const base = isList(old) && directive !== "replace" ? old : [];
-    const inner = { fields: at.shape?.fields };
+    const indices = [...incoming.keys()].filter((index) => directive === undefined || incoming[index] !== marker);
+    // With no list to merge into, the patch's list is merged into itself.
+    const isNew = !isList(old) || directive === "replace";
+    const base = isNew ? indices.map((index) => incoming[index] ?? null) : old;
+    const inner = { field: at.shape?.field };
     const mergeItems = (targetKey: number | undefined, patchKey: number | undefined): Field => {
       const [before, element] = [base[targetKey ?? -1], incoming[patchKey ?? -1]];
+      if (isNew)
+        return element === undefined ? before : merge(undefined, element, { shape: inner, parent: at, patchKey });
       // Kustomize puts the old item back over one that says `$patch: replace`.
       if (before !== undefined && valueAt(element, "$patch") === "replace") return before;
       return merge(before, element, { shape: inner, parent: at, targetKey, patchKey });
     };
-    const indices = [...incoming.keys()].filter((index) => directive === undefined || incoming[index] !== marker);
     const merged = mergeKeyedList({ keys, old: base, given: incoming, indices, mergeItems });
     return merged.length === base.length && merged.every((element, index) => element === base[index]) ? base : merged;
   };

@@ -4,7 +4,8 @@ import { mapList, misshapen, updateFields } from "../field-spec.js";
 import type { Variable } from "../fields.js";
 import { describe, makeId, sameGvk, sameId } from "../id.js";
 import { changed, type Item } from "../item.js";
-import { attempt, type Site, type State } from "../site.js";
+import { attempt, noteCopy, type Site, type State } from "../site.js";
+import { textAt } from "../spelling.js";
 import { lookUpField, splitFieldPath } from "./field-path.js";
 
 /** Ties each variable to its object now, so that it follows later renames. */
@@ -36,7 +37,8 @@ export function resolveVariables(site: Site): void {
   if (vars.size === 0) return;
   const sources = new Map(items.toArray().flatMap((item) => item.vars.map((name) => [name, item] as const)));
   const values = new Map<string, Value>();
-  for (const variable of vars.values()) attempt(site, () => values.set(variable.name, valueIn(sources, variable)));
+  for (const variable of vars.values())
+    attempt(site, () => values.set(variable.name, valueIn(site, sources, variable)));
   items.update((item) => {
     let place: Place | undefined;
     const lookUp = (name: string): Value => {
@@ -62,7 +64,7 @@ export function resolveVariables(site: Site): void {
   });
 }
 
-function valueIn(sources: ReadonlyMap<string, Item>, { name, fieldref, place }: Variable): Value {
+function valueIn(site: Site, sources: ReadonlyMap<string, Item>, { name, fieldref, place }: Variable): Value {
   const item = sources.get(name) ?? failForAbsent("object", `the var ${name} names no object of the build`, place);
   const written = fieldref.fieldPath || "metadata.name";
   const parts = splitFieldPath(written).flatMap(
@@ -70,6 +72,7 @@ function valueIn(sources: ReadonlyMap<string, Item>, { name, fieldref, place }: 
   );
   const path = lookUpField(item.manifest, parts);
   if (!path) failForAbsent("field", `the var ${name} reads ${written}, which ${describe(item.id)} lacks`, place);
+  noteCopy(site, item, path, textAt(item, path));
   return valueAt(item.manifest, ...path) ?? "";
 }
 

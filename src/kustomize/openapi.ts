@@ -1,0 +1,74 @@
+import {
+  isList,
+  listAt,
+  mappingAt,
+  type Placed,
+  remember,
+  stringAt,
+  type Value,
+  valueAt,
+  within,
+} from "../model/index.js";
+import type { Pairs } from "./decode.js";
+import { firstDocument } from "./documents.js";
+import { fail } from "./failure.js";
+import { type Gvk, gvkKey } from "./id.js";
+import { readFile, type Site } from "./site.js";
+import type { Shape } from "./transformers/merge-keys.js";
+
+/** What a kustomization's own `openapi` file adds to kustomize's knowledge. Both tables are by `gvkKey`. */
+export interface Schema {
+  /** The same for the same text. */
+  readonly id: number;
+  readonly shapes: ReadonlyMap<string, Shape>;
+  readonly clusterScoped: ReadonlySet<string>;
+}
+
+const GVK = "x-kubernetes-group-version-kind";
+const schemas = (): Map<string, Schema> => new Map();
+
+/** The first schema that a build meets holds for all the rest of it. */
+export function useSchema(site: Site, { value: { path, version }, place }: Placed<Pairs>): void {
+  if (path !== undefined && version !== undefined) fail("openapi has either a path or a version", place);
+  const file = path === undefined ? undefined : readFile(site, { value: path, place: within(place, "path") }, "other");
+  if (!file || site.state.schema) return;
+  const { tree } = site.reader;
+  const known = tree.memo.table(schemas);
+  site.state.schema = remember(known, file.text, () => schemaOf(firstDocument(tree, file), known.size + 1));
+}
+
+function keyOf(gvk: Value | undefined): string {
+  const part = (name: keyof Gvk): string => stringAt(gvk, name) ?? "";
+  return gvkKey({ group: part("group"), version: part("version"), kind: part("kind") });
+}
+
+function schemaOf(document: Value | undefined, id: number): Schema {
+  const definitions = mappingAt(document, "definitions") ?? {};
+  const resolved = (node: Value | undefined): Value | undefined => {
+    const reference = stringAt(node, "$ref");
+    return reference ? valueAt(definitions, reference.replace("#/definitions/", "")) : node;
+  };
+  const shapeOf = (written: Value | undefined): Shape | undefined => {
+    const node = resolved(written);
+    if (node === undefined) return undefined;
+    const merges = stringAt(node, "x-kubernetes-patch-strategy")?.split(",").includes("merge");
+    const keys = valueAt(node, "x-kubernetes-list-map-keys") ?? valueAt(node, "x-kubernetes-patch-merge-key") ?? [];
+    const owner = resolved(valueAt(node, "items")) ?? node;
+    return {
+      keys: merges ? (isList(keys) ? keys : [keys]).map(String) : undefined,
+      field: (name) => shapeOf(valueAt(owner, "properties", name) ?? valueAt(owner, "additionalProperties")),
+    };
+  };
+  const shapes = new Map<string, Shape>();
+  for (const definition of Object.values(definitions)) {
+    const shape = shapeOf(definition);
+    for (const gvk of listAt(definition, GVK)) if (shape) shapes.set(keyOf(gvk), shape);
+  }
+  const routes = Object.entries(mappingAt(document, "paths") ?? {}).map(([route, operations]) => ({
+    key: keyOf(valueAt(operations, "get", GVK)),
+    namespaced: route.includes("namespaces/{namespace}"),
+  }));
+  const clusterScoped = new Set(routes.map(({ key }) => key));
+  for (const { key, namespaced } of routes) if (namespaced) clusterScoped.delete(key);
+  return { id, shapes, clusterScoped };
+}
