@@ -24,9 +24,6 @@ export interface Chart {
   readonly asksCluster: boolean;
 }
 
-/** A schema can refer to URLs and to files anywhere, which helm would fetch. */
-const SCHEMA = "values.schema.json";
-
 /** Gathers a chart, with its `file://` dependencies where `helm dependency build` would put them. */
 export function loadChart(tree: Tree, directory: string): Chart {
   const files = new Map<string, string>();
@@ -38,7 +35,7 @@ export function loadChart(tree: Tree, directory: string): Chart {
   const copy = (path: string, to: string, above: readonly string[]): void => {
     enforceLimit("buildVisits", ++visits, directory);
     const real = tree.resolve(path) ?? "..";
-    if (tree.kind(real) === "file" && baseName(to) !== SCHEMA) files.set(to, real);
+    if (tree.kind(real) === "file") files.set(to, real);
     if (tree.kind(real) !== "directory" || above.includes(real)) return;
     for (const child of tree.list(real)) copy(child, joinPath(to, baseName(child)), [...above, real]);
   };

@@ -1,6 +1,14 @@
-import { labelOf, nameOf } from "../kubernetes/manifest.js";
+import { kindOf, nameOf } from "../kubernetes/manifest.js";
 import { declaredResources } from "../kustomize/outermost.js";
-import { type Manifest, type RenderContext, type Resource, stringAt } from "../model/index.js";
+import {
+  type KeyPath,
+  type Manifest,
+  type Mapping,
+  mappingAt,
+  type RenderContext,
+  type Resource,
+  stringAt,
+} from "../model/index.js";
 import { isCiphertext } from "../sops/index.js";
 import { IN_CLUSTER, isOpen } from "./kinds.js";
 import type { Application } from "./schema.js";
@@ -10,38 +18,61 @@ export const SECRET_TYPE = "argocd.argoproj.io/secret-type";
 
 /** A cluster as its Secret registers it. */
 export interface RegisteredCluster {
-  readonly secret: Resource;
   readonly name: string;
   readonly server: string;
   readonly project: string;
-  /** Its name or server is encrypted or a variable, so the Secret's own name stands in. */
+  /** The Secret's `labels` and `annotations`. */
+  readonly metadata: Mapping;
+  /** Its name or server is encrypted, kept elsewhere or a variable, so the Secret's own name stands in. */
   readonly assumed: boolean;
 }
 
-function isClusterSecret(manifest: Manifest): boolean {
-  return manifest.kind === "Secret" && labelOf(manifest, SECRET_TYPE) === "cluster";
+/** Where each kind that makes a Secret keeps that Secret's `metadata`. */
+const SECRET_TEMPLATES: Readonly<Record<string, KeyPath>> = {
+  Secret: [],
+  SealedSecret: ["spec", "template"],
+  ExternalSecret: ["spec", "target", "template"],
+};
+
+function secretIn(manifest: Manifest): Mapping | undefined {
+  const kind = kindOf(manifest);
+  return Object.hasOwn(SECRET_TEMPLATES, kind) ? mappingAt(manifest, ...(SECRET_TEMPLATES[kind] ?? [])) : undefined;
+}
+
+function registersCluster(manifest: Manifest): boolean {
+  return stringAt(secretIn(manifest), "metadata", "labels", SECRET_TYPE) === "cluster";
 }
 
 /** The cluster Secrets that are applied where the owner lives, else those declared beside its root. */
 export function registeredClusters(context: RenderContext): RegisteredCluster[] {
   const { tree, root } = context;
-  const applied = context.filter("Secret", ({ manifest }) => isClusterSecret(manifest));
+  const applied = Object.keys(SECRET_TEMPLATES).flatMap((kind) =>
+    context.filter(kind, ({ manifest }) => registersCluster(manifest)),
+  );
   if (applied.length > 0) return applied.map(clusterOf);
-  return oncePerTree(tree, "clusters", () => declaredResources(tree, [SECRET_TYPE], isClusterSecret))
+  return oncePerTree(tree, "clusters", () => declaredResources(tree, [SECRET_TYPE], registersCluster))
     .filter(({ directory }) => directory === undefined || directory === root.cluster)
     .map(({ resource }) => clusterOf(resource));
 }
 
-function clusterOf(secret: Resource): RegisteredCluster {
+function clusterOf({ manifest, assumed }: Resource): RegisteredCluster {
+  const secret = secretIn(manifest);
+  const isPlain = secret === manifest;
   const field = (key: string): string | undefined => {
-    const [plain, encoded] = ["stringData", "data"].map((section) => stringAt(secret.manifest, section, key));
-    const written = plain ?? encoded ?? "";
-    if (isCiphertext(written) || isOpen(written)) return undefined;
-    return plain ?? Buffer.from(written, "base64").toString();
+    const [text, data] = ["stringData", "data"].map((section) => stringAt(secret, section, key));
+    const written = text ?? data ?? (isPlain ? "" : undefined);
+    if (written === undefined || isCiphertext(written) || isOpen(written)) return undefined;
+    return isPlain && text === undefined ? Buffer.from(written, "base64").toString() : written;
   };
-  const [name, server, standIn] = [field("name"), field("server"), nameOf(secret.manifest)];
-  const assumed = name === undefined || server === undefined || secret.assumed === true;
-  return { secret, name: name ?? standIn, server: server ?? name ?? standIn, project: field("project") ?? "", assumed };
+  const [name, server] = [field("name"), field("server")];
+  const { labels, annotations } = mappingAt(secret, "metadata") ?? {};
+  return {
+    name: name ?? nameOf(manifest),
+    server: server ?? name ?? nameOf(manifest),
+    project: field("project") ?? "",
+    metadata: { labels, ...(annotations && { annotations }) },
+    assumed: name === undefined || server === undefined || assumed === true,
+  };
 }
 
 /** The cluster of a destination, by name where a Secret gives its server one. Undefined for the owner's own. */

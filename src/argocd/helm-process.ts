@@ -19,6 +19,8 @@ type HelmResult = { readonly output: string } | { readonly error: string };
 const TIMEOUT_MS = 60_000;
 /** helm assumes an old Kubernetes, which a chart's `kubeVersion` would refuse. A later flag overrides this one. */
 const KUBE_VERSION = "--kube-version=1.34.0";
+/** A schema can refer to URLs and to files anywhere, which helm would fetch. */
+const NO_SCHEMA = "--skip-schema-validation";
 /** In `--set-file`, a comma or a second `=` would name a further file, anywhere on this machine. */
 const PARAMETER_NAME = /^[^,=]+$/;
 
@@ -60,13 +62,23 @@ function run(tree: Tree, { chart, flags, files, inline }: HelmRequest): HelmResu
       const copy = write(`values-${index}`, tree.bytes(file));
       return parameter === undefined ? `--values=${copy}` : `--set-file=${parameter}=${copy}`;
     });
-    const args = ["template", "./chart", KUBE_VERSION, ...flags, ...values, `--values=${write("inline", inline)}`];
+    const args = [
+      "template",
+      "./chart",
+      KUBE_VERSION,
+      NO_SCHEMA,
+      ...flags,
+      ...values,
+      `--values=${write("inline", inline)}`,
+    ];
     if (args.some((argument) => argument.includes("\0"))) return { error: "an argument holds a null byte" };
     // With a home of its own, helm finds no plugin, credential or kubeconfig.
     const env = { PATH: process.env.PATH, HOME: home };
     const limits = { timeout: TIMEOUT_MS, maxBuffer: LIMITS.fileBytes.most };
     const { status, stdout, stderr, error } = spawnSync("helm", args, { cwd: home, env, encoding: "utf8", ...limits });
-    if (error && "code" in error && error.code === "ENOENT") throw new RunError("--helm needs helm on the PATH.");
+    const isAbsent = error !== undefined && "code" in error && error.code === "ENOENT";
+    if (isAbsent || stderr?.startsWith("Error: unknown flag"))
+      throw new RunError("--helm needs helm 3.16 or later on the PATH.");
     return status === 0 ? { output: stdout } : { error: stderr ?? "" };
   } finally {
     rmSync(home, { recursive: true, force: true });

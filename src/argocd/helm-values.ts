@@ -1,12 +1,8 @@
-import { nameOf } from "../kubernetes/manifest.js";
 import {
   isList,
   isMapping,
   type KeyPath,
-  listAt,
   type Manifest,
-  type Mapping,
-  mappingAt,
   type Place,
   type Resource,
   stringAt,
@@ -14,7 +10,7 @@ import {
   type Value,
   within,
 } from "../model/index.js";
-import { API_VERSION, isApplication, isApplicationSet } from "./kinds.js";
+import { API_VERSION, isOwner, isWholeOwner } from "./kinds.js";
 import { documentsWith } from "./search.js";
 
 /** The keys under which the argocd-apps and argo-cd charts take owners, each written without `metadata` and `spec`. */
@@ -38,13 +34,13 @@ export function ownersInValues(tree: Tree): Resource[] {
       const owner = MANIFEST_KEYS.includes(String(key))
         ? fromManifest(entry, at)
         : kind && fromEntry(kind, name, entry, at);
-      if (owner) owners.push(owner);
+      if (owner && isWholeOwner(owner.manifest)) owners.push(owner);
       else visit(entry, at, name);
     }
   };
   for (const { value, place } of documentsWith(tree, "repoURL")) {
     const inString = MANIFEST_KEYS.includes(String(place.path?.at(-2))) && fromManifest(value, place);
-    if (inString) owners.push(inString);
+    if (inString && isWholeOwner(inString.manifest)) owners.push(inString);
     else visit(value, place, "");
   }
   return owners;
@@ -55,14 +51,14 @@ function entriesOf(value: Value | undefined): Iterable<[KeyPath[number], Value |
 }
 
 function fromManifest(entry: Value, place: Place): Resource | undefined {
-  if (!isMapping(entry) || !(isApplication(entry) || isApplicationSet(entry)) || !nameOf(entry)) return undefined;
+  if (!isMapping(entry) || !isOwner(entry)) return undefined;
   const manifest: Manifest = JSON.parse(JSON.stringify(entry).replaceAll(ESCAPED_TAG, "$1$2"));
   return { manifest, origin: { place }, assumed: true };
 }
 
 function fromEntry(kind: string, key: string | number, entry: Value, place: Place): Resource | undefined {
   const name = stringAt(entry, "name") ?? key;
-  if (!isMapping(entry) || typeof name !== "string" || !isComplete(kind, entry)) return undefined;
+  if (!isMapping(entry) || typeof name !== "string") return undefined;
   const { namespace = "argocd", finalizers, additionalAnnotations: annotations, additionalLabels: labels } = entry;
   const metadata = {
     name,
@@ -77,14 +73,4 @@ function fromEntry(kind: string, key: string | number, entry: Value, place: Plac
     origin: { place, template },
     assumed: true,
   };
-}
-
-/** Other charts use the same keys for formats of their own, and a second values file may hold only a part. */
-function isComplete(kind: string, entry: Mapping): boolean {
-  const isSet = kind === "ApplicationSet";
-  if (isSet && (listAt(entry, "generators").length === 0 || !stringAt(entry, "template", "metadata", "name")))
-    return false;
-  const spec = isSet ? mappingAt(entry, "template", "spec") : entry;
-  const url = stringAt(spec, "source", "repoURL") ?? stringAt(spec, "sources", 0, "repoURL");
-  return url !== undefined && mappingAt(spec, "destination") !== undefined;
 }

@@ -3,6 +3,7 @@ import {
   type Build,
   EMPTY_BUILD,
   type Failure,
+  type Input,
   type Place,
   type RenderContext,
   type Resource,
@@ -21,17 +22,25 @@ import { type AppSource, placeIn } from "./source-spec.js";
 type Location = { readonly top: string; readonly directory: string };
 
 /** A chart from a Helm repository or a registry. */
-export function remoteChart(source: AppSource, siblings: readonly AppSource[], context: RenderContext): Unknown {
+export function renderRemoteChart(source: AppSource, siblings: readonly AppSource[], context: RenderContext): Build {
   const { repoURL, chart, targetRevision } = source.spec;
   const identity = `${repoURL.replace(/\/$/, "")}/${chart}`;
-  return {
+  const files = valueFiles(source, siblings, undefined, context);
+  const unknown: Unknown = {
     reason: "helm-chart",
     reference: targetRevision ? `${identity}@${targetRevision}` : identity,
     identity,
     place: placeIn(source, "chart"),
     hint: "Charts are never fetched. One that is kept in this repository is rendered under --helm.",
-    paths: valueFiles(source, siblings, undefined, context).flatMap(({ file }) => file ?? []),
+    paths: files.flatMap(({ file }) => file ?? []),
   };
+  return { ...EMPTY_BUILD, unknowns: [unknown], inputs: inputsOf(files), failure: missingValues(source, files) };
+}
+
+function inputsOf(files: readonly ValueFile[]): Input[] {
+  return files.flatMap(({ file, state, place }) =>
+    file && state === "present" ? [{ file, role: "other", place }] : [],
+  );
 }
 
 /** A chart in this repository: an unknown, unless `--helm` has it rendered. */
@@ -44,14 +53,14 @@ export function renderChart(
   const { directory } = location;
   const files = valueFiles(source, siblings, location, context);
   const read = files.flatMap(({ file }) => file ?? []);
-  const inputs = read.map((file) => ({ file, role: "other" as const }));
+  const inputs = inputsOf(files);
   const place = placeIn(source, "path");
   const unseen = (hint: string): Build => ({
     ...EMPTY_BUILD,
     inputs,
     unknowns: [{ reason: "helm-chart", reference: directory, place, hint, paths: [directory, ...read] }],
   });
-  const failure = missingFile(source, files, directory, context);
+  const failure = missingChart(source, directory, context) ?? missingValues(source, files);
   if (failure) return { ...EMPTY_BUILD, inputs, failure };
   if (!context.settings.helm) return unseen("Pass --helm to render it.");
   const foreign = files.find(({ state }) => state === "unknown");
@@ -91,17 +100,14 @@ export function renderChart(
   };
 }
 
-function missingFile(
-  source: AppSource,
-  files: readonly ValueFile[],
-  directory: string,
-  { tree }: RenderContext,
-): Failure | undefined {
-  if (tree.kind(joinPath(directory, "Chart.yaml")) === undefined) {
-    const place = placeIn(source, source.explicit.includes("helm") ? "helm" : "path");
-    const remedy = "Point path at the chart's directory or, if it is not a chart, remove the helm block.";
-    return { message: `Argo CD runs helm on ${directory}, which has no Chart.yaml`, place, remedy };
-  }
+function missingChart(source: AppSource, directory: string, { tree }: RenderContext): Failure | undefined {
+  if (tree.kind(joinPath(directory, "Chart.yaml")) !== undefined) return undefined;
+  const place = placeIn(source, source.explicit.includes("helm") ? "helm" : "path");
+  const remedy = "Point path at the chart's directory or, if it is not a chart, remove the helm block.";
+  return { message: `Argo CD runs helm on ${directory}, which has no Chart.yaml`, place, remedy };
+}
+
+function missingValues(source: AppSource, files: readonly ValueFile[]): Failure | undefined {
   const missing = files.find(
     ({ state, parameter }) => state === "missing" && (parameter || !source.spec.helm.ignoreMissingValueFiles),
   );

@@ -1,8 +1,8 @@
 import type { Engine } from "../model/index.js";
 import { renderApplication } from "./application.js";
 import { renderApplicationSet } from "./application-set.js";
-import { isApplicationSet } from "./kinds.js";
-import { findRoots, isOwner } from "./roots.js";
+import { isApplicationSet, isOwner } from "./kinds.js";
+import { findRoots } from "./roots.js";
 
 export const argocd: Engine = {
   name: "argocd",

@@ -1,6 +1,7 @@
 import { type Mapping, mappingAt, stringAt, type Tree, type Value } from "../model/index.js";
 import { globMatcher } from "../tree/glob.js";
-import { isInside, pathBelow } from "../tree/paths.js";
+import { baseName, pathBelow } from "../tree/paths.js";
+import { walk } from "../tree/views.js";
 import { documentsWith, oncePerTree } from "./search.js";
 
 /** A sidecar plugin that takes over sources by itself. Without `matches`, a command decides which. */
@@ -9,11 +10,24 @@ interface DiscoveringPlugin {
   readonly matches?: (path: string) => boolean;
 }
 
-/** The plugin of this repository that claims a directory with no explicit type, or `maybe` claims it. */
+/** Files of tools that Argo CD runs only through a plugin, which need not be declared in this repository. */
+const TOOL_FILE = /^(?:helmfile(?:\.d|\.ya?ml(?:\.gotmpl)?)|jsonnetfile\.json|cdk8s\.yaml|kcl\.mod|.*\.(?:cue|pkl))$/;
+
+/** The plugin that claims a directory with no explicit type, or `maybe` claims it. */
 export function discoveredPlugin(tree: Tree, directory: string): { name: string; maybe: boolean } | undefined {
+  const declared = declaredPlugin(tree, directory);
+  if (declared) return declared;
+  const file = tree
+    .list(directory)
+    .map(baseName)
+    .find((name) => TOOL_FILE.test(name));
+  return file === undefined ? undefined : { name: `a plugin for ${file}`, maybe: true };
+}
+
+function declaredPlugin(tree: Tree, directory: string): { name: string; maybe: boolean } | undefined {
   const plugins = oncePerTree(tree, "plugins", () => discoveringPlugins(tree));
   if (plugins.length === 0) return undefined;
-  const files = tree.files.filter((file) => isInside(file, directory)).map((file) => pathBelow(directory, file));
+  const files = walk(tree, directory).map((file) => pathBelow(directory, file));
   const plugin =
     plugins.find(({ matches }) => matches && files.some(matches)) ?? plugins.find(({ matches }) => !matches);
   return plugin && { name: plugin.name, maybe: !plugin.matches };

@@ -15,7 +15,7 @@ import { joinPath, leavesRoot } from "../tree/paths.js";
 import { similarPath } from "../tree/similar.js";
 import { loadYaml } from "../yaml/parse.js";
 import { renderDirectory } from "./directory.js";
-import { remoteChart, renderChart } from "./helm.js";
+import { renderChart, renderRemoteChart } from "./helm.js";
 import { buildOptions, isToolEnabled } from "./installation.js";
 import { isOpen } from "./kinds.js";
 import { renderKustomize } from "./kustomize.js";
@@ -46,9 +46,12 @@ export function renderSource(
   const place = placeIn(written, chart ? "chart" : "path");
   const unseen = (unknown: Unknown): RenderedSource => ({
     build: { ...EMPTY_BUILD, unknowns: [unknown] },
-    source: { path: chart || path, place, state: "unknown" },
+    source: { path, place, state: "unknown" },
   });
-  if (chart) return unseen(remoteChart(written, siblings, context));
+  if (chart) {
+    const build = renderRemoteChart(written, siblings, context);
+    return { build, source: { path: chart, place, state: stateOf(build) } };
+  }
   if (isOpen(path)) return unseen({ reason: "unresolved-path", reference: path, place, paths: fixedPart(path) });
   const top = repositoryTop({ url: repoURL, revision: targetRevision, path: joinPath(path), place }, context);
   if (typeof top !== "string") return unseen(top);
@@ -99,12 +102,13 @@ function renderContent(
     const type = explicit ?? detect(context.tree, directory)?.type ?? "directory";
     if (type === "directory" || !isToolEnabled(context, type)) return renderDirectory(source, directory, context);
     if (type === "helm") return { build: renderChart(source, siblings, location, context) };
-    const options = discovered ? undefined : buildOptions(context);
+    // A plugin, or another version of kustomize, has options of its own.
+    const options = discovered || source.spec.kustomize.version ? undefined : buildOptions(context);
     return { build: renderKustomize(source, directory, context, options), buildOptions: options };
   };
   const content = render();
   if (!discovered) return content;
-  // A command decides whether the plugin runs. Where the built-in tools get nothing, it presumably does.
+  // It is not known whether the plugin runs. Where the built-in tools get nothing, it presumably does.
   const isBarren = ["empty", "failed"].includes(stateOf(content.build));
   return isBarren ? renderPlugin(source, discovered.name, directory, context) : { ...content, plugin: true };
 }

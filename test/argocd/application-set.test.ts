@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { placeOf } from "../../src/model/index.js";
-import { claim, configMap, kustomization } from "../support/manifests.js";
+import { claim, configMap, kustomization, manifest } from "../support/manifests.js";
 import { entriesOf, graphOf, planOf } from "../support/repository.js";
 import { applicationSet, clusterSecret, git, list, ownerIn, reasonsOf } from "./support.js";
 
@@ -134,6 +134,15 @@ describe("clusters", () => {
       unknowns: [],
       children: [{ id: { name: "north-prod-base" }, assumed: false, cluster: { name: "north" } }],
     });
+  });
+
+  test("a SealedSecret gives an assumed row", () => {
+    const spec = { template: { metadata: clusterSecret("east", { env: "prod" }).metadata } };
+    const sealed = manifest("bitnami.com/v1alpha1", "SealedSecret", "argocd/east", { spec });
+    expect(expand([prod], {}, { ...secrets, "east.yaml": sealed }).children).toMatchObject([
+      { id: { name: "north" }, assumed: false },
+      { id: { name: "east" }, assumed: true },
+    ]);
   });
 
   test("a missing label is an empty string to index", () => {

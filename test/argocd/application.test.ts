@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { placeOf } from "../../src/model/index.js";
 import { application, configMap, deployment, kustomization, manifest } from "../support/manifests.js";
 import { graphOf, REMOTE } from "../support/repository.js";
@@ -155,6 +155,20 @@ describe("the state of a source", () => {
     expect(owner.unknowns).toMatchObject([{ identity: "https://charts.example.com/db", paths: ["db.yaml"] }]);
   });
 
+  test("a values file that a remote chart misses fails it", () => {
+    const remote = {
+      repoURL: "https://charts.example.com",
+      chart: "db",
+      helm: { valueFiles: ["$v/db.yaml", "in-chart.yaml"] },
+    };
+    const owner = ownerIn({ "app.yaml": webApp({}, { sources: [remote, { repoURL: REMOTE, ref: "v" }] }) });
+    expect(owner.failure.message).toBe("the values file db.yaml does not exist");
+  });
+
+  test("a directory that only a plugin could render is not empty", () => {
+    expect(reasonsOf(ownerIn({ "app.yaml": webApp(), "web/main.cue": "" }))).toEqual(["plugin"]);
+  });
+
   test("a field of the wrong type does not hide the owner", () => {
     const owner = ownerIn({
       ...overlay,
@@ -196,6 +210,16 @@ describe("roots", () => {
   test("an Application that another renders is none", () => {
     const files = { ...overlay, "root.yaml": application("root", "apps"), "apps/web.yaml": webApp() };
     expect(rootsOf(files)).toEqual([["Application/argocd/root", false]]);
+  });
+
+  test("a patch that nothing lists is none", () => {
+    expect(rootsOf({ "patch.yaml": { ...webApp(), spec: { source: { targetRevision: "main" } } } })).toEqual([]);
+  });
+
+  test("--helm without helm ends the run", () => {
+    vi.stubEnv("PATH", "");
+    onTestFinished(() => vi.unstubAllEnvs());
+    expect(() => rootsOf({ ...chart, "app.yaml": webApp() }, { helm: true })).toThrow("--helm needs helm");
   });
 
   test("the config declares one", () => {

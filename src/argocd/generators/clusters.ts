@@ -9,16 +9,12 @@ import { type Block, type Generation, type Row, selectorOf, withValues } from ".
 /** `metadata.labels.env`, or `index .metadata.labels "example.com/env"`. */
 const METADATA_REFERENCE = /metadata\.(labels|annotations)(?:\.([\w./-]+)|\s+["`]([^"`]+)["`])/g;
 
-interface Cluster extends Pick<RegisteredCluster, "name" | "server" | "project" | "assumed"> {
-  readonly metadata: Mapping;
-}
-
 /** The clusters that the repository registers or, if it registers none, one assumed row that stands for them all. */
 export function clusterRows(block: Block, generation: Generation): Row[] {
   const { set, context, syntax } = generation;
   const place = placeOf(set, ...block.at);
   const selector = mappingAt(block.fields, "selector") ?? {};
-  const rowOf = ({ name, server, project, metadata, assumed }: Cluster): Row => {
+  const rowOf = ({ name, server, project, metadata, assumed }: RegisteredCluster): Row => {
     const nameNormalized = name.startsWith("${") ? name : normalize(name);
     const params = {
       name,
@@ -44,11 +40,7 @@ export function clusterRows(block: Block, generation: Generation): Row[] {
 }
 
 /** The local cluster needs no Secret, but without one it has no labels, and only an empty selector takes it. */
-function selected(registered: readonly RegisteredCluster[], block: Block, generation: Generation): Cluster[] {
-  const clusters = registered.map((cluster) => {
-    const { labels = {}, annotations } = mappingAt(cluster.secret.manifest, "metadata") ?? {};
-    return { ...cluster, metadata: { labels, ...(annotations && { annotations }) } };
-  });
+function selected(clusters: RegisteredCluster[], block: Block, generation: Generation): RegisteredCluster[] {
   const selects = selectorOf(block, generation);
   if (!isZero(block.fields.selector))
     return clusters.filter(({ metadata }) => selects(mappingAt(metadata, "labels") ?? {}));
@@ -57,7 +49,7 @@ function selected(registered: readonly RegisteredCluster[], block: Block, genera
 }
 
 /** What is not known of the cluster is spelt `${…}`, which keeps names and paths that use it unresolved. */
-function assumedRow(selector: Mapping, rowOf: (cluster: Cluster) => Row, { set }: Generation): Row {
+function assumedRow(selector: Mapping, rowOf: (cluster: RegisteredCluster) => Row, { set }: Generation): Row {
   const required = requiredLabels(selector);
   const used = { labels: new Map<string, string>(), annotations: new Map<string, string>() };
   forEachLeaf(valueAt(set.manifest, "spec"), (leaf) => {
