@@ -1,14 +1,14 @@
 import { declaredResources } from "../kustomize/outermost.js";
 import type { ConfiguredRoot, Root, Settings, Tree } from "../model/index.js";
 import { ownersInValues } from "./helm-values.js";
-import { API_VERSION, IN_CLUSTER, isWholeOwner } from "./kinds.js";
+import { API_VERSION, IN_CLUSTER, isOwner, isWholeOwner } from "./kinds.js";
 
 export function findRoots(tree: Tree, settings: Settings): Root[] {
   return [
     ...settings.roots.filter(({ engine }) => engine === "argocd").map(configuredRoot),
-    ...declaredResources(tree, ["argoproj.io/"], isWholeOwner).map(
-      ({ resource, directory }): Root => ({ kind: "fallback", resource, cluster: directory }),
-    ),
+    ...declaredResources(tree, ["argoproj.io/"], isOwner)
+      .filter(({ resource }) => isWholeOwner(resource.manifest))
+      .map(({ resource, directory }): Root => ({ kind: "fallback", resource, cluster: directory })),
     ...ownersInValues(tree).map((resource): Root => ({ kind: "fallback", resource })),
   ];
 }

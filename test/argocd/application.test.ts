@@ -216,6 +216,15 @@ describe("roots", () => {
     expect(rootsOf({ "patch.yaml": { ...webApp(), spec: { source: { targetRevision: "main" } } } })).toEqual([]);
   });
 
+  test("one that only its overlay completes is a root", () => {
+    const patch = JSON.stringify([{ op: "add", path: "/spec/destination", value: { name: "prod" } }]);
+    const files = {
+      "base.yaml": webApp({}, { destination: undefined }),
+      "kustomization.yaml": kustomization(["base.yaml"], { patches: [{ target: { kind: "Application" }, patch }] }),
+    };
+    expect(rootsOf(files)).toEqual([["Application/argocd/web", false]]);
+  });
+
   test("--helm without helm ends the run", () => {
     vi.stubEnv("PATH", "");
     onTestFinished(() => vi.unstubAllEnvs());
