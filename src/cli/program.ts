@@ -2,11 +2,11 @@ import { existsSync } from "node:fs";
 import { Command, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { nearMiss } from "../model/words.js";
+import { logText, printable } from "../report/escape.js";
 import type { Outcome, OutputFlags } from "./command.js";
 import { EXAMPLES } from "./examples.js";
+import { comparing, fixing, judging, printing, reading, rootOption } from "./options.js";
 
-// Named here, and held to `FORMATS` by a test, so that `--help` and `--version` load none of the product.
-const REPORT_FORMATS = ["text", "compact", "json", "sarif", "github", "gitlab", "markdown"];
 const DIRECTORY = "the root, or the part of a repository to report on (default: .)";
 
 export async function runProgram(args: readonly string[]): Promise<void> {
@@ -18,22 +18,46 @@ export async function runProgram(args: readonly string[]): Promise<void> {
     .helpCommand("help [COMMAND]", "print a command's options")
     .configureHelp({ subcommandTerm: (command) => `${command.name()} ${command.usage().replace(/\[options\] ?/, "")}` })
     .configureOutput({
-      outputError: (text, write) => write(text.replace(/^error:/, "gitops-lint:").replace("\n(", " (")),
+      outputError: (text, write) =>
+        write(
+          logText([
+            printable(
+              text
+                .trimEnd()
+                .replace(/^error:/, "gitops-lint:")
+                .replace("\n(", " ("),
+            ),
+          ]),
+        ),
     })
     .addHelpText("after", EXAMPLES.program)
+    .enablePositionalOptions()
     .exitOverride();
   declareCommands(program);
 
   const [first = ""] = args;
-  const names = program.commands.map((command) => command.name());
-  const meant = !/^-|[./]/.test(first) && !names.includes(first) && !existsSync(first) && nearMiss(first, names);
-  if (meant && first !== "help") program.error(`error: ${first} is no command or directory: did you mean ${meant}?`);
-  await program.parseAsync(args, { from: "user" });
+  const names = [...program.commands.map((command) => command.name()), "help"];
+  // Commander's own default command would obey a `--help` or `--version` that is the value of `--base`.
+  const isCheck = ![...names, "-h", "--help", "-V", "--version"].includes(first);
+  if (isCheck) refuseStrayCommand(program, args, names);
+  await program.parseAsync(isCheck ? ["check", ...args] : args, { from: "user" });
+}
+
+/** A command that is misspelt, or comes after an option, would be taken for a directory to check. */
+function refuseStrayCommand(program: Command, args: readonly string[], names: readonly string[]): void {
+  const options = [...comparing(), ...judging(), ...reading()];
+  const isValue = (index: number): boolean =>
+    options.some(({ long, required }) => required && long === args[index - 1]);
+  const word = args.find((arg, index) => !arg.startsWith("-") && !isValue(index));
+  if (word === undefined || !/^\w+$/.test(word) || existsSync(word)) return;
+  if (names.includes(word)) program.error(`error: ${word} is a command: put it before the options.`);
+  const meant = nearMiss(word, names);
+  if (meant) program.error(`error: ${word} is no command or directory: did you mean ${meant}?`);
 }
 
 function declareCommands(program: Command): void {
   const declare = (name: keyof typeof EXAMPLES, summary: string, options: readonly Option[] = []): Command => {
-    const command = program.command(name, { isDefault: name === "check" }).description(summary);
+    const command = program.command(name).description(summary);
     for (const option of options) command.addOption(option);
     return command.addHelpText("after", EXAMPLES[name]);
   };
@@ -91,58 +115,4 @@ function running(load: () => Promise<{ run(...args: never[]): Outcome | Promise<
     );
     deliver(outcome, flags);
   };
-}
-
-function comparing(): Option[] {
-  return [
-    new Option("--base <REV>", "compare with the merge base of REV and the head; auto asks GitHub or GitLab"),
-    new Option("--staged", "check the index against HEAD"),
-    new Option("--all", "also report the findings that the base already had"),
-    repeatable("--allow-delete <PATTERN>", "acknowledge a deletion, as Kind/[namespace/]name[@cluster]"),
-    new Option("--message-file <FILE>", "read Allow-Delete: lines from this commit message"),
-  ];
-}
-
-function judging(): Option[] {
-  return [
-    ...printing(...REPORT_FORMATS),
-    new Option("--fail-on <LEVEL>", "the least severity that exits 1")
-      .choices(["error", "warning", "never"])
-      .default("error"),
-    repeatable("--rule <ID>", "run only this rule"),
-    new Option("--plugins", "load and run the config's plugins"),
-  ];
-}
-
-function fixing(): Option[] {
-  return [
-    new Option("--fix", "apply the safe fixes to the working tree").conflicts(["head", "staged", "diff"]),
-    new Option("--diff", "print the safe fixes as a patch, and change nothing"),
-  ];
-}
-
-function reading(): Option[] {
-  return [
-    rootOption(),
-    new Option("--head <REV>", "read this revision instead of the working tree"),
-    new Option("--config <FILE>", "use this config instead of .gitops-lint.yaml"),
-    new Option("--config-from <REV>", "read the config as this revision has it; auto as for --base"),
-    new Option("--helm", "render local charts with the helm on PATH"),
-  ];
-}
-
-function rootOption(): Option {
-  return new Option("--root <DIR>", "the directory from which the manifests' paths resolve");
-}
-
-/** The first format is the default. */
-function printing(...formats: string[]): Option[] {
-  return [
-    new Option("--format <FORMAT>", "the output's format").choices(formats).default(formats[0]),
-    new Option("--output <FILE>", "write to this file instead of stdout"),
-  ];
-}
-
-function repeatable(flags: string, summary: string): Option {
-  return new Option(flags, `${summary}; repeatable`).argParser((value, earlier: string[] = []) => [...earlier, value]);
 }

@@ -7,7 +7,7 @@ import { isInside, leavesRoot, pathBelow } from "../tree/paths.js";
 import { findRepository, type NoRepository, Repository, treeBelow } from "../tree/repository.js";
 import { graphOf, type Product } from "./analyse.js";
 import { type Config, parseConfig } from "./config.js";
-import { configInRoot, namedConfig } from "./config-source.js";
+import { CONFIG_FILES, configInRoot, namedConfig } from "./config-source.js";
 import type { GraphOptions } from "./options.js";
 import { openRevisions, type RevisionOptions, trustedRevision } from "./revisions.js";
 import { holdsConfig, isOwnRoot, type Views } from "./root.js";
@@ -62,7 +62,9 @@ function openRepository(
   product: Product,
 ): Workspace {
   const { top } = repository;
-  const { head, base, branches, notes } = openRevisions(repository, options);
+  const revisions = openRevisions(repository, options);
+  const { head, base, branches } = revisions;
+  const notes = [...revisions.notes];
   const trusted = trustedRevision(repository, options);
   const ofGit = { ...DEFAULT_SETTINGS, remotes: repository.remoteUrls(), branches: [...new Set(branches)] };
   const memo = new Memo();
@@ -81,6 +83,7 @@ function openRepository(
     if (options.head !== undefined) throw new RunError(`${asked} is not a directory in ${options.head}.`);
     // Git ignores all of it, as it does a build's output or a checkout below a home directory that is a repository.
     if (!revisionFlag(options)) return openDirectory(given ?? directory, directory, {}, options);
+    notes.push(`${asked} holds no file that git would commit.`);
   }
   const chooseRoot = (): string => {
     if (given) return pathFrom(top, given);
@@ -97,6 +100,9 @@ function openRepository(
       ? configInRoot(treeOf(trusted ?? head), root)
       : namedConfig(options.config, root, trusted && { tree: viewsOf(trusted).tree("."), top }),
   );
+  if (!config.source && !given && CONFIG_FILES.some((file) => (trusted ?? head).has(file))) {
+    notes.push(`${asked} is a root of its own, so the config at the repository's top does not apply to it.`);
+  }
   return {
     root,
     top,

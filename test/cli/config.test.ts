@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { directoryWith, repositoryWith } from "../support/checkout.js";
 import { deployment } from "../support/manifests.js";
-import { BROKEN_OWNER, DROP_CLAIM, FLEET, found, refusal } from "./fleet.js";
+import { BROKEN_OWNER, below, DROP_CLAIM, FLEET, found, refusal } from "./fleet.js";
 
 const BROKEN = { ...FLEET, ...BROKEN_OWNER };
 const LENIENT = "rules: { missing-path: warning }\n";
@@ -22,6 +22,14 @@ describe("the config", () => {
       "Cannot read gone.yaml: no such file or directory.",
     );
     expect(refusal(repository.run())).toMatch(/^\.gitops-lint\.yaml:1:1: wrong is not a known key/);
+  });
+
+  it("is the root's own, with a note if the repository has another", () => {
+    const repository = repositoryWith({ ...below("vendor", BROKEN), ".gitops-lint.yaml": LENIENT });
+    expect(repository.report(["vendor"])).toMatchObject({
+      status: 1,
+      notes: [expect.stringContaining("does not apply")],
+    });
   });
 
   it("declares roots", () => {

@@ -1,0 +1,58 @@
+import { Option } from "commander";
+
+// Named here, and held to `FORMATS` by a test, so that `--help` and `--version` load none of the product.
+const REPORT_FORMATS = ["text", "compact", "json", "sarif", "github", "gitlab", "markdown"];
+
+export function comparing(): Option[] {
+  return [
+    new Option("--base <REV>", "compare with the merge base of REV and the head; auto asks GitHub or GitLab"),
+    new Option("--staged", "check the index against HEAD"),
+    new Option("--all", "also report the findings that the base already had"),
+    repeatable("--allow-delete <PATTERN>", "acknowledge a deletion, as Kind/[namespace/]name[@cluster]"),
+    new Option("--message-file <FILE>", "read Allow-Delete: lines from this commit message"),
+  ];
+}
+
+export function judging(): Option[] {
+  return [
+    ...printing(...REPORT_FORMATS),
+    new Option("--fail-on <LEVEL>", "the least severity that exits 1")
+      .choices(["error", "warning", "never"])
+      .default("error"),
+    repeatable("--rule <ID>", "run only this rule"),
+    new Option("--plugins", "load and run the config's plugins"),
+  ];
+}
+
+export function fixing(): Option[] {
+  return [
+    new Option("--fix", "apply the safe fixes to the working tree").conflicts(["head", "staged", "diff"]),
+    new Option("--diff", "print the safe fixes as a patch, and change nothing"),
+  ];
+}
+
+export function reading(): Option[] {
+  return [
+    rootOption(),
+    new Option("--head <REV>", "read this revision instead of the working tree"),
+    new Option("--config <FILE>", "use this config instead of .gitops-lint.yaml"),
+    new Option("--config-from <REV>", "read the config as this revision has it; auto as for --base"),
+    new Option("--helm", "render local charts with the helm on PATH"),
+  ];
+}
+
+export function rootOption(): Option {
+  return new Option("--root <DIR>", "the directory from which the manifests' paths resolve");
+}
+
+/** The first format is the default. */
+export function printing(...formats: string[]): Option[] {
+  return [
+    new Option("--format <FORMAT>", "the output's format").choices(formats).default(formats[0]),
+    new Option("--output <FILE>", "write to this file instead of stdout"),
+  ];
+}
+
+function repeatable(flags: string, summary: string): Option {
+  return new Option(flags, `${summary}; repeatable`).argParser((value, earlier: string[] = []) => [...earlier, value]);
+}
