@@ -33,7 +33,8 @@ function check() {
   const run = (...more) => {
     const args = [CLI, "check", ...options, ...more, "--", path];
     const { status, stdout, stderr } = spawnSync(process.execPath, args, { encoding: "utf8", maxBuffer: 1 << 30 });
-    if (status !== 0 && status !== 1) throw new ActionError(stderr.replace(/^gitops-lint: /, "").trim() || "gitops-lint was stopped.");
+    if (status !== 0 && status !== 1)
+      throw new ActionError(stderr.replace(/^gitops-lint: /, "").trim() || "gitops-lint was stopped.");
     return { status, stdout };
   };
 

@@ -4,7 +4,7 @@ import type { Unknown } from "./unknown.js";
 
 /** What rendering a source gives, whatever the tool. */
 export interface Build {
-  /** Empty if there is a failure. */
+  /** Empty after a failure, unless the build itself worked and only its apply is refused. */
   readonly resources: readonly Resource[];
   readonly unknowns: readonly Unknown[];
   readonly failure?: Failure;

@@ -42,8 +42,7 @@ export class Anchors {
   }
 
   ofUnknown({ place, via }: Unknown): Place {
-    const own: Inclusion | undefined = typeof place.path?.at(-1) === "number" ? { place, target: "" } : undefined;
-    return this.#existing(this.#lostEntry(via) ?? this.#lostEntry(own) ?? this.#path(place.file));
+    return this.#existing(this.#lostEntry(via) ?? this.#lostEntry({ place, target: "" }) ?? this.#path(place.file));
   }
 
   /** For what follows from the edit to the owner's own manifest. */
@@ -69,6 +68,7 @@ export class Anchors {
   #lostEntry(outermost: Inclusion | undefined): Place | undefined {
     for (let via = outermost; via; via = via.inner) {
       const { file, document, path = [] } = via.place;
+      if (typeof path.at(-1) !== "number") continue;
       const list = { file, document, path: path.slice(0, -1) };
       if (this.sides.after.tree.kind(file) !== "file" || !this.next.inputs.some((input) => input.file === file))
         continue;

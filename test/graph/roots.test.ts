@@ -1,0 +1,104 @@
+import { expect, test } from "vitest";
+import {
+  application,
+  bootstrap,
+  configMap,
+  deployment,
+  fluxKustomization,
+  kustomization,
+  manifest,
+} from "../support/manifests.js";
+import { graphOf } from "../support/repository.js";
+
+const layout = (files) =>
+  graphOf(files)
+    .owners.map(({ home, parent, id }) => `${home.name}: ${parent?.id.name ?? ""} > ${id.name}`)
+    .sort();
+const web = { "apps/web/web.yaml": deployment("web") };
+
+test("an Application that another renders is no root, whichever is met first", () => {
+  const files = {
+    ...web,
+    "argo/web.yaml": application("web", "apps/web"),
+    "z/deep/root.yaml": application("root", "argo"),
+  };
+  expect(layout(files)).toEqual(["in-cluster:  > root", "in-cluster: root > web"]);
+});
+
+test("of two that render each other, one is the root", () => {
+  expect(layout({ "a/b.yaml": application("b", "b"), "b/a.yaml": application("a", "a") })).toEqual([
+    "in-cluster:  > b",
+    "in-cluster: b > a",
+  ]);
+});
+
+test("loose roots of one name are different clusters", () => {
+  const files = {
+    ...web,
+    "prod/web.yaml": application("web", "apps/web"),
+    "test/web.yaml": application("web", "apps/web"),
+  };
+  expect(layout(files)).toEqual(["prod:  > web", "test:  > web"]);
+});
+
+test("overlays of one self-managing root are a cluster each", () => {
+  const overlay = (name) =>
+    kustomization(["../base"], { patches: [{ patch: JSON.stringify(application("root", name)) }] });
+  const files = {
+    "base/root.yaml": application("root", "base"),
+    "base/kustomization.yaml": kustomization(["root.yaml"]),
+    "prod/kustomization.yaml": overlay("prod"),
+    "test/kustomization.yaml": overlay("test"),
+  };
+  expect(layout(files)).toEqual(["prod:  > root", "test:  > root"]);
+});
+
+test("an Application that a deployed kustomization leaves out is switched off", () => {
+  const files = {
+    ...web,
+    "root.yaml": application("root", "argo"),
+    "argo/kustomization.yaml": kustomization(["web.yaml"]),
+    "argo/web.yaml": application("web", "apps/web"),
+    "argo/old.yaml": application("old", "apps/old"),
+  };
+  expect(layout(files)).toEqual(["in-cluster:  > root", "in-cluster: root > web"]);
+});
+
+test("an owner gets the variables that a later owner renders", () => {
+  const postBuild = { substituteFrom: [{ kind: "ConfigMap", name: "settings" }] };
+  const graph = graphOf({
+    ...bootstrap(),
+    "clusters/prod/owners.yaml": [
+      fluxKustomization("apps", "./apps", { postBuild }),
+      fluxKustomization("settings", "./settings"),
+    ],
+    "apps/web.yaml": deployment(`shop/web-\${REGION}`),
+    "settings/settings.yaml": configMap("flux-system/settings", { REGION: "north" }),
+  });
+  expect(
+    graph.clusters
+      .get("clusters/prod")
+      .ofKind("Deployment")
+      .map(({ id }) => id.name),
+  ).toEqual(["web-north"]);
+});
+
+test("a CRD in the repository decides whether its kind has a namespace", () => {
+  const spec = { group: "example.com", scope: "Cluster", names: { kind: "Zone" } };
+  const graph = graphOf({
+    "argo.yaml": application("zones", "zones"),
+    "zones/all.yaml": [
+      manifest("apiextensions.k8s.io/v1", "CustomResourceDefinition", "zones.example.com", { spec }),
+      manifest("example.com/v1", "Zone", "stamped/north"),
+    ],
+  });
+  expect(graph.owners[0].objects.map(({ id }) => id.namespace)).toEqual(["", ""]);
+});
+
+test("a chain of owners past the limit is refused", () => {
+  const chain = Array.from({ length: 102 }, (_, level) => [
+    `level-${level}/next.yaml`,
+    application(`a${level}`, `level-${level + 1}`),
+  ]);
+  expect(() => graphOf(Object.fromEntries(chain))).toThrow(/next.yaml is over the limit of 100 levels of owners/);
+});

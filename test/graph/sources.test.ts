@@ -1,0 +1,64 @@
+import { expect, test } from "vitest";
+import { normaliseUrl } from "../../src/graph/sources.js";
+import { application, deployment } from "../support/manifests.js";
+import { entriesOf, findingsOf, graphOf, planOf, REMOTE } from "../support/repository.js";
+
+const MIRROR = "http://gitea.internal:3000/ops/fleet";
+const from = (repoURL, name, path, targetRevision = "HEAD") =>
+  application(name, path, { source: { repoURL, path, targetRevision } });
+const states = (files, settings = {}) =>
+  Object.fromEntries(
+    graphOf(files, settings).owners.map(({ id, sources, unknowns }) => [
+      id.name,
+      unknowns[0]?.reason ?? sources[0].state,
+    ]),
+  );
+const web = { "apps/web/web.yaml": deployment("web"), "apps/api/api.yaml": deployment("api") };
+
+test.each([
+  "git@git.example.com:Platform/fleet.git",
+  "ssh://git@git.example.com:2222/platform/fleet",
+  "https://user:token@git.example.com/platform/fleet.git/",
+])("%s is the same address", (url) => {
+  expect(normaliseUrl(url)).toBe("git.example.com/platform/fleet");
+});
+
+test("a mirror is this repository if most of its paths hold manifests here", () => {
+  const argo = [from(MIRROR, "web", "apps/web"), from(MIRROR, "api", "apps/api"), from(MIRROR, "typo", "apps/wbe")];
+  expect(states({ ...web, "argo.yaml": argo })).toEqual({ web: "rendered", api: "rendered", typo: "missing" });
+});
+
+test("a source with little evidence is external, and its paths are not missing", () => {
+  const argo = [from(MIRROR, "web", "apps/web"), from(MIRROR, "a", "x/a"), from(MIRROR, "b", "x/b")];
+  expect(new Set(Object.values(states({ ...web, "argo.yaml": argo })))).toEqual(new Set(["external-source"]));
+});
+
+test("one common name, or the top, proves nothing beside a source that is known", () => {
+  const argo = [application("web", "apps/web"), from(MIRROR, "vendor", "apps"), from(`${MIRROR}-2`, "top", ".")];
+  expect(states({ ...web, "argo.yaml": argo })).toEqual({
+    web: "rendered",
+    vendor: "external-source",
+    top: "external-source",
+  });
+});
+
+test("the config decides before the remote and the evidence", () => {
+  const files = { ...web, "argo.yaml": [application("web", "apps/web"), from(MIRROR, "api", "api")] };
+  const sources = [
+    { url: REMOTE, external: true },
+    { url: MIRROR, path: "apps" },
+  ];
+  expect(states(files, { sources })).toEqual({ web: "external-source", api: "rendered" });
+});
+
+test("another branch does not follow the change, unless the repository is deployed from it", () => {
+  const develop = from(REMOTE, "api", "apps/api", "develop");
+  expect(states({ ...web, "argo.yaml": [application("web", "apps/web"), develop] }).api).toBe("pinned-source");
+  expect(states({ ...web, "argo.yaml": develop }).api).toBe("rendered");
+});
+
+test("a source stays this repository when a change removes the evidence", () => {
+  const result = planOf({ ...web, "argo.yaml": from(MIRROR, "web", "apps/web") }, { "apps/web/web.yaml": null });
+  expect(findingsOf(result)).toEqual([expect.stringMatching(/^error missing-path argo.yaml/)]);
+  expect(entriesOf(result)).toEqual([]);
+});

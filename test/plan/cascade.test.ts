@@ -1,0 +1,116 @@
+import { expect, test } from "vitest";
+import {
+  annotated,
+  application,
+  bootstrap,
+  claim,
+  configMap,
+  deployment,
+  fluxKustomization,
+  helmRelease,
+  kustomization,
+  namespace,
+} from "../support/manifests.js";
+import { entriesOf, findingsOf, planOf } from "../support/repository.js";
+import { CLAIM, EDITOR, GUARD, OWNERS, wiki } from "../support/wiki.js";
+
+test("an entry names the deletions that lead to it, outermost first", () => {
+  const { plan } = planOf({ ...wiki(), "wiki/namespace.yaml": namespace("wiki") }, { [OWNERS]: null });
+  expect(plan.find(({ data }) => data).cause).toEqual(["Kustomization/flux-system/wiki", "Namespace/wiki"]);
+});
+
+test("a file that leaves a scanned directory is reported at the owner's path", () => {
+  expect(findingsOf(planOf(wiki(), { [OWNERS]: null }))).toEqual([
+    "error change-deletes-data clusters/prod/flux-system/gotk-sync.yaml:18",
+  ]);
+});
+
+test("a guard holds against its owner, but not against its Namespace", () => {
+  const base = { ...wiki(), "wiki/uploads.yaml": annotated(claim("wiki/uploads"), GUARD) };
+  expect(entriesOf(planOf(base, { [OWNERS]: null }))).toContain(`orphan certain ${CLAIM}`);
+  expect(entriesOf(planOf({ ...base, "wiki/namespace.yaml": namespace("wiki") }, { [OWNERS]: null }))).toContain(
+    `delete certain ${CLAIM}`,
+  );
+});
+
+test("Kubernetes keeps its own namespaces", () => {
+  const base = {
+    ...wiki(),
+    "wiki/system.yaml": namespace("kube-system"),
+    "wiki/dns.yaml": deployment("kube-system/dns"),
+  };
+  expect(entriesOf(planOf(base, { "wiki/system.yaml": null }))).toEqual(["orphan certain Namespace/kube-system"]);
+});
+
+test("a parent takes over the objects of a child that it prunes", () => {
+  const base = { ...wiki(), "wiki/uploads.yaml": null };
+  const edits = { [OWNERS]: deployment("wiki/editor"), "wiki/editor.yaml": null };
+  expect(entriesOf(planOf(base, edits))).toEqual([
+    "delete certain Kustomization/flux-system/wiki",
+    `move certain ${EDITOR}`,
+  ]);
+});
+
+test("an orphaned owner goes on pruning", () => {
+  const base = { ...wiki(), [OWNERS]: annotated(fluxKustomization("wiki", "./wiki"), GUARD) };
+  expect(entriesOf(planOf(base, { [OWNERS]: null, "wiki/uploads.yaml": null }))).toEqual([
+    `delete certain ${CLAIM}`,
+    "orphan certain Kustomization/flux-system/wiki",
+  ]);
+});
+
+test("an Application that is commented out does not become a root", () => {
+  const base = {
+    "root.yaml": application("root", "argo"),
+    "argo/kustomization.yaml": kustomization(["apps/wiki.yaml", "note.yaml"]),
+    "argo/note.yaml": configMap("note"),
+    "argo/apps/wiki.yaml": application("wiki", "wiki", { finalizer: true }),
+    "wiki/editor.yaml": deployment("wiki/editor"),
+  };
+  const result = planOf(base, { "argo/kustomization.yaml": kustomization(["note.yaml"]) });
+  expect(entriesOf(result)).toEqual(["delete certain Application/argocd/wiki", `delete certain ${EDITOR}`]);
+  expect(findingsOf(result)).toContain("warning change-deletes-workloads argo/kustomization.yaml:3");
+});
+
+test("one file that leaves two clusters is one finding", () => {
+  const base = {
+    ...wiki(),
+    ...bootstrap("clusters/test"),
+    "clusters/test/owners.yaml": fluxKustomization("wiki", "./wiki"),
+  };
+  const { findings, plan } = planOf(base, { "wiki/uploads.yaml": null });
+  expect(plan).toHaveLength(2);
+  expect(findings).toMatchObject([{ rule: "change-deletes-data", clusters: ["clusters/prod", "clusters/test"] }]);
+});
+
+test("a release that moves to another namespace is known again", () => {
+  const base = { ...wiki(), "wiki/search.yaml": helmRelease("wiki/search", "indexer") };
+  const result = planOf(base, {
+    "wiki/search.yaml": null,
+    "wiki/tools/search.yaml": helmRelease("tools/search", "indexer"),
+  });
+  expect(result.findings.map(({ rule }) => rule)).toEqual(["change-replaces-release"]);
+});
+
+test("the lines that a finding prints acknowledge it, what is still declared included", () => {
+  const base = { ...wiki(), "wiki/namespace.yaml": namespace("wiki") };
+  const edits = { "wiki/namespace.yaml": null };
+  const [{ allowDelete }] = planOf(base, edits).findings;
+  expect(allowDelete).toEqual(["Namespace/wiki", EDITOR, CLAIM]);
+  const result = planOf(base, edits, { comparison: { allowDelete } });
+  expect(result.findings).toEqual([]);
+  expect(result.plan.map(({ acknowledged }) => acknowledged)).toEqual([true, true, true]);
+});
+
+test.each([
+  [{ installCRDs: true }, { installCRDs: false }, 1],
+  [{}, { crds: { enabled: false } }, 1],
+  [{ installCRDs: true }, { crds: { enabled: true } }, 0],
+  [{ crds: { enabled: true, keep: true } }, { crds: { enabled: false } }, 0],
+])("chart values going from %j to %j give %i warnings about CRDs", (before, after, expected) => {
+  const release = (values) => ({ "wiki/search.yaml": helmRelease("wiki/search", "indexer", { values }) });
+  const { findings } = planOf({ ...wiki(), ...release(before) }, release(after));
+  expect(findings.map(({ severity, rule }) => `${severity} ${rule}`)).toEqual(
+    Array(expected).fill("warning change-deletes-crd"),
+  );
+});

@@ -1,0 +1,119 @@
+import { describe, expect, test } from "vitest";
+import {
+  annotated,
+  application,
+  claim,
+  configMap,
+  deployment,
+  fluxKustomization,
+  kustomization,
+} from "../support/manifests.js";
+import { entriesOf, findingsOf, planOf, treeOf } from "../support/repository.js";
+import { CLAIM, EDITOR, GUARD, OWNERS, wiki } from "../support/wiki.js";
+
+const REMOVED = { "wiki/uploads.yaml": null };
+const owner = (spec) => ({ [OWNERS]: fluxKustomization("wiki", "./wiki", spec) });
+
+test.each([
+  ["prunes", {}, {}, "delete certain"],
+  ["does not prune", { prune: false }, { prune: false }, "orphan certain"],
+  ["stops pruning in this change", {}, { prune: false }, "delete possible"],
+  ["starts pruning in this change", { prune: false }, {}, "delete possible"],
+  ["stays suspended", { suspend: true }, { suspend: true }, "delete manual"],
+  ["is resumed", { suspend: true }, {}, "delete certain"],
+])("a claim leaves an owner that %s", (_, before, after, entry) => {
+  expect(entriesOf(planOf(wiki(before), { ...owner(after), ...REMOVED }))).toEqual([`${entry} ${CLAIM}`]);
+});
+
+test("a guard counts as the base had it", () => {
+  const base = { ...wiki(), "wiki/uploads.yaml": annotated(claim("wiki/uploads"), GUARD) };
+  expect(entriesOf(planOf(base, REMOVED))).toEqual([`orphan certain ${CLAIM}`]);
+});
+
+test("an Application that would lose all its objects waits for a person", () => {
+  const base = {
+    "argo.yaml": application("wiki", "wiki"),
+    "wiki/README.md": "",
+    "wiki/uploads.yaml": claim("wiki/uploads"),
+  };
+  expect(entriesOf(planOf(base, REMOVED))).toEqual([`delete manual ${CLAIM}`]);
+});
+
+test("an Application that changes cluster leaves its objects on the old one", () => {
+  const base = { "argo.yaml": application("wiki", "wiki"), "wiki/uploads.yaml": claim("wiki/uploads") };
+  const moved = application("wiki", "wiki", { destination: { name: "edge" } });
+  expect(entriesOf(planOf(base, { "argo.yaml": moved }))).toEqual([`orphan certain ${CLAIM}`]);
+});
+
+test("a new unknown may supply what seems to be gone, so its deletion is no error", () => {
+  const base = { ...wiki(), "wiki/kustomization.yaml": kustomization(["editor.yaml", "uploads.yaml"]) };
+  const result = planOf(base, {
+    ...REMOVED,
+    "wiki/kustomization.yaml": kustomization(["editor.yaml", "https://example.com/storage.yaml"]),
+  });
+  expect(entriesOf(result)).toEqual([`delete possible ${CLAIM}`]);
+  expect(findingsOf(result)).toEqual(["warning change-deletes-data wiki/kustomization.yaml:3"]);
+});
+
+describe("a move between owners", () => {
+  const moved = (from, to) => {
+    const owners = [fluxKustomization("wiki", "./wiki", from), fluxKustomization("storage", "./storage", to)];
+    const base = { ...wiki(), [OWNERS]: owners, "storage/limits.yaml": configMap("wiki/limits") };
+    return entriesOf(planOf(base, { ...REMOVED, "storage/uploads.yaml": claim("wiki/uploads") }));
+  };
+
+  test("is a race", () => expect(moved({}, {})).toEqual([`delete possible ${CLAIM}`]));
+  test("is safe if the old owner waits for the new", () => {
+    expect(moved({ dependsOn: [{ name: "storage" }] }, {})).toEqual([`move certain ${CLAIM}`]);
+  });
+  test("always deletes if the new owner waits for the old", () => {
+    expect(moved({}, { dependsOn: [{ name: "wiki" }] })).toEqual([`delete certain ${CLAIM}`]);
+  });
+});
+
+describe("a directory that moves along with the owner's path", () => {
+  const move = {
+    [OWNERS]: fluxKustomization("wiki", "./handbook"),
+    "wiki/editor.yaml": null,
+    "wiki/uploads.yaml": null,
+    "handbook/all.yaml": [deployment("wiki/editor"), claim("wiki/uploads")],
+  };
+
+  test("is safe if the old one vanishes", () => expect(entriesOf(planOf(wiki(), move))).toEqual([]));
+  test("races if a README keeps the old one, which the old spec then finds empty", () => {
+    expect(entriesOf(planOf(wiki(), { ...move, "wiki/README.md": "Moved." }))).toEqual([
+      `delete possible ${EDITOR}`,
+      `delete possible ${CLAIM}`,
+    ]);
+  });
+});
+
+test("a name that becomes a variable, in the commit that defines it, deletes nothing", () => {
+  const edits = {
+    ...owner({ postBuild: { substitute: { CLAIM: "uploads" } } }),
+    "wiki/uploads.yaml": claim(`wiki/\${CLAIM}`),
+  };
+  expect(entriesOf(planOf(wiki(), edits))).toEqual([]);
+});
+
+describe("a broken build", () => {
+  const BROKEN = { "wiki/notes.yaml": "just: text\n" };
+
+  test("at the head hides neither its children nor what they prune", () => {
+    const edits = { "clusters/prod/notes.yaml": "just: text\n", ...REMOVED };
+    expect(entriesOf(planOf(wiki(), edits))).toEqual([`delete certain ${CLAIM}`]);
+  });
+
+  test("at the base has the inventory of the nearest ancestor that builds", () => {
+    const base = { ...wiki(), ...BROKEN, ...REMOVED };
+    const ancestors = () => [treeOf(base), treeOf(wiki())];
+    expect(entriesOf(planOf(base, { "wiki/notes.yaml": null }, { comparison: { ancestors } }))).toEqual([
+      `delete certain ${CLAIM}`,
+    ]);
+  });
+
+  test("with no such ancestor is said to be unchecked", () => {
+    const result = planOf({ ...wiki(), ...BROKEN }, { "wiki/notes.yaml": null });
+    expect(findingsOf(result)).toEqual([`warning change-unchecked ${OWNERS}:8`]);
+  });
+});
