@@ -2,14 +2,18 @@ import { annotationOf, apiVersionOf, isKind, kindOf, nameOf, namespaceOf } from 
 import {
   type Dropped,
   type Failure,
+  type Input,
   type Lookup,
   type Manifest,
   placeOf,
   type RenderContext,
   type Rendering,
   type Resource,
+  type Tree,
+  type VariableProblem,
   valueAt,
 } from "../model/index.js";
+import { textOf } from "../tree/text.js";
 import { KUSTOMIZE_GROUP } from "./api.js";
 import { withCommonMetadata } from "./common-metadata.js";
 import { appliedFirst, fluxDependencies, sourceKey } from "./dependencies.js";
@@ -25,7 +29,7 @@ export function renderKustomization(owner: Resource, context: RenderContext): Re
   const namespace = namespaceOf(owner.manifest);
   const target = targetOf(spec, namespace, context.cluster);
   const { build, source } = renderPath(owner, spec, context);
-  const applicable = build.resources.filter(({ manifest }) => apiVersionOf(manifest) && !isKustomizeConfig(manifest));
+  const applicable = build.resources.filter(({ manifest }) => !isKustomizeConfig(manifest));
 
   // What it supplies itself comes first: that is what the cluster will hold once this revision is applied.
   const own = findAmong(target ? [] : applicable);
@@ -38,20 +42,26 @@ export function renderKustomization(owner: Resource, context: RenderContext): Re
   // The config says nothing of how a root that is declared elsewhere decrypts.
   const decrypts = spec.decryption.provider !== undefined || (context.isRoot && context.root.kind === "config");
   const dependsOn = fluxDependencies(owner);
-  const resources = substituted.failure ? [] : withCommonMetadata(substituted.resources, owner, spec.commonMetadata);
+  const unversioned = build.resources.flatMap(withoutApiVersion);
+  const stop = unversioned[0] && { message: `${unversioned[0].name} has no apiVersion`, place: unversioned[0].place };
+  const failure = build.failure ?? stop ?? substituted.failure;
+  const resources = failure ? [] : withCommonMetadata(substituted.resources, owner, spec.commonMetadata);
   return {
     ...build,
     resources,
     unknowns: [...build.unknowns, ...substituted.unknowns],
-    failure: build.failure ?? substituted.failure ?? (decrypts ? undefined : undecryptedSecret(resources)),
-    dropped: [...build.dropped, ...build.resources.flatMap(withoutApiVersion)],
+    failure: failure ?? (decrypts ? undefined : undecryptedSecret(resources)),
+    dropped: [...build.dropped, ...unversioned],
     secretValues: substituted.secretValues,
     target,
-    sources: [substituted.failure ? { ...source, state: "failed" } : source],
+    sources: [failure ? { ...source, state: "failed" } : source],
     policy: kustomizationPolicy(spec, appliedFirst(dependsOn, sourceKey(spec.sourceRef, namespace), context)),
     dependsOn,
     decrypts,
-    details: { engine: "flux", variables: substituted.problems },
+    details: {
+      engine: "flux",
+      variables: substituted.problems.map((problem) => inGeneratorInput(problem, build.inputs, context.tree)),
+    },
   };
 }
 
@@ -68,9 +78,20 @@ function isKustomizeConfig(manifest: Manifest): boolean {
   return isKind(manifest, "kustomize.config.k8s.io", "Kustomization");
 }
 
+/** `flux build` leaves such an object out in silence. The controller stops at it. */
 function withoutApiVersion({ manifest, origin }: Resource): Dropped[] {
   if (apiVersionOf(manifest)) return [];
   return [{ cause: "no-api-version", name: `${kindOf(manifest)}/${nameOf(manifest)}`, place: origin.place }];
+}
+
+/** A generated ConfigMap is declared in a kustomization, but its variables are written in the files that it reads. */
+function inGeneratorInput(problem: VariableProblem, inputs: readonly Input[], tree: Tree): VariableProblem {
+  const { file, path = [], text = "" } = problem.place;
+  const input = inputs.find(
+    ({ role, place, file: read }) =>
+      role === path[0] && place?.file === file && place.path?.[1] === path[1] && textOf(tree, read).includes(text),
+  );
+  return input && text ? { ...problem, place: { file: input.file, text } } : problem;
 }
 
 /** The controller refuses to apply anything. The objects stay in view, since what they declare is still meant. */

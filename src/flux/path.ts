@@ -1,12 +1,12 @@
 import { namespaceOf } from "../kubernetes/manifest.js";
 import { kustomizationsIn } from "../kustomize/file-name.js";
+import type { Overrides } from "../kustomize/options.js";
 import {
   type Build,
   EMPTY_BUILD,
   type Failure,
   hidesObjects,
   isList,
-  nearMiss,
   placeOf,
   type RenderContext,
   type Resource,
@@ -15,7 +15,8 @@ import {
   type Unknown,
   valueAt,
 } from "../model/index.js";
-import { baseName, joinPath, pathBelow } from "../tree/paths.js";
+import { joinPath, pathBelow } from "../tree/paths.js";
+import { similarPath } from "../tree/similar.js";
 import { walk } from "../tree/views.js";
 import { loadYaml } from "../yaml/parse.js";
 import { buildPath, overridesOf } from "./build.js";
@@ -67,13 +68,20 @@ export function renderPath(owner: Resource, spec: KustomizationSpec, context: Re
   const overrides = overridesOf(owner, spec, tree, directory);
   const built = buildPath({ tree, directory, repository: context.tree, place, overrides });
   if (built.failure && artifact.unseen.length > 0) return unknown(...artifact.unseen.map((part) => part.unknown));
-  if (built.failure && holdsOpenVariable(owner, JSON.stringify([spec.components, spec.patches]))) {
+  if (built.failure && mayBeToBlame(owner, overrides, built.failure)) {
     return unknown({ reason: "unresolved-path", reference: spec.components.find(isTemplated) ?? spec.path, place });
   }
   const build = { ...built, unknowns: [...unseen, ...built.unknowns] };
   const state = stateOf(build);
   const deliberate = state === "empty" && listsNothing(tree, directory);
   return { build, source: { ...written, directory: repositoryDirectory(tree, directory), state, deliberate } };
+}
+
+/** Whether the build stops at a patch or a component that holds a variable which the parent could not resolve. */
+function mayBeToBlame(owner: Resource, { patches = [], components = [] }: Overrides, failure: Failure): boolean {
+  return [...patches, ...components].some(
+    ({ value, place }) => place.file === failure.place.file && holdsOpenVariable(owner, JSON.stringify(value)),
+  );
 }
 
 function stateOf({ failure, resources, unknowns }: Build): Source["state"] {
@@ -95,19 +103,4 @@ function repositoryDirectory(tree: Tree, directory: string): string | undefined 
   if (tree instanceof SourceView) return origin;
   const isCopied = (path: string): boolean => tree.origin(path) === joinPath(origin, pathBelow(directory, path));
   return walk(tree, directory).every(isCopied) ? origin : undefined;
-}
-
-/** An existing directory whose every segment is the same or a near miss. */
-function similarPath(tree: Tree, path: string): string | undefined {
-  let found = ".";
-  for (const segment of path.split("/")) {
-    const names = tree
-      .list(found)
-      .filter((entry) => tree.kind(entry) === "directory")
-      .map(baseName);
-    const name = names.includes(segment) ? segment : nearMiss(segment, names);
-    if (name === undefined) return undefined;
-    found = joinPath(found, name);
-  }
-  return found;
 }

@@ -87,6 +87,7 @@ export type SourceSpec = ReturnType<typeof sourceSpec>;
 
 export const artifactGeneratorSpec = specReader({
   sources: list(fields({ ...reference, alias: name })),
+  pathPattern: text,
   artifacts: list(fields({ name, copy: list(fields({ from: name, to: name, exclude: list(name), strategy: text })) })),
 });
 export type CopyOperation = ReturnType<typeof artifactGeneratorSpec>["artifacts"][number]["copy"][number];

@@ -1,6 +1,16 @@
 import { nameOf } from "../../kubernetes/manifest.js";
+import { build } from "../../kustomize/build.js";
 import type { Declared } from "../../kustomize/outermost.js";
-import { type Inclusion, type Resource, type Root, remember, type Settings, type Tree } from "../../model/index.js";
+import {
+  type Inclusion,
+  type Resource,
+  type Root,
+  remember,
+  type Settings,
+  type Tree,
+  type Value,
+  withValue,
+} from "../../model/index.js";
 import { baseName, isInside } from "../../tree/paths.js";
 import { DEFAULT_NAMESPACE } from "../api.js";
 import { isTemplated } from "../path.js";
@@ -43,12 +53,14 @@ export function selfRoots(
   others: readonly Root[],
 ): Root[] {
   const builds = new Map<Candidate, ReturnType<typeof buildOf>>();
-  const renders = (parent: Candidate, child: Placement): boolean =>
-    reaches(parent, child) &&
-    contains(
-      remember(builds, parent, () => buildOf(tree, parent)),
-      child.resource,
+  const renders = (parent: Candidate, child: Placement): boolean => {
+    if (!reaches(parent, child)) return false;
+    const built = remember(builds, parent, () => buildOf(tree, parent));
+    // A broken build must not hide its root, which is what reports the break.
+    return (
+      contains(built, child.resource) || (built.failure !== undefined && parent === child && isConventional(child))
     );
+  };
 
   const placements = kustomizations
     .filter(({ resource }) => kustomizationSpec(resource.manifest).sourceRef.kind !== "ExternalArtifact")
@@ -75,11 +87,11 @@ export function selfRoots(
 }
 
 function placed(tree: Tree, declared: Declared): Placement {
-  const resource = withOwnVariables(tree, declared);
+  const resource = withOwnPath(tree, declared);
   const { file } = resource.origin.place;
   const isPacked = isSyncFile(file) || kustomizationSpec(resource.manifest).sourceRef.kind !== "GitRepository";
   const [top = "."] = isPacked ? topsFor(tree, file, pathOf(resource)) : [];
-  const reachedFrom = [file];
+  const reachedFrom = [file, declared.directory ?? file];
   for (let via: Inclusion | undefined = resource.origin.via; via; via = via.inner) reachedFrom.push(via.place.file);
   return {
     resource,
@@ -92,11 +104,25 @@ function placed(tree: Tree, declared: Declared): Placement {
 }
 
 /** A root substitutes in its own manifest, so its path may use its own variables. */
-function withOwnVariables(tree: Tree, declared: Declared): Resource {
-  const { resource } = declared;
+function withOwnPath(tree: Tree, declared: Declared): Resource {
+  const { resource, directory } = declared;
   const { path, postBuild } = kustomizationSpec(resource.manifest);
+  const at = (own: Value | undefined): Resource => ({
+    ...resource,
+    manifest: withValue(resource.manifest, ["spec", "path"], own),
+  });
+  if (directory !== undefined && isUnpatchedRoot(tree, resource, directory))
+    return { ...at(`./${directory}`), assumed: true };
   const variables = isTemplated(path) && loadVariables(resource, postBuild, findAmong(siblingsOf(tree, declared)));
-  return (variables && substitute([resource], variables, resource, tree.memo).resources[0]) || resource;
+  if (!variables) return resource;
+  const [own] = substitute([{ ...resource, manifest: { path } }], variables, resource, tree.memo).resources;
+  return at(own?.manifest.path);
+}
+
+/** A shared root that gets its path from an overlay which is broken. The overlay's own directory is the likely one. */
+function isUnpatchedRoot(tree: Tree, resource: Resource, overlay: string): boolean {
+  const isShared = !isInside(resource.origin.place.file, overlay) && tree.kind(pathOf(resource)) === undefined;
+  return isShared && nameOf(resource.manifest) === DEFAULT_NAMESPACE && build(tree, overlay).failure !== undefined;
 }
 
 /** Only then can its build hold the other, which spares building every Kustomization twice. */

@@ -1,14 +1,6 @@
-import {
-  isMapping,
-  type Manifest,
-  type Mapping,
-  type Origin,
-  placeOf,
-  type Root,
-  type Tree,
-  valueAt,
-} from "../../model/index.js";
+import { type Manifest, type Mapping, type Origin, placeOf, type Root, type Tree, valueAt } from "../../model/index.js";
 import { KUSTOMIZE_GROUP, SOURCE_GROUP, VERSION_LABEL } from "../api.js";
+import { mergeValues } from "../merge.js";
 import { isTemplated } from "../path.js";
 import { artifactPath } from "../source/artifact.js";
 import { instanceSpec } from "../spec.js";
@@ -69,13 +61,4 @@ function syncSource(kind: string, metadata: Mapping, { url = "", ref = "" }: Syn
       ? { endpoint: url, bucketName: ref }
       : { url, ref: ref ? { [kind === "OCIRepository" ? "tag" : "name"]: ref } : {} };
   return { apiVersion: `${SOURCE_GROUP}/v1`, kind, metadata, spec };
-}
-
-/** As Helm merges values: mappings key by key, all else whole. */
-function mergeValues(base: Mapping, overlay: Mapping): Mapping {
-  const merged = Object.entries(overlay).map(([key, value]) => {
-    const earlier = valueAt(base, key);
-    return [key, isMapping(earlier) && isMapping(value) ? mergeValues(earlier, value) : value];
-  });
-  return { ...base, ...Object.fromEntries(merged) };
 }

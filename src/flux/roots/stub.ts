@@ -2,15 +2,16 @@ import { kustomizationsIn } from "../../kustomize/file-name.js";
 import { isMapping, listAt, type Placed, type Root, stringAt, type Tree, type Value } from "../../model/index.js";
 import { baseName, joinPath, parentOf } from "../../tree/paths.js";
 import { loadYaml } from "../../yaml/parse.js";
-import { isSyncFile, rootOf } from "./found.js";
+import { isGenerated, isSyncFile, rootOf } from "./found.js";
 import { patched, syncKustomization } from "./generated.js";
 
-/** Sync files that hold only comments. Bootstrap will fill in a root that is named after their directory. */
+/** Sync files that hold only comments, or no longer parse. Bootstrap names the root after their directory. */
 export function stubRoots(tree: Tree): Root[] {
   return tree.files.filter(isSyncFile).flatMap((file) => {
     const directory = parentOf(file);
     const { documents, error } = loadYaml(tree, file);
-    if (directory === "." || error || documents.some((document) => document !== null)) return [];
+    if (directory === "." || (error && !isGenerated(tree, file)) || documents.some((document) => document !== null))
+      return [];
     const name = baseName(directory);
     const manifest = syncKustomization({ name, namespace: name }, "GitRepository", {
       path: `./${parentOf(directory)}`,

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
-import type { Failure, Tree, Unknown } from "../../model/index.js";
+import type { Failure, Place, Tree, Unknown } from "../../model/index.js";
 import { isInside, joinPath } from "../../tree/paths.js";
+import type { Reference } from "../spec.js";
 
 /** The files that a source serves to a Kustomization. */
 export interface Artifact {
@@ -11,6 +12,17 @@ export interface Artifact {
   /** The source does not produce it. */
   readonly failure?: Failure;
 }
+
+/** Who asks for an artifact, and for what. */
+export interface Asker {
+  readonly namespace: string;
+  /** Absent if it holds a variable. */
+  readonly path?: string;
+  /** Its reference to the source. */
+  readonly place: Place;
+}
+
+export type Resolve = (reference: Reference, asker: Asker) => Artifact;
 
 export function unseenArtifact(unknown: Unknown): Artifact {
   return { unseen: [{ directory: ".", unknown }] };

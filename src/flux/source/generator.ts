@@ -1,7 +1,8 @@
-import picomatch from "picomatch";
 import { nameOf, namespaceOf } from "../../kubernetes/manifest.js";
 import {
   type Failure,
+  goRegex,
+  type KeyPath,
   type Memo,
   type Place,
   placeOf,
@@ -9,130 +10,115 @@ import {
   type Tree,
   type Unknown,
 } from "../../model/index.js";
-import { baseName, isInside, joinPath, pathBelow } from "../../tree/paths.js";
+import { baseName, joinPath } from "../../tree/paths.js";
 import { artifactGeneratorSpec, type CopyOperation } from "../spec.js";
-import { type Artifact, artifactPath, unknownsAt } from "./artifact.js";
-import type { Resolve } from "./resolve.js";
+import { type Artifact, artifactPath, type Resolve, unknownsAt } from "./artifact.js";
+import { applyCopy, type Copy } from "./copy.js";
 import { assemble, Staging } from "./staging.js";
 
-/** One copy of an ArtifactGenerator, as source-watcher's `applyCopyOperation` makes it. */
-interface Copy {
-  readonly operation: CopyOperation;
+/** Where `@alias/pattern` leads. */
+interface Selection {
+  readonly source: Artifact;
   readonly pattern: string;
   /** The part of the pattern before its first wildcard. */
   readonly base: string;
-  readonly destination: string;
-  readonly source: Artifact;
   readonly place: Place;
 }
 
-const WILDCARD = /[*?[\]]/;
+type Captures = ReadonlyMap<string, string>;
 
-/** The ExternalArtifact that an ArtifactGenerator makes under a name. */
-export function generateArtifact(generator: Resource, name: string, resolve: Resolve, memo: Memo): Artifact {
-  const { sources, artifacts } = artifactGeneratorSpec(generator.manifest);
-  const index = artifacts.findIndex((artifact) => artifact.name === name);
-  const copies = (artifacts[index]?.copy ?? []).map((operation, position): Copy => {
-    const [, alias, written = ""] = /^@([^/]*)\/(.*)$/.exec(operation.from) ?? [];
+const CAPTURE = /\{(\w+)\}/g;
+
+/** Whether an ArtifactGenerator makes, or may make, an artifact of this name. */
+export function mayGenerate({ manifest }: Resource, namespace: string, name: string): boolean {
+  const { artifacts, pathPattern } = artifactGeneratorSpec(manifest);
+  return namespaceOf(manifest) === namespace && (!!pathPattern || artifacts.some((artifact) => artifact.name === name));
+}
+
+/** The ExternalArtifact that an ArtifactGenerator makes under a name, if it does. */
+export function generateArtifact(
+  generator: Resource,
+  name: string,
+  resolve: Resolve,
+  memo: Memo,
+): Artifact | undefined {
+  const { sources, artifacts, pathPattern } = artifactGeneratorSpec(generator.manifest);
+  const select = (expression: string, ...path: KeyPath): Selection => {
+    const [, alias = "", written = ""] = /^@([^/]*)\/(.*)$/.exec(expression) ?? [];
     const pattern = artifactPath(written);
     const segments = pattern.split("/");
-    const wild = segments.findIndex((segment) => WILDCARD.test(segment));
+    const wild = segments.findIndex((segment) => /[*?[\]{]/.test(segment));
     const base = wild < 0 ? pattern : joinPath(...segments.slice(0, wild));
-    const place = placeOf(generator, "spec", "artifacts", index, "copy", position, "from");
-    const reference = sources.find((source) => source.alias === alias) ?? { kind: "source", name: alias ?? "" };
-    const source = resolve(reference, { namespace: namespaceOf(generator.manifest), path: base, place });
+    const place = placeOf(generator, "spec", ...path);
+    const reference = sources.find((source) => source.alias === alias) ?? { kind: "source", name: alias };
     return {
-      operation,
+      source: resolve(reference, { namespace: namespaceOf(generator.manifest), path: base, place }),
       pattern,
       base,
-      source,
       place,
-      destination: artifactPath(operation.to.replace(/^@artifact\//, "")),
     };
-  });
+  };
 
+  for (const captures of pathPattern ? discover(select(pathPattern, "pathPattern"), memo) : [new Map()]) {
+    const fill = (text: string): string => text.replace(CAPTURE, (whole, key) => captures.get(key) ?? whole);
+    const index = artifacts.findIndex((artifact) => fill(artifact.name).toLowerCase() === name.toLowerCase());
+    const copies = artifacts[index]?.copy.map((written, position) => {
+      const operation: CopyOperation = { ...written, from: fill(written.from), to: fill(written.to) };
+      const destination = artifactPath(operation.to.replace(/^@artifact\//, ""));
+      return { ...select(operation.from, "artifacts", index, "copy", position, "from"), operation, destination };
+    });
+    if (copies) return copied(generator, copies, memo);
+  }
+  return undefined;
+}
+
+/** What `{name}` stands for in each directory that a `pathPattern` matches. */
+function discover({ source: { tree }, pattern }: Selection, memo: Memo): Captures[] {
+  if (!tree) return [];
+  return assemble(memo, [tree], pattern, () => {
+    let found = [{ directory: ".", captures: new Map<string, string>() }];
+    for (const segment of pattern.split("/")) {
+      found = found.flatMap(({ directory, captures }) =>
+        matching(tree, directory, segment).map((match) => ({
+          ...match,
+          captures: new Map([...captures, ...match.captures]),
+        })),
+      );
+    }
+    return found.map(({ captures }) => captures);
+  });
+}
+
+function matching(tree: Tree, parent: string, segment: string): { directory: string; captures: Captures }[] {
+  const names = Array.from(segment.matchAll(CAPTURE), ([, name = ""]) => name);
+  const pattern = goRegex(`\\Q${segment.replace(CAPTURE, "\\E(.+)\\Q").replaceAll("*", "\\E.*\\Q")}\\E`);
+  return tree.list(parent).flatMap((directory) => {
+    const matcher = pattern?.matcher(baseName(directory));
+    if (tree.kind(directory) !== "directory" || !matcher?.matches()) return [];
+    return { directory, captures: new Map(names.map((name, index) => [name, matcher.group(index + 1) ?? ""])) };
+  });
+}
+
+function copied(generator: Resource, copies: readonly (Copy & Selection)[], memo: Memo): Artifact {
   const unseen = copies.flatMap((copy) =>
     unknownsOf(copy).map((unknown) => ({ directory: copy.destination, unknown })),
   );
   const trees = copies.map(({ source }) => source.tree);
-  const { tree, unmatched } = assemble(
-    memo,
-    trees,
-    copies.map(({ operation }) => operation),
-    () => {
-      const staging = new Staging(memo);
-      const matched = copies.map((copy) => !copy.source.tree || applyCopy(staging, copy.source.tree, copy));
-      return { tree: staging.tree(), unmatched: matched.indexOf(false) };
-    },
-  );
-  const failure =
-    copies.find(({ source }) => source.failure)?.source.failure ?? nothingToCopy(generator, copies[unmatched]);
-  return { tree, unseen, failure };
+  const operations = copies.map(({ operation }) => operation);
+  const { tree, matched } = assemble(memo, trees, operations, () => {
+    const staging = new Staging(memo);
+    const matched = copies.map((copy) => !copy.source.tree || applyCopy(staging, copy.source.tree, copy));
+    return { tree: staging.tree(), matched };
+  });
+  const unmatched = copies.find((copy, index) => !matched[index] && unknownsOf(copy).length === 0);
+  const nothingToCopy: Failure | undefined = unmatched && {
+    message: `ArtifactGenerator ${nameOf(generator.manifest)} finds nothing to copy from ${unmatched.operation.from}`,
+    place: unmatched.place,
+  };
+  return { tree, unseen, failure: copies.find(({ source }) => source.failure)?.source.failure ?? nothingToCopy };
 }
 
-function unknownsOf({ operation: { from, to, strategy }, source, base, place }: Copy): Unknown[] {
+function unknownsOf({ operation: { from, to, strategy }, source, base, place }: Copy & Selection): Unknown[] {
   if (`${from}${to}`.includes("${")) return [{ reason: "unresolved-path", reference: from, place }];
   return strategy === "Extract" ? [{ reason: "generator", reference: from, place }] : unknownsAt(source, base);
-}
-
-function nothingToCopy(generator: Resource, copy: Copy | undefined): Failure | undefined {
-  if (!copy || unknownsOf(copy).length > 0) return undefined;
-  const message = `ArtifactGenerator ${nameOf(generator.manifest)} finds nothing to copy from ${copy.operation.from}`;
-  return { message, place: copy.place };
-}
-
-/** False if nothing matches, which fails the generator. */
-function applyCopy(staging: Staging, tree: Tree, { operation, pattern, base, destination }: Copy): boolean {
-  if (operation.strategy === "Extract") return true;
-  const keeps = notExcluded(operation.exclude, base);
-  const put = (path: string, target: string): void => {
-    // A merge overlays one values file on another. The first stays: it holds the identity, if either does.
-    const merges = operation.strategy === "Merge" && tree.kind(path) === "file" && staging.entries.has(target);
-    if (!merges) staging.copy(tree, path, target, keeps);
-  };
-
-  if (!WILDCARD.test(pattern)) {
-    const kind = tree.kind(pattern);
-    const nests =
-      kind !== "file" || operation.to.endsWith("/") || staging.entries.get(destination)?.kind === "directory";
-    if (kind && (kind !== "file" || keeps(pattern)))
-      put(pattern, nests ? joinPath(destination, baseName(pattern)) : destination);
-    return kind !== undefined;
-  }
-  const stripped = pattern === joinPath(base, "**") ? base : ".";
-  const matches = glob(tree, pattern).filter(keeps);
-  for (const path of matches) put(path, joinPath(destination, pathBelow(stripped, path)));
-  if (stripped === base) staging.mirror(destination, tree.origin(base));
-  return matches.length > 0;
-}
-
-/** Go's `fs.Glob`, in which `**` is one level like `*`. Directories match too, and are copied whole. */
-function glob(tree: Tree, pattern: string): string[] {
-  return pattern.split("/").reduce(
-    (directories, segment) => {
-      const matches = picomatch(segment.replace(/\*+/g, "*"), {
-        dot: true,
-        nobrace: true,
-        noextglob: true,
-        nonegate: true,
-      });
-      return directories.flatMap((directory) => tree.list(directory).filter((path) => matches(baseName(path))));
-    },
-    ["."],
-  );
-}
-
-/** An exclusion matches from the source's top, from the copied directory or, if it has no slash, the name alone. */
-function notExcluded(patterns: readonly string[], base: string): (path: string) => boolean {
-  const matchers = patterns.filter(Boolean).map((pattern) => ({
-    matches: picomatch(pattern, { dot: true, noextglob: true, nonegate: true }),
-    isName: !pattern.includes("/"),
-  }));
-  return (path) =>
-    !matchers.some(
-      ({ matches, isName }) =>
-        matches(path) ||
-        (isName && matches(baseName(path))) ||
-        (isInside(path, base) && matches(pathBelow(base, path))),
-    );
 }

@@ -2,8 +2,7 @@ import { namespaceOf } from "../../kubernetes/manifest.js";
 import { placeOf, type Resource, type Tree } from "../../model/index.js";
 import { joinPath } from "../../tree/paths.js";
 import { sourceSpec } from "../spec.js";
-import { type Artifact, artifactPath, unknownsAt } from "./artifact.js";
-import type { Resolve } from "./resolve.js";
+import { type Artifact, artifactPath, type Resolve, unknownsAt } from "./artifact.js";
 import { assemble, Staging } from "./staging.js";
 import { type Selection, sourceView } from "./view.js";
 

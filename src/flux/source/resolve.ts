@@ -1,34 +1,14 @@
 import { namespaceOf } from "../../kubernetes/manifest.js";
-import {
-  listAt,
-  type Place,
-  placeOf,
-  type RenderContext,
-  type Resource,
-  type SourceLocation,
-  stringAt,
-  type Unknown,
-} from "../../model/index.js";
+import { placeOf, type RenderContext, type Resource, type SourceLocation, type Unknown } from "../../model/index.js";
 import { maskCredentials } from "../../sops/index.js";
 import { joinPath } from "../../tree/paths.js";
 import { sourceKey } from "../dependencies.js";
 import { kustomizationSpec, type Reference, sourceSpec } from "../spec.js";
 import { addressOf } from "./address.js";
-import { type Artifact, artifactPath, unseenArtifact } from "./artifact.js";
-import { generateArtifact } from "./generator.js";
+import { type Artifact, type Asker, artifactPath, type Resolve, unseenArtifact } from "./artifact.js";
+import { generateArtifact, mayGenerate } from "./generator.js";
 import { withIncludes } from "./include.js";
 import { sourceView } from "./view.js";
-
-/** Who asks for an artifact, and for what. */
-export interface Asker {
-  readonly namespace: string;
-  /** Absent if it holds a variable. */
-  readonly path?: string;
-  /** Its reference to the source. */
-  readonly place: Place;
-}
-
-export type Resolve = (reference: Reference, asker: Asker) => Artifact;
 
 /** Sources may copy from each other in a ring. */
 const LONGEST_CHAIN = 3;
@@ -45,10 +25,10 @@ export function resolveArtifact(reference: Reference, asker: Asker, context: Ren
   if (depth > LONGEST_CHAIN) return unseen(key);
 
   if (reference.kind === "ExternalArtifact") {
-    const [generator] = context.filter("ArtifactGenerator", (candidate) =>
-      generates(candidate, namespace, reference.name),
-    );
-    return generator ? generateArtifact(generator, reference.name, resolve, context.tree.memo) : unseen(key);
+    const { name } = reference;
+    const generators = context.filter("ArtifactGenerator", (generator) => mayGenerate(generator, namespace, name));
+    const artifacts = generators.map((generator) => generateArtifact(generator, name, resolve, context.tree.memo));
+    return artifacts.find(Boolean) ?? unseen(key);
   }
   if (!["GitRepository", "OCIRepository", "Bucket"].includes(reference.kind)) return unseen(key);
 
@@ -72,13 +52,6 @@ export function resolveArtifact(reference: Reference, asker: Asker, context: Ren
   }
   if (source && include.length > 0) return withIncludes(context.tree, selection, source, resolve);
   return { tree: sourceView(context.tree, selection), unseen: [] };
-}
-
-function generates({ manifest }: Resource, namespace: string, name: string): boolean {
-  return (
-    namespaceOf(manifest) === namespace &&
-    listAt(manifest, "spec", "artifacts").some((artifact) => stringAt(artifact, "name") === name)
-  );
 }
 
 /** A source that was made by hand has no URL in the repository. Its name stands in, and its paths are the evidence. */

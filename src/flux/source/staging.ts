@@ -1,11 +1,15 @@
-import { enforceLimit, type Memo, remember, type Tree } from "../../model/index.js";
+import { enforceLimit, isMapping, type Memo, remember, type Tree } from "../../model/index.js";
 import { type Entry, EntryTree } from "../../tree/entry-tree.js";
+import { memoryEntry } from "../../tree/memory.js";
 import { joinPath, pathBelow } from "../../tree/paths.js";
+import { textOf } from "../../tree/text.js";
 import { entryOf, walk } from "../../tree/views.js";
+import { parseOnce } from "../../yaml/parse.js";
+import { mergeValues } from "../merge.js";
 
 /** The directory in which a controller puts an artifact together. Later copies overwrite earlier ones. */
 export class Staging {
-  readonly entries = new Map<string, Entry>();
+  readonly #entries = new Map<string, Entry>();
   readonly #directories = new Map<string, string>();
 
   constructor(private readonly memo: Memo) {}
@@ -14,10 +18,27 @@ export class Staging {
   copy(tree: Tree, from: string, to: string, keeps: (path: string) => boolean = () => true): void {
     for (const path of [from, ...walk(tree, from, keeps).filter(keeps)]) {
       const target = joinPath(to, pathBelow(from, path));
-      this.entries.set(target, entryOf(tree, path));
+      this.#entries.set(target, entryOf(tree, path));
       if (tree.kind(path) === "directory") this.#directories.set(target, tree.origin(path));
     }
-    enforceLimit("files", this.entries.size, `The artifact that copies ${tree.origin(from)}`);
+    enforceLimit("files", this.#entries.size, `The artifact that copies ${tree.origin(from)}`);
+  }
+
+  /** Lays a YAML file over the one that is there, as Helm merges values. */
+  merge(tree: Tree, from: string, to: string): void {
+    const earlier = this.#entries.get(to);
+    this.copy(tree, from, to);
+    if (earlier?.kind !== "file") return;
+    const [base, overlay] = [earlier.blob.text(), textOf(tree, from)].map(
+      (text) => parseOnce(tree, text, tree.origin(from), "kubernetes").documents[0],
+    );
+    if (!isMapping(base) || !isMapping(overlay)) return;
+    const merged = memoryEntry(JSON.stringify(mergeValues(base, overlay)));
+    if (merged.kind === "file") this.#entries.set(to, { ...merged, origin: earlier.origin });
+  }
+
+  isDirectory(path: string): boolean {
+    return this.#directories.has(path);
   }
 
   /** Notes that a directory's entries were copied one by one. */
@@ -31,7 +52,7 @@ export class Staging {
       override origin(path: string): string {
         return directories.get(path) ?? super.origin(path);
       }
-    })(this.entries, this.memo);
+    })(this.#entries, this.memo);
   }
 }
 

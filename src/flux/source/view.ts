@@ -1,5 +1,6 @@
 import { type EntryKind, type Memo, remember, type Tree, UnreadableFile } from "../../model/index.js";
 import { baseName, isInside, joinPath, leavesRoot, parentOf, pathBelow } from "../../tree/paths.js";
+import { textOf } from "../../tree/text.js";
 import { type IgnoreFile, type IgnoreRules, ignoreRules } from "./ignore.js";
 
 /** What a source object keeps of the files that it fetches. */
@@ -118,5 +119,5 @@ function ignoreFilesIn(tree: Tree, top: string): IgnoreFile[] {
   return tree.files
     .filter((file) => file.endsWith(".sourceignore") && baseName(file) === ".sourceignore" && isInside(file, top))
     .sort((a, b) => a.length - b.length)
-    .map((file) => ({ directory: pathBelow(top, parentOf(file)), text: tree.read(file) }));
+    .map((file) => ({ directory: pathBelow(top, parentOf(file)), text: textOf(tree, file) }));
 }

@@ -6,8 +6,6 @@ import { parseYaml } from "../../yaml/parse.js";
 
 const UNPRINTABLE = /[^\n\x20-\x7e\xa0-\ud7ff\ue000-\ufefe\uff00-\ufffd]/;
 const NOT_PLAIN = /^(?:[ #,[\]{}&*!|>'"%@`]|[-?](?: |$)|---|\.\.\.)|:(?: |$)| #| $/;
-/** Reads back as the same string, so there is no need to parse it. */
-const SURELY_TEXT = /^[a-zA-Z][\w./@-]{5,}$/;
 
 export interface PrintedScalar {
   readonly text: string;
@@ -15,14 +13,20 @@ export interface PrintedScalar {
   read(substituted: string, file: string): Value | undefined;
 }
 
-export function printScalar(value: string): PrintedScalar {
-  if (UNPRINTABLE.test(value) || (value.includes("\n") && / (?:\n|$)/.test(value))) {
-    return { text: JSON.stringify(value), read: readValue };
-  }
-  if (value.includes("\n")) return { text: value, read: (substituted) => substituted };
-  return { text: NOT_PLAIN.test(value) ? `'${value.replaceAll("'", "''")}'` : value, read: readValue };
+/** `inList` says that the scalar is an item, where more may follow the indicator than after a key. */
+export function printScalar(value: string, inList: boolean): PrintedScalar {
+  const read: PrintedScalar["read"] = (text, file) => {
+    if (isSurelyText(text)) return text;
+    const { documents } = parseYaml(inList ? `- ${text}` : `0: ${text}`, file, "kubernetes");
+    return valueAt(documents[0], 0);
+  };
+  if (UNPRINTABLE.test(value) || (value.includes("\n") && / (?:\n|$)/.test(value)))
+    return { text: JSON.stringify(value), read };
+  if (value.includes("\n")) return { text: value, read: (text) => text };
+  return { text: NOT_PLAIN.test(value) ? `'${value.replaceAll("'", "''")}'` : value, read };
 }
 
-function readValue(text: string, file: string): Value | undefined {
-  return SURELY_TEXT.test(text) ? text : valueAt(parseYaml(`value: ${text}`, file, "kubernetes").documents[0], "value");
+/** Most results are words, names or URLs, which need no parser. No keyword of YAML has more than five letters. */
+function isSurelyText(text: string): boolean {
+  return text.length > 5 && /^(?:[a-zA-Z/]|\.\/)/.test(text) && !NOT_PLAIN.test(text) && !UNPRINTABLE.test(text);
 }

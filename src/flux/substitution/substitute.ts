@@ -12,6 +12,7 @@ import {
   type Place,
   placeOf,
   type Resource,
+  remember,
   type Unknown,
   type Value,
   type VariableProblem,
@@ -39,7 +40,8 @@ interface OpenOrigin extends Origin {
 const OPT_OUT = `${KUSTOMIZE_GROUP}/substitute`;
 /** Near misses are searched among all variables, so only so many undefined ones get a suggestion. */
 const MOST_SUGGESTIONS = 100;
-const inertValues = (): WeakSet<object> => new WeakSet();
+const EXPRESSION = /\$[${]/;
+const searchedValues = (): WeakMap<object, boolean> => new WeakMap();
 
 /** `postBuild` substitution. An expression whose value cannot be seen stays as written, and is an unknown. */
 export function substitute(
@@ -48,7 +50,7 @@ export function substitute(
   owner: Resource,
   memo: Memo,
 ): Substituted {
-  const run = new Substitution(variables, openVariablesOf(owner), memo.table(inertValues));
+  const run = new Substitution(variables, openVariablesOf(owner), memo.table(searchedValues));
   const substituted = resources.map((resource) => (optsOut(resource.manifest) ? resource : run.resource(resource)));
   const { problems, failure } = run;
   return {
@@ -87,46 +89,48 @@ class Substitution {
   failure: Failure | undefined;
   /** Expressions that were left open or blank. A string that has one is not what Flux will parse. */
   #guesses = 0;
-  #strings = 0;
 
   constructor(
     private readonly variables: Variables,
     private readonly inherited: ReadonlySet<string>,
-    private readonly inert: WeakSet<object>,
+    private readonly searched: WeakMap<object, boolean>,
   ) {
     this.problems = [...variables.problems];
   }
 
   resource(resource: Resource): Resource {
     const open = new Set<string>();
-    const manifest = this.#value(resource.manifest, { resource, open, path: [] }, []);
+    const manifest = this.#value(resource.manifest, { resource, open, path: [] });
     if (!isMapping(manifest) || (manifest === resource.manifest && open.size === 0)) return resource;
     // No edit is recorded: a finding on a substituted field belongs where that field is written.
     const origin: OpenOrigin = { ...resource.origin, openVariables: open };
     return { ...resource, manifest, origin };
   }
 
-  #value(value: Value, site: Site, path: (string | number)[]): Value {
-    if (typeof value === "string")
-      return /\$[${]/.test(value) ? this.#string(value, { ...site, path: [...path] }) : value;
-    if (typeof value !== "object" || value === null || this.inert.has(value)) return value;
-    const stringsBefore = this.#strings;
-    const entries = Object.entries(value).map(([key, child = null]): [string, Value] => {
-      path.push(isList(value) ? Number(key) : key);
-      const entry: [string, Value] = [String(this.#value(key, site, path)), this.#value(child, site, path)];
-      path.pop();
-      return entry;
-    });
-    if (this.#strings > stringsBefore)
-      return isList(value) ? entries.map(([, item]) => item) : Object.fromEntries(entries);
-    // Overlays share their large values, such as a CRD's schema, so each is searched once in a run.
-    if (path.length < 2) this.inert.add(value);
-    return value;
+  #value(value: Value, site: Site): Value {
+    if (!this.#holdsExpression(value, site.path.length)) return value;
+    if (typeof value === "string") return this.#string(value, site);
+    const at = (key: string | number): Site => ({ ...site, path: [...site.path, key] });
+    if (isList(value)) return value.map((item, index) => this.#value(item, at(index)));
+    const entries = Object.entries(isMapping(value) ? value : {});
+    return Object.fromEntries(
+      entries.map(([key, child = null]) => [this.#value(key, at(key)), this.#value(child, at(key))]),
+    );
+  }
+
+  /** Overlays share their large values, such as a CRD's schema, so those near the top are searched once in a run. */
+  #holdsExpression(value: Value | undefined, depth: number): boolean {
+    if (typeof value === "string") return EXPRESSION.test(value);
+    if (typeof value !== "object" || value === null) return false;
+    const search = (): boolean =>
+      isList(value)
+        ? value.some((item) => this.#holdsExpression(item, depth + 1))
+        : Object.keys(value).some((key) => EXPRESSION.test(key) || this.#holdsExpression(value[key], depth + 1));
+    return depth < 2 ? remember(this.searched, value, search) : search();
   }
 
   #string(value: string, site: Site): Value {
-    this.#strings++;
-    const printed = printScalar(value);
+    const printed = printScalar(value, typeof site.path.at(-1) === "number");
     const parsed = parseText(printed.text);
     if ("offset" in parsed) {
       const [start = "${"] = /^\$\{[\w#!@*]{0,40}/.exec(printed.text.slice(parsed.offset)) ?? [];
@@ -177,6 +181,7 @@ class Substitution {
     if (this.inherited.has(name)) return this.#leaveOpen(name, site, name, "The parent Kustomization supplies it.");
     if (isDefaultOperator(operator)) return "";
     this.#guesses++;
+    if (isInFluxCrd(site)) return "";
     const suggestion = this.problems.length < MOST_SUGGESTIONS ? nearMiss(name, defined.keys()) : undefined;
     this.problems.push({
       cause: "undefined",
@@ -199,6 +204,11 @@ class Substitution {
       hint,
     });
   }
+}
+
+/** Flux's own CRD describes the syntax. The release that is strict about variables ships it with the opt-out. */
+function isInFluxCrd({ resource: { manifest } }: Site): boolean {
+  return kindOf(manifest) === "CustomResourceDefinition" && nameOf(manifest) === `kustomizations.${KUSTOMIZE_GROUP}`;
 }
 
 /** In a Secret's value, what does not look like a variable may be part of a password. */

@@ -8,7 +8,7 @@ import {
   type Value,
   type VariableProblem,
 } from "../../model/index.js";
-import { isCiphertext } from "../../sops/index.js";
+import { isCiphertext, isSopsText } from "../../sops/index.js";
 import { KUSTOMIZE_GROUP, markerPath, OPERATOR_GROUP } from "../api.js";
 import type { KustomizationSpec } from "../spec.js";
 
@@ -70,7 +70,7 @@ function isFilledElsewhere(source: Resource): boolean {
   const isShared = ["merge", "ifnotpresent", "ignore"].some((policy) =>
     markerPath(source.manifest, `${KUSTOMIZE_GROUP}/ssa`, policy),
   );
-  return isShared || dataOf(source).length === 0;
+  return isShared || source.assumed === true || dataOf(source).length === 0;
 }
 
 /** The entries of a ConfigMap or a Secret as the cluster would serve them, with no value where it is encrypted. */
@@ -94,7 +94,7 @@ export function findAmong(resources: readonly Resource[]): Lookup["find"] {
 }
 
 function plainText(value: Value | undefined): string | undefined {
-  if (isCiphertext(value)) return undefined;
+  if (isCiphertext(value) || (typeof value === "string" && isSopsText(value))) return undefined;
   return typeof value === "object" || value === undefined ? "" : String(value);
 }
 
