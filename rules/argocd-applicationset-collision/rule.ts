@@ -83,7 +83,7 @@ function repeated(set: Owner, { name, place, rows }: RefusedName, all: readonly 
       `name: none of them is created or updated.${others}`,
     remedy: `Put something in the name that tells the rows apart, or drop the extra row.\n${RENAMING}`,
     at: place,
-    label: `gives ${name} ${rows.length} times`,
+    label: `gives ${name} for ${rows.length} rows`,
     related: rows.slice(0, 3).map((row) => ({ at: row.place, label: `gives ${row.label}` })),
     subjects: [set],
   };

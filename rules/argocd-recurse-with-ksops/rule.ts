@@ -22,16 +22,14 @@ export default defineRule({
       if (!first) continue;
       const { owner, block } = first;
       const names = listed(affected.map((use) => use.owner.id.name));
+      // The other Applications of a template may need the block.
       const isShared =
         owner.resource.origin.template !== undefined && uses.length < (owner.parent?.children.length ?? 0);
       yield {
         message:
           `This directory block switches kustomize off for ${names}, so KSOPS never runs. Argo CD takes the generator ` +
           "for an object and the encrypted files as they are: every sync fails, and no Secret is decrypted.",
-        remedy:
-          `${hasKustomization(block) ? "Remove the directory block" : `Add a kustomization to ${block.directory} that lists the generator under generators, and remove the directory block`}. ` +
-          "The kustomization must reach every manifest that is applied today, or the rest is pruned.\n" +
-          "Do not just delete the generator: the sync would then store the ciphertext as the Secret's values.",
+        remedy: remedyFor(block),
         at: block.place,
         label: block.zero ? "counts here even with nothing set" : "makes this a plain directory",
         related: block.generators.slice(0, 3).map((at) => ({ at, label: "applied as an object instead of being run" })),
@@ -41,6 +39,16 @@ export default defineRule({
     }
   },
 });
+
+function remedyFor(block: OverridingDirectory): string {
+  const change = hasKustomization(block)
+    ? "Remove the directory block."
+    : `Add a kustomization to ${block.directory} that lists the generator under generators, and remove the directory block.`;
+  return (
+    `${change} The kustomization must reach every manifest that is applied today, or the rest is pruned.\n` +
+    "Do not just delete the generator: the sync would then store the ciphertext as the Secret's values."
+  );
+}
 
 function hasKustomization({ detected }: OverridingDirectory): boolean {
   return detected !== undefined && !detected.endsWith("Chart.yaml");

@@ -87,10 +87,9 @@ export function renderChart(
       failure: { message: `helm cannot render ${at.file}`, place: at, other: place, remedy },
     };
   }
+  const paths = [joinPath(directory, "values.yaml"), ...read];
   const hint = "Commit the dependency under charts/ to have it rendered.";
-  const unknowns = chart.missing.map(
-    (dependency): Unknown => ({ reason: "helm-chart", ...dependency, hint, paths: read }),
-  );
+  const unknowns = chart.missing.map((dependency): Unknown => ({ reason: "helm-chart", ...dependency, hint, paths }));
   const resources = objectsOf(result.output, chart, place, context);
   return {
     ...EMPTY_BUILD,

@@ -1,17 +1,25 @@
 import * as z from "zod/mini";
 import { isMapping, type Mapping, type Value } from "../model/index.js";
 
-// A field that is absent or of the wrong type reads as its Go zero value, so that one odd field never hides an owner.
-const string = z.catch(z.pipe(z.union([z.string(), z.number(), z.boolean()]), z.transform(String)), "");
-const flag = z.catch(z.boolean(), false);
-const mapping = z.catch(z.custom<Mapping>(isMapping), {});
-const list = <T extends z.core.SomeType>(item: T) => z.catch(z.array(item), []);
+/**
+ * A field that is absent or of the wrong type reads as its Go zero value, so that one odd field never hides an owner.
+ * Most are absent, and the default spares zod the error that it would build for each only to catch it.
+ */
+function orZero<T extends z.core.SomeType>(schema: T, zero: z.core.util.NoUndefined<z.output<T>>) {
+  return z.catch(z._default(schema, zero), zero);
+}
+
+function struct<T extends z.core.$ZodLooseShape>(shape: T) {
+  const object = z.object(shape);
+  return orZero(object, object.parse({}) as z.core.util.NoUndefined<z.output<typeof object>>);
+}
+
+const string = orZero(z.pipe(z.union([z.string(), z.number(), z.boolean()]), z.transform(String)), "");
+const flag = orZero(z.boolean(), false);
+const mapping = orZero(z.custom<Mapping>(isMapping), {});
+const list = <T extends z.core.SomeType>(item: T) => orZero(z.array(item), []);
 const values = list(z.custom<Value>());
 const optional = <T extends z.core.SomeType>(schema: T) => z.catch(z.optional(schema), undefined);
-const struct = <T extends z.core.$ZodLooseShape>(shape: T) => {
-  const object = z.object(shape);
-  return z.catch(object, () => object.parse({}));
-};
 
 const directory = struct({
   recurse: flag,
