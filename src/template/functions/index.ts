@@ -17,11 +17,10 @@ const TOLERANT = new Set(["list", "tuple", "dict", "append", "prepend", "default
 /** These change their first argument. */
 const MUTATORS = new Set(["set", "unset", "merge", "mergeOverwrite"]);
 
-/** These take more arguments than they declare. */
+/** These take more arguments than they declare, as does any function that declares none. */
 const VARIADIC = new Set([
-  ...["eq", "index", "print", "println", "printf", "urlquery", "quote", "squote", "cat", "default", "coalesce", "all"],
-  ...["any", "list", "tuple", "concat", "without", "slice", "dict", "pluck", "keys", "pick", "omit", "merge"],
-  ...["mergeOverwrite", "dig", "add", "mul", "max", "min"],
+  ...["eq", "index", "printf", "default", "without", "slice", "pluck", "pick", "omit", "merge", "mergeOverwrite"],
+  ...["dig", "mul", "max", "min"],
 ]);
 
 /** A `must` function returns the error at which its plain form panics: either stops the template. */
@@ -69,7 +68,7 @@ function resultOf(name: string, found: TemplateFunction | undefined, args: reado
   const fault = args.find((argument) => argument instanceof Fault);
   if (fault) return fault;
   if (!found) return new Opaque(name);
-  const isTooMany = args.length > found.length && found === standardFunction(name) && !VARIADIC.has(plainName(name));
+  const isTooMany = args.length > found.length && found.length > 0 && !VARIADIC.has(plainName(name));
   if (args.length < found.length || isTooMany) return new Fault(`wrong number of args for ${name}`);
   // Each argument takes a place on the stack.
   if (args.length > 10_000) return new Opaque(name);
