@@ -30,7 +30,8 @@ function* switchedOff({ before, after, acknowledged }: Update): Iterable<Report>
     severity: "warning",
     message: `${path.join(".")} of ${idText(after.id)} ${change}. If the chart templates its CRDs, Helm deletes them, and Kubernetes every instance.`,
     label: "the chart may drop its CRDs",
-    remedy: "First see that the live CRDs carry the annotation helm.sh/resource-policy: keep, then merge this change.",
+    remedy:
+      "First see that the live CRDs carry the annotation `helm.sh/resource-policy: keep`, then merge this change.",
     at: placeOf(after, "spec", "values", ...path),
     subjects: [after],
     allowDelete: [idText(after.id)],

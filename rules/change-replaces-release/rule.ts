@@ -27,7 +27,7 @@ function remedyFor({ id, before, successor }: Change): string {
     return `Keep the chart's name, and the release as it is: ${pins}. If a reinstall is meant, back up the release's volumes first.`;
   return [
     "To keep the release running under the new name:",
-    `1. In a merge of its own, set suspend: true on ${idText(id)}.`,
+    `1. In a merge of its own, set \`suspend: true\` on ${idText(id)}.`,
     "2. Wait until the cluster shows it as suspended: it then goes without uninstalling.",
     `3. Merge this change, with ${pins} on ${idText(successor.id)}.`,
   ].join("\n");

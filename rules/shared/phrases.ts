@@ -63,7 +63,7 @@ export function stepsToKeep(changes: readonly Change[], lead: Change): string {
   const [first, synced] =
     target.route === "prune" && guard
       ? [
-          `annotate ${namesOf(alike)} with ${guard.annotation}: ${guard.value}, where ${agree(alike, "it is", "they are")} now`,
+          `annotate ${namesOf(alike)} with \`${guard.annotation}: ${guard.value}\`, where ${agree(alike, "it is", "they are")} now`,
           owner,
         ]
       : orphaning(owner);

@@ -21,8 +21,8 @@ const MOST_ROUNDS = 10;
 /** One revision: its graph, and the variations on it that a plan needs. */
 export class Revision {
   readonly graph: Graph;
-  readonly #starts: readonly Start[];
-  readonly #settled: Round;
+  readonly #starts: Start[];
+  #settled: Round;
   readonly #sources: SourceLocator;
 
   /** With `base`, the revision is read as a change to that one: clusters and sources stay what they were. */
@@ -37,6 +37,14 @@ export class Revision {
     this.#sources = new SourceLocator(tree, settings, roots, base ? base.#sources : undefined);
     const renderer = new Renderer(tree, settings, this.#sources);
     this.#settled = settle({ engines, renderer, outside: companionsOf(this.#starts) }, this.#starts);
+    // A root may be known only by its build, so a change that breaks the build must not make the cluster vanish.
+    const broken = base?.graph.roots.filter(
+      (root) => !this.#settled.nodes.has(root.key) && this.renderedBy(root)?.failure,
+    );
+    if (broken?.length) {
+      this.#starts.push(...broken.flatMap((root) => this.#startOf(root)));
+      this.#settled = settle({ engines, renderer, outside: companionsOf(this.#starts) }, this.#starts);
+    }
     this.graph = assemble(this.#settled);
   }
 

@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import {
   annotated,
   application,
+  bootstrap,
   claim,
   configMap,
   deployment,
@@ -116,4 +117,17 @@ describe("a broken build", () => {
     const result = planOf({ ...wiki(), ...BROKEN }, { "wiki/notes.yaml": null });
     expect(findingsOf(result)).toEqual([`warning change-unchecked ${OWNERS}:8`]);
   });
+});
+
+test("a root that is known only by its build is still reported when a change breaks that", () => {
+  const [source, root] = bootstrap()["clusters/prod/flux-system/gotk-sync.yaml"];
+  const patches = [{ patch: JSON.stringify(root) }];
+  const base = {
+    "common/sync.yaml": [source, fluxKustomization("flux-system", "./unset")],
+    "clusters/prod/kustomization.yaml": kustomization(["../../common/sync.yaml"], { patches }),
+  };
+  const broken = kustomization(["../../common/sync.yaml", "gone.yaml"], { patches });
+  expect(findingsOf(planOf(base, { "clusters/prod/kustomization.yaml": broken }))).toContain(
+    "error build-failure clusters/prod/kustomization.yaml:5",
+  );
 });
