@@ -19,6 +19,7 @@ export default defineRule({
         at: { file },
         label: "not encrypted",
         subjects: [file],
+        cause: `unencrypted ${file}`,
       };
     }
   },
@@ -34,8 +35,9 @@ function leftoverAt(tree: Tree, file: string): Leftover | undefined {
   if (name.startsWith(".decrypted~")) return { maker: "an editor's SOPS extension", ignore: ".decrypted~*" };
 
   const [, stem = "", mark, extension = ""] = /^(.*)\.(dec|decrypted)(\.\w+)?$/.exec(name) ?? [];
-  // Other things end in `.dec`, so the name must be that of a file of values, or of an encrypted neighbour.
-  if (mark && (VALUES.test(extension || stem) || encrypted(stem + extension))) {
+  // `dec` is also December, and the extension of other formats.
+  const isValues = VALUES.test(extension || stem) && (mark !== "dec" || !extension || holdsCredential(tree, file));
+  if (mark && (isValues || encrypted(stem + extension))) {
     return {
       maker: mark === "dec" ? "helm-secrets" : "an editor or a script",
       ignore: `*.${mark}${extension && ".*"}`,

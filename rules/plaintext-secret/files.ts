@@ -16,8 +16,11 @@ export interface Exposed {
   readonly fields: readonly Field[];
 }
 
-/** A name that promises encryption. `.sops.yaml` is the config, and `db.sops.yaml.tmpl` a template. */
-export const ENCRYPTED_NAME = /[^/]\.(?:sops|enc)\.(?:ya?ml|json|env|ini)$|(?:^|\/)\.(?:sops|enc)\.env$/;
+/** `.sops.yaml` itself is the config, and `db.sops.yaml.tmpl` or `db.sops.example.yaml` is to be filled in first. */
+export function isNamedEncrypted(file: string): boolean {
+  const suffixes = /(?:[^/]\.(?:sops|enc)|\.(?:sops|enc)(?=\.env$))(\.[^/]+)$/.exec(file)?.[1] ?? "";
+  return /\.(?:ya?ml|json|env|ini)$/.test(suffixes) && !/example|sample|template|tmpl|dist/.test(suffixes);
+}
 
 /** The readable values of one document in a file that has SOPS metadata, or a name that promises it. */
 export function exposedIn(document: ValuesDocument, file: readonly ValuesDocument[]): Exposed {
@@ -38,7 +41,7 @@ export function exposedIn(document: ValuesDocument, file: readonly ValuesDocumen
     const forgotten = readable(entries).filter((entry) => {
       // Where its neighbours are encrypted, the scope picks keys on purpose.
       if (!encrypts(entries.filter(({ path }) => path[0] === entry.path[0]))) return true;
-      return !sops.scope.exempts && exposureOf(entry) !== "setting";
+      return !sops.scope.exempts && exposureOf(entry) === "credential";
     });
     return { fault: "out-of-scope", fields: forgotten };
   }

@@ -11,7 +11,7 @@ import {
   sopsFiles,
   type Tree,
 } from "../../src/kit/index.js";
-import { ENCRYPTED_NAME, exposedIn, type Fault } from "./files.js";
+import { exposedIn, type Fault, isNamedEncrypted } from "./files.js";
 
 const ROTATE = "If it has been pushed, change the secret too: history keeps it.";
 
@@ -35,7 +35,7 @@ export default defineRule({
   severity: "error",
   summary: "A secret value can be read in the repository.",
   *check({ graph: { tree, owners } }) {
-    const promised = new Set([...sopsFiles(tree), ...tree.files.filter((file) => ENCRYPTED_NAME.test(file))]);
+    const promised = new Set([...sopsFiles(tree), ...tree.files.filter(isNamedEncrypted)]);
     for (const file of promised) {
       const documents = readValues(tree, file);
       for (const document of documents) {
@@ -70,6 +70,7 @@ function* reportOn(fields: readonly Field[], file: string, why: string, remedy: 
     label: first.path[0] === "data" ? "base64 is not encryption" : "readable",
     related: others.map(({ place }) => ({ at: place, label: "readable too" })),
     subjects: [first, ...others].map(({ path }) => `${file} ${path.join(".")}`),
+    cause: `unencrypted ${file}`,
   };
 }
 

@@ -19,6 +19,7 @@ export default defineRule({
         label: "private key",
         related: others.map(({ place }) => ({ at: place, label: "another private key" })),
         subjects: [key, ...others].map((_, index) => `${file} key ${index + 1}`),
+        cause: `unencrypted ${file}`,
       };
     }
   },

@@ -2,7 +2,9 @@ import {
   type AppliedObject,
   annotationOf,
   forEachLeaf,
+  type Input,
   isCiphertext,
+  isSopsFile,
   isSopsText,
   type KeyPath,
   type Owner,
@@ -22,35 +24,45 @@ export interface Arrival {
 }
 
 export function arrivalsAt(owner: Owner, tree: Tree): Arrival[] {
-  const files = owner.inputs.flatMap(({ file, role }): Arrival[] => {
-    const route = ROUTES[role];
-    // Flux decrypts the inputs of secretGenerator and patches before it builds, but never those of configMapGenerator.
-    if (!route || (owner.decrypts && (route !== "config-map" || owner.engine !== "flux"))) return [];
-    const sops = readValues(tree, file).find((document) => document.sops)?.sops;
-    return sops ? [{ route, place: sops.place }] : [];
-  });
+  const inputs = encryptedInputs(owner, tree);
   if (owner.failure) {
-    if (owner.failure.cause !== "ciphertext") return [];
-    return files.length > 0 ? files : [{ route: "manifest", place: owner.failure.place }];
+    return owner.failure.cause === "ciphertext" ? [...inputs, { route: "manifest", place: owner.failure.place }] : [];
   }
+  const objects = owner.objects.filter((object) => !isExempt(object));
+  // An input counts only if something of it is left: an overlay may have replaced or removed it.
+  const files = inputs.length > 0 && objects.some(holdsCiphertext) ? inputs : [];
   const known = new Set(files.map(({ place }) => place.file));
-  const objects = owner.objects.filter((object) => !isExempt(object)).flatMap((object) => inObject(object, tree));
-  return [...objects.filter(({ place }) => !known.has(place.file)), ...files];
+  const written = objects.filter(({ origin }) => !origin.generator).flatMap((object) => inObject(object, tree));
+  return [...written.filter(({ place }) => !known.has(place.file)), ...files];
 }
 
-const ROUTES: Readonly<Record<string, Arrival["route"]>> = {
+const ROUTES: Partial<Record<Input["role"], Arrival["route"]>> = {
   secretGenerator: "generator",
   configMapGenerator: "config-map",
   patch: "patch",
 };
 
-/** An operator decrypts it on the cluster, or its author has asked Flux not to. */
+function encryptedInputs({ inputs, decrypts, engine }: Owner, tree: Tree): Arrival[] {
+  return inputs.flatMap(({ file, role }) => {
+    const route = ROUTES[role];
+    // Flux decrypts the inputs of secretGenerator and patches before it builds, but never those of configMapGenerator.
+    if (!route || (decrypts && (route !== "config-map" || engine !== "flux")) || !isSopsFile(tree, file)) return [];
+    const sops = readValues(tree, file).find((document) => document.sops)?.sops;
+    return sops ? [{ route, place: sops.place }] : [];
+  });
+}
+
+/** KSOPS or an operator decrypts it, or its author has asked Flux not to. */
 function isExempt({ id, manifest, origin }: AppliedObject): boolean {
   return (
-    origin.generator !== undefined ||
+    origin.generator === "ksops" ||
     /sops/i.test(id.kind + id.group) ||
     annotationOf(manifest, "kustomize.toolkit.fluxcd.io/decrypt")?.toLowerCase() === "disabled"
   );
+}
+
+function holdsCiphertext(object: AppliedObject): boolean {
+  return JSON.stringify([object.manifest, secretFields(object).map(({ value }) => value)]).includes("ENC[AES256_GCM,");
 }
 
 function inObject(object: AppliedObject, tree: Tree): Arrival[] {

@@ -1,4 +1,4 @@
-import { defineRule, groupBy, listed, type Owner, placeOf, type Report } from "../../src/kit/index.js";
+import { argocdDetails, defineRule, groupBy, listed, type Owner, placeOf, type Report } from "../../src/kit/index.js";
 import { type Arrival, arrivalsAt } from "./ciphertext.js";
 
 type Words = Pick<Report, "message" | "remedy">;
@@ -9,8 +9,7 @@ export default defineRule({
   summary: "SOPS ciphertext reaches an owner that does not decrypt it.",
   *check({ graph }) {
     for (const owner of graph.owners) {
-      // helmfile-secrets-mismatch speaks for Helmfile.
-      if (owner.engine === "helmfile") continue;
+      if (hasOwnRule(owner)) continue;
       const byCause = groupBy(arrivalsAt(owner, graph.tree), ({ route }) =>
         route === "stray" || (route === "config-map" && owner.engine === "flux") ? route : "undecrypted",
       );
@@ -33,6 +32,12 @@ export default defineRule({
     }
   },
 });
+
+/** The Helmfile, `directory` and KSOPS rules name the cause more exactly. */
+function hasOwnRule(owner: Owner): boolean {
+  const { overridingDirectories = [], strayGenerators = [] } = argocdDetails(owner) ?? {};
+  return owner.engine === "helmfile" || overridingDirectories.length + strayGenerators.length > 0;
+}
 
 const WORDS = {
   undecrypted: (owner: Owner, files: string, arrivals: readonly Arrival[]): Words => ({

@@ -1,5 +1,6 @@
-import { type Location, remember, type Tree, UnreadableFile } from "../model/index.js";
-import { applyMasks, MASK, type Mask } from "../sops/index.js";
+import { type Location, remember, type Tree } from "../model/index.js";
+import { applyMasks, MASK, type Mask, readValues } from "../sops/index.js";
+import { textOf } from "../tree/text.js";
 import { splitDocuments } from "../yaml/documents.js";
 import type { Span } from "../yaml/locate.js";
 import { DIRECTIVE } from "./comments.js";
@@ -16,20 +17,13 @@ export function excerptOf(tree: Tree, file: string, span: Span): Excerpt {
   const line = lines[span.line - 1]?.trimEnd();
   if (!line) return undefined;
   const start = lines.slice(0, -1).reduce((offset, { length }) => offset + length + 1, 0);
-  const masks = isStructured(file) ? masksOnLine(tree, file, text, start, line) : assignmentMasks(file, lines);
+  const masks = isStructured(file)
+    ? masksOnLine(tree, file, text, start, line)
+    : assignmentMasks(tree, file, span.line, line);
   const marked = line.slice(span.column - 1, span.column - 1 + span.length);
   const shown = quotable(marked);
   const all = masks ?? (shown ? [{ start: 0, end: line.length, text: "" }] : undefined);
   return all && excerpt(line, all, span, shown);
-}
-
-function textOf(tree: Tree, file: string): string {
-  try {
-    return tree.read(file);
-  } catch (error) {
-    if (error instanceof UnreadableFile) return "";
-    throw error;
-  }
 }
 
 /** With offsets from the start of the line. */
@@ -43,20 +37,17 @@ function masksOnLine(tree: Tree, file: string, text: string, start: number, line
     .map((mask) => ({ ...mask, start: mask.start + shift, end: mask.end + shift }));
 }
 
-/** Of the last of these lines of a dotenv or INI file, only the key is shown. */
-function assignmentMasks(file: string, lines: readonly string[]): Mask[] | undefined {
-  const line = lines.at(-1)?.trimEnd() ?? "";
+/** Of a line of a dotenv or INI file, only the key is shown. */
+function assignmentMasks(tree: Tree, file: string, number: number, line: string): Mask[] | undefined {
   const [key] = /^\s*(?:export )?[A-Za-z_][\w.-]*\s*=\s*(?=[^=\s])/.exec(line) ?? [];
-  // After an open quote or a backslash, what looks like a key may be the rest of a value.
-  const continues = lines.slice(0, -1).some((above) => /=\s*(?:"[^"]*|'[^']*|""".*|`[^`]*)$|\\\r?$/.test(above));
-  if (!key || continues || !/\.(?:env|ini|properties)(?:\.|$)/.test(file)) return undefined;
-  return [{ start: key.length, end: line.length, text: MASK }];
+  const isField = readValues(tree, file).some(({ fields }) => fields.some(({ place }) => place.line === number));
+  return key && isField ? [{ start: key.length, end: line.length, text: MASK }] : undefined;
 }
 
-/** The part of the marked text that the message quotes anyway: a variable, or a suppression without its reason. */
+/** What may be shown of masked text that is marked: a suppression without its reason, or a variable in capitals. */
 function quotable(marked: string): string {
   const directive = DIRECTIVE.exec(marked);
-  return directive?.index === 0 ? directive[0] : (/^\$\{\w+\}$/.exec(marked)?.[0] ?? "");
+  return directive?.index === 0 ? directive[0] : (/^\$\{[A-Z][A-Z_]+\d*\}$/.exec(marked)?.[0] ?? "");
 }
 
 /** Masks before the mark are fitted to the room that they cover, so that the column still points at the right text. */

@@ -1,19 +1,34 @@
 import { isKustomizationFile } from "../kustomize/file-name.js";
 import { isList, isMapping, stringAt, type Value } from "../model/index.js";
-import { hasSopsMetadata, MASK, type Mask, maskDocument, masksIn, type Secrecy } from "../sops/index.js";
+import {
+  hasSopsMetadata,
+  MASK,
+  type Mask,
+  maskAssignments,
+  maskDocument,
+  masksIn,
+  type Secrecy,
+} from "../sops/index.js";
 import { baseName } from "../tree/paths.js";
 import { isYamlFile, type Token, tokensOf } from "./tokens.js";
 
 const DECRYPTED_NAME = /\.dec(?:rypted)?(?:[.~]|$)/;
 const SECRET_NAME = /secret|credential|.\.(?:sops|enc)\./i;
+/** Also where they are commented out. */
+const SECRET_WORDS = /\b(?:Secret|secretGenerator|stringData|values)\b/;
 const TOOL_CONFIG = /^\.(?:sops|gitops-lint)\.ya?ml$/;
 const HELMFILE_KEYS = ["releases", "helmfiles", "environments", "bases", "templates", "helmDefaults"];
 
 /** The masks for one document of a YAML or JSON file. Undefined if it does not parse: nothing in it is then known to be safe. */
 export function yamlMasks(file: string, source: string): Mask[] | undefined {
   const attempt = (text: string): Mask[] | undefined => {
-    const values = masksIn(text, (document) => maskDocument(document, secrecyOf(file, document)));
-    return values && [...values, ...tokenMasks(text, values)].sort((a, b) => a.start - b.start);
+    let isOpen = !SECRET_WORDS.test(text);
+    const values = masksIn(text, (document) => {
+      const secrecy = secrecyOf(file, document);
+      isOpen &&= secrecy === "open";
+      return maskDocument(document, secrecy);
+    });
+    return values && inOrder(values, tokenMasks(text, values, isOpen && values.length === 0));
   };
   if (!source.includes("{{")) return attempt(source);
   return (file.endsWith(".gotmpl") ? undefined : attempt(source)) ?? attemptTemplate(source, attempt);
@@ -30,14 +45,15 @@ function secrecyOf(file: string, document: Value): Secrecy {
   return HELMFILE_KEYS.some((key) => document[key] !== undefined) ? "open" : "values";
 }
 
-/** Comments may hold an old password, and a password that starts with `!` or `&` is read as a tag or an anchor. */
-function tokenMasks(text: string, values: readonly Mask[]): Mask[] {
+/** Near a secret a comment may hold an old one, and a password that starts with `!` or `&` is read as a tag or an anchor. */
+function tokenMasks(text: string, values: readonly Mask[], keepsComments: boolean): Mask[] {
   const starts = new Set(values.map(({ start }) => start));
   const tokens = [...tokensOf(text)];
   const names = (next: Token | undefined, line: number): boolean =>
     next?.line === line && next.type === "content" && /^[\w./$]/.test(next.text) && !starts.has(next.offset);
   return tokens.flatMap(({ type, text: written, offset, line }, index) => {
     const end = offset + written.trimEnd().length;
+    if (type === "comment" && keepsComments && maskAssignments(written) === written) return [];
     if (type === "comment") return [{ start: offset, end, text: "" }];
     return type === "property" && !names(tokens[index + 1], line) ? [{ start: offset + 1, end, text: MASK }] : [];
   });
@@ -54,7 +70,18 @@ function attemptTemplate(source: string, attempt: (text: string) => Mask[] | und
     return " ".repeat(line.length);
   });
   const masks = attempt(filled.replaceAll("\0", "x"));
-  return masks && [...masks, ...hidden].sort((a, b) => a.start - b.start);
+  return masks && inOrder(hidden, masks);
+}
+
+/** Of masks that overlap, the one that starts first reaches to the end of both. */
+function inOrder(...lists: readonly Mask[][]): Mask[] {
+  const masks: Mask[] = [];
+  for (const mask of lists.flat().sort((a, b) => a.start - b.start)) {
+    const last = masks.at(-1);
+    if (!last || mask.start >= last.end) masks.push(mask);
+    else masks[masks.length - 1] = { start: last.start, end: Math.max(last.end, mask.end), text: MASK };
+  }
+  return masks;
 }
 
 export function isStructured(file: string): boolean {

@@ -1,4 +1,5 @@
-import { isMapping, type Tree, UnreadableFile, type Value, valueAt } from "../model/index.js";
+import { isMapping, type Tree, type Value, valueAt } from "../model/index.js";
+import { textOf } from "../tree/text.js";
 
 /** How every value that sops encrypts begins. */
 export const CIPHERTEXT_MARK = "ENC[AES256_GCM,";
@@ -25,10 +26,5 @@ export function isSopsText(text: string): boolean {
 
 /** As `isSopsText`. False for a file that cannot be read. */
 export function isSopsFile(tree: Tree, file: string): boolean {
-  try {
-    return isSopsText(tree.read(file));
-  } catch (error) {
-    if (error instanceof UnreadableFile) return false;
-    throw error;
-  }
+  return isSopsText(textOf(tree, file));
 }

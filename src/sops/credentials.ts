@@ -15,8 +15,16 @@ const URL_PARAMETER = /([?&][\w-]{0,40}(?:token|key|secret|password|sig|signatur
 const AGE_KEY = /(AGE-SECRET-KEY-)[0-9A-Z-]+/gi;
 const ARMOURED_KEY = /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)[\s\S]+?(?=-----END |$)/g;
 
+/** The mark of a private key in base64, at each of the three alignments. A line may wrap after any four characters. */
+export const ENCODED_KEY = new RegExp(
+  ["AGE-SECRET-KEY-", " PRIVATE KEY-----", " PRIVATE KEY BLOCK"]
+    .flatMap((mark) => [0, 1, 2].map((skipped) => mark.slice(skipped).match(/.../g)?.map(btoa).join("\\s*")))
+    .join("|"),
+);
+
 /** Masks what is a credential wherever it stands: a private key, and the user, password or token in a URL. */
 export function maskCredentials(text: string): string {
+  if (ENCODED_KEY.test(text)) return MASK;
   return text
     .replace(URL_USER, `$1${MASK}@`)
     .replace(URL_PASSWORD, `$1${MASK}@`)
@@ -35,5 +43,5 @@ export function maskAssignments(text: string): string {
     }
     return line;
   };
-  return /[:=-]/.test(text) ? maskCredentials(text).split("\n").map(cut).join("\n") : text;
+  return maskCredentials(text).split("\n").map(cut).join("\n");
 }

@@ -1,4 +1,4 @@
-import { type Mapping, type Place, remember, type Tree, UnreadableFile } from "../model/index.js";
+import { type Mapping, type Place, remember, type Tree } from "../model/index.js";
 import { type Field, readFields, settingOf } from "./fields.js";
 import { type KeyGroups, recipientsOf } from "./recipients.js";
 import { type Scope, scopeOf } from "./scope.js";
@@ -26,22 +26,17 @@ const documents = (): Map<string, ValuesDocument[]> => new Map();
 /** A file's values. Empty if it cannot be read, or is in none of sops's formats. */
 export function readValues(tree: Tree, file: string): readonly ValuesDocument[] {
   if (tree.kind(file) !== "file") return [];
-  try {
-    return remember(tree.memo.table(documents), `${tree.id(file)} ${file}`, () =>
-      readFields(tree, file).map(({ metadata, ...document }) => {
-        const [first] = metadata;
-        if (!first || !settingOf(metadata, "mac")) return document;
-        const place = document.content ? { ...document.place, path: ["sops"] } : first.place;
-        return {
-          ...document,
-          sops: { place, scope: scopeOf(metadata, tree.memo), recipients: recipientsOf(metadata) },
-        };
-      }),
-    );
-  } catch (error) {
-    if (error instanceof UnreadableFile) return [];
-    throw error;
-  }
+  return remember(tree.memo.table(documents), `${tree.id(file)} ${file}`, () =>
+    readFields(tree, file).map(({ metadata, ...document }) => {
+      const [first] = metadata;
+      if (!first || !settingOf(metadata, "mac")) return document;
+      const place = document.content ? { ...document.place, path: ["sops"] } : first.place;
+      return {
+        ...document,
+        sops: { place, scope: scopeOf(metadata, tree.memo), recipients: recipientsOf(metadata) },
+      };
+    }),
+  );
 }
 
 const CIPHERTEXT = /ENC\[AES256_GCM,/;

@@ -9,8 +9,10 @@ import {
   within,
 } from "../model/index.js";
 import { baseName } from "../tree/paths.js";
+import { textOf } from "../tree/text.js";
 import { loadYaml } from "../yaml/parse.js";
 import { hasSopsMetadata } from "./ciphertext.js";
+import { continuations } from "./continuations.js";
 
 export interface Field {
   readonly path: KeyPath;
@@ -31,7 +33,7 @@ export interface Fields {
 
 /** A file in whichever of sops's formats it is. Empty if it is in none. */
 export function readFields(tree: Tree, file: string): Fields[] {
-  const text = tree.read(file);
+  const text = textOf(tree, file);
   const extension = baseName(file)
     .split(".")
     .findLast((part) => /^(?:env|ini|ya?ml|json)$/.test(part));
@@ -63,7 +65,7 @@ function yamlDocument(content: Mapping, place: Place): Fields {
 function dotenvDocument(text: string, file: string): Fields {
   const fields: Field[] = [];
   const metadata: Field[] = [];
-  for (const [index, line] of text.split(/\r?\n/).entries()) {
+  for (const [index, line] of linesOf(text)) {
     const [, key, value = ""] = /^(?:export )?\s*([^\s#=]+)\s*=(.*)$/.exec(line) ?? [];
     if (key === undefined) continue;
     const place = { file, line: index + 1 };
@@ -77,7 +79,7 @@ function iniDocument(text: string, file: string): Fields {
   const fields: Field[] = [];
   const metadata: Field[] = [];
   let section = "DEFAULT";
-  for (const [index, line] of text.split(/\r?\n/).entries()) {
+  for (const [index, line] of linesOf(text)) {
     section = /^\s*\[(.*)\]/.exec(line)?.[1] ?? section;
     const [, key, value = ""] = /^\s*([^\s#;[=:][^=:]*)[=:](.*)$/.exec(line) ?? [];
     if (key === undefined) continue;
@@ -86,6 +88,12 @@ function iniDocument(text: string, file: string): Fields {
     else fields.push({ ...field, path: [section, key.trimEnd()] });
   }
   return { place: { file }, fields, metadata };
+}
+
+function linesOf(text: string): [index: number, line: string][] {
+  const lines = text.split(/\r?\n/);
+  const skipped = continuations(lines);
+  return [...lines.entries()].filter(([index]) => !skipped.has(index));
 }
 
 /** `age__list_0__map_recipient` is `age`, 0, `recipient`. */

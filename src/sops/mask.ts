@@ -1,6 +1,7 @@
 import { isList, isMapping, type Manifest, type Mapping, mappingAt, stringAt, type Value } from "../model/index.js";
 import { MASK, maskAssignments, namesCredential } from "./credentials.js";
 import { applyMasks, masksIn } from "./mask-source.js";
+import { strayKeys } from "./secret-fields.js";
 
 /**
  * What is known of a value from where it stands. A `secret` is masked. In `values`, such as a chart's, any text
@@ -77,13 +78,12 @@ function isSecretData(parent: Mapping, key: string, field: Value): boolean {
   return parent.kind === "Secret" && (key === "data" || (isMapping(parent.metadata) && !ENVELOPE.test(key)));
 }
 
-/** The entries of a Secret are text. Anything else is a value that YAML took for structure, as in `{token:abc}`. */
+/** The entries of a Secret are text. Anything else is a value that YAML took for structure. */
 function maskData(data: Value): Value {
   const hidden = (value: Value | undefined): Value => (value === null || value === "" ? value : MASK);
   if (!isMapping(data)) return hidden(data);
-  return Object.fromEntries(
-    Object.entries(data).map(([key, value]) => [/^[\w.${}-]+$/.test(key) ? key : MASK, hidden(value)]),
-  );
+  const strays = strayKeys(data);
+  return Object.fromEntries(Object.entries(data).map(([key, value]) => [strays.has(key) ? MASK : key, hidden(value)]));
 }
 
 function isCredential(parent: Mapping, key: string, field: Value): boolean {

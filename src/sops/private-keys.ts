@@ -1,4 +1,5 @@
 import type { Place, Tree } from "../model/index.js";
+import { ENCODED_KEY } from "./credentials.js";
 import { isUsablePgpKey } from "./openpgp.js";
 import { filesMatching } from "./search.js";
 
@@ -13,13 +14,11 @@ interface Found extends Omit<PrivateKey, "place"> {
   readonly offset: number;
 }
 
-const MARKS = ["AGE-SECRET-KEY-", "PGP PRIVATE KEY BLOCK"];
 const AGE_KEY = /(AGE-SECRET-KEY-(?:PQ-)?)1([0-9A-Z]{58})/g;
 const PGP_KEY = /-----BEGIN (PGP PRIVATE KEY BLOCK)-----((?:(?!-----)[\s\S])*)-----END \1/g;
 /** Base64 may be wrapped over lines. */
 const BASE64 = /[\w+/]{40,}(?:\s+[\w+/]{4,}(?![\w+/]*[:.-]))*/g;
-const ENCODED_MARK = new RegExp(MARKS.flatMap(encodings).join("|"));
-const ANY_MARK = new RegExp([...MARKS, ENCODED_MARK.source].join("|"));
+const ANY_MARK = new RegExp(`AGE-SECRET-KEY-|PGP PRIVATE KEY|${ENCODED_KEY.source}`);
 
 /** The age and PGP private keys that anyone who can read the repository could use. */
 export function privateKeysIn(tree: Tree): PrivateKey[] {
@@ -34,14 +33,6 @@ export function privateKeysIn(tree: Tree): PrivateKey[] {
         }
         return { ...key, place: { file, line, column: offset - lineStart + 1 } };
       });
-  });
-}
-
-/** What a text becomes in base64 at each of its three alignments, less the ends that depend on its neighbours. */
-function encodings(text: string): string[] {
-  return [0, 1, 2].map((skipped) => {
-    const whole = text.slice(skipped, text.length - ((text.length - skipped) % 3));
-    return btoa(whole).replaceAll("+", "\\+");
   });
 }
 

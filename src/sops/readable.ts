@@ -13,7 +13,12 @@ const PUBLIC_KEY = /^(?:#.*|age1[0-9a-z]+|(?:\S+ )?(?:ssh-|ecdsa-|sk-)\S+ AAAA.*
 
 /** The names of settings that go beside a credential without being one. */
 const SETTING =
-  /(?:^|[._-])(?:url|uri|type|name|project|server|host|hostname|port|region|endpoint|user|username|database|dbname|namespaces?|bucket|id|email)$/i;
+  /(?:^|[._-])(?:url|uri|type|name|project|server|host|hostname|port|region|endpoint|user|username|database|dbname|namespaces?|bucket|id|email|kind|db|provider|driver|mode|level|path)$/i;
+
+const QUANTITY = /^\d{1,3}(?:ms|[smhd]|[KMG]i)?$/;
+
+/** What a template asks its user to replace. */
+const PROMPT = /^(?:(?:change|replace|fill)[ _-]?(?:me|this|in)|your[ _-].*|.*[ _-](?:here|placeholder)|\.{3}|…)$/i;
 
 /** A line of a config file, or a field of JSON, that sets something. */
 const ASSIGNMENT = /([\w.-]{1,100})["']?[ \t]*[:=][ \t]*(?:"([^"\n]*)"|'([^'\n]*)'|(?=([^\n]{0,200})))/g;
@@ -30,14 +35,19 @@ export type Exposure = "none" | "setting" | "opaque" | "credential";
 export function exposureOf({ path, value }: Pick<Field, "path" | "value">): Exposure {
   const text = String(value ?? "").trim();
   const key = String(path.findLast((part) => typeof part === "string") ?? "");
-  if (text === "" || text === "{}" || isPlaceholder(text) || text.includes(CIPHERTEXT_MARK)) return "none";
+  if (isBlank(text) || text.includes(CIPHERTEXT_MARK)) return "none";
   if (holdsCredential(text)) return "credential";
   if (REFERENCE.test(text) || isPublic(text)) return "none";
   if (/^(?:true|false)$/i.test(text)) return "setting";
   if (namesCredential(key)) return "credential";
+  if (QUANTITY.test(text)) return "setting";
   // A webhook's address is its own password.
   if (/^https?:\/\/\S+\/(?=[\w-]*\d)[\w-]{20,}\/?$/.test(text)) return "opaque";
   return SETTING.test(key.replace(/(?<=[a-z])(?=[A-Z])/g, "_")) || isConfig(text) ? "setting" : "opaque";
+}
+
+function isBlank(text: string): boolean {
+  return text === "" || text === "{}" || isPlaceholder(text) || PROMPT.test(text);
 }
 
 function isPublic(text: string): boolean {
@@ -57,7 +67,7 @@ function holdsCredential(text: string): boolean {
   for (const [, key = "", ...quoted] of text.matchAll(ASSIGNMENT)) {
     const value = quoted.join("").trim();
     if (!namesCredential(key) || /^(?:["']{2}|[{[|>~#$]|null\b|true\b|false\b|$)/.test(value)) continue;
-    if (!isPlaceholder(value) && !REFERENCE.test(value)) return true;
+    if (!isBlank(value) && !REFERENCE.test(value)) return true;
   }
   return false;
 }

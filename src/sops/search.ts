@@ -1,4 +1,5 @@
-import { goRegex, type Memo, remember, type Tree, UnreadableFile } from "../model/index.js";
+import { goRegex, type Memo, remember, type Tree } from "../model/index.js";
+import { textOf } from "../tree/text.js";
 
 const BINARY =
   /\.(?:png|jpe?g|gif|webp|ico|bmp|pdf|mp[34]|mov|webm|woff2?|ttf|otf|eot|zip|t?gz|bz2|xz|zst|7z|tar|jar|iso|img|exe|dll|so|wasm)$/i;
@@ -11,15 +12,8 @@ const verdicts = (): Map<RegExp, Map<string, boolean>> => new Map();
 /** The text files in which a pattern occurs. Each content is searched once for all revisions, if the pattern is a constant. */
 export function filesMatching(tree: Tree, pattern: RegExp): string[] {
   const known = remember(tree.memo.table(verdicts), pattern, () => new Map<string, boolean>());
-  return tree.files.filter((file) => {
-    if (BINARY.test(file)) return false;
-    try {
-      return remember(known, tree.id(file), () => tree.size(file) <= MOST_BYTES && pattern.test(tree.read(file)));
-    } catch (error) {
-      if (error instanceof UnreadableFile) return false;
-      throw error;
-    }
-  });
+  const matches = (file: string): boolean => tree.size(file) <= MOST_BYTES && pattern.test(textOf(tree, file));
+  return tree.files.filter((file) => !BINARY.test(file) && remember(known, tree.id(file), () => matches(file)));
 }
 
 type Search = (text: string) => boolean;

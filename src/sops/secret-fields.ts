@@ -1,18 +1,38 @@
 import { isKind } from "../kubernetes/manifest.js";
-import { mappingAt, placeOf, type Resource } from "../model/index.js";
+import { type Mapping, mappingAt, placeOf, type Resource, stringAt } from "../model/index.js";
+import { continuations } from "./continuations.js";
+import { MASK } from "./credentials.js";
 import type { Field } from "./fields.js";
 
 /** The entries of a Secret, with base64 decoded, each at the place that last set it. Empty for any other object. */
 export function secretFields(resource: Resource): Field[] {
   if (!isKind(resource.manifest, "", "Secret")) return [];
-  return ["data", "stringData"].flatMap((block) =>
-    Object.entries(mappingAt(resource.manifest, block) ?? {}).map(([key, written = null]) => ({
-      path: [block, key],
+  return ["data", "stringData"].flatMap((block) => {
+    const entries = mappingAt(resource.manifest, block) ?? {};
+    const strays = strayKeys(entries);
+    return Object.entries(entries).map(([key, written = null]) => ({
+      path: [block, strays.has(key) ? MASK : key],
       value: block === "data" && typeof written === "string" ? decoded(written) : written,
       place: placeOf(resource, block, key),
-    })),
+    }));
+  });
+}
+
+/**
+ * The keys of a Secret that are really part of a value. YAML reads `{token:abc}` as a key, and kustomize makes a key
+ * of each further line of a value in an env file.
+ */
+export function strayKeys(entries: Mapping): Set<string> {
+  const keys = Object.keys(entries);
+  const values = keys.map((key) => decoded(stringAt(entries, key) ?? ""));
+  const continued = continuations(keys.map((key, index) => (values[index] ? `${key}=${values[index]}` : key)));
+  const isRandom = (key: string, index: number): boolean => /^=*$/.test(values[index] ?? "") && RANDOM.test(key);
+  return new Set(
+    keys.filter((key, index) => !/^[\w.${}-]+$/.test(key) || continued.has(index) || isRandom(key, index)),
   );
 }
+
+const RANDOM = /^(?=.*\d)(?=.*[a-z])[^_.-]{12}/;
 
 /** What is not base64 of some text stays as it is: ciphertext, a variable, `CHANGEME`, a binary key. */
 function decoded(written: string): string {

@@ -93,17 +93,23 @@ describe("excerptOf", () => {
     expect(excerpt(template, "/a.yaml", "helmfile.yaml.gotmpl").text).toBe("  - {{ .Environment.Name }}/a.yaml");
   });
 
+  it("shows a comment only where no secret is near", () => {
+    expect(excerpt(owner("a: b # why"), "a: b").text).toBe("  a: b # why");
+    expect(excerpt(owner("a: b # password: tulip"), "a: b").text).toBe("  a: b");
+    expect(excerpt(owner("# stringData:\n#   a: tulip"), "a: tulip")).toBeUndefined();
+  });
+
   it("keeps the mark on its text when a mask comes before it", () => {
     const text = secretWith("stringData: {a: tulip-garden, b: rose-garden}");
     expect(excerpt(text, "b: rose-garden")).toEqual({ text: "stringData: {a: ************, b: ***}", length: 6 });
   });
 
   it("shows a marked variable and a suppression, but nothing around them", () => {
-    expect(excerpt(owner("values: {a: 'tulip.${zone}.rose'}"), "${zone}").text).toBe(
-      "  values: {a: '******${zone}***'}",
+    expect(excerpt(owner("values: {a: 'tulip.${ZONE}.rose'}"), "${ZONE}").text).toBe(
+      "  values: {a: '******${ZONE}***'}",
     );
     const comment = "# gitops-lint: ignore[a] it is tulip";
     expect(excerpt(`a: 1 ${comment}`, comment).text).toBe("a: * # gitops-lint: ignore[a]");
-    expect(excerpt(`${comment}\n${owner("a: b")}`, comment).text).toBe("# gitops-lint: ignore[a]");
+    expect(excerpt(`${comment}\n${owner("a: b")}`, comment).text).toBe(comment);
   });
 });

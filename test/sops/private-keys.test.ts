@@ -33,7 +33,7 @@ describe("privateKeysIn", () => {
     expect(found(key.slice(0, -1) + (key.endsWith("Q") ? "P" : "Q"))).toEqual([]);
   });
 
-  it.each(["", "#\n", "\n"])("finds a key in base64 after %j, wrapped or not", (lead) => {
+  it.each(["", "#\n", "\n", `${"#".repeat(40)}\n`])("finds a key in base64 after %j, wrapped or not", (lead) => {
     const key = `${lead}${freshAgeKey()}\n`;
     expect(found(`data:\n  age.agekey: ${btoa(key)}\ntype: Opaque`)).toEqual(["age 2 base64"]);
     expect(found(`data:\n  age.agekey: |\n${wrapped(key).replace(/^/gm, "    ")}\nkind: Secret`)).toEqual([

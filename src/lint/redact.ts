@@ -1,0 +1,96 @@
+import {
+  type CoverageUnknown,
+  type Finding,
+  type Graph,
+  isList,
+  isMapping,
+  type LintResult,
+  type Manifest,
+  mappingAt,
+  type PlanEntry,
+  type Value,
+} from "../model/index.js";
+import { MASK, maskCredentials } from "../sops/index.js";
+
+export type Redact = (text: string) => string;
+
+/** Anything shorter occurs in ordinary words and numbers, where masking it would give it away. */
+const SHORTEST = 4;
+
+/** Masks credentials in URLs, and the values that substitution carried out of Secrets into names, paths and fields. */
+export function redactorOf(graphs: readonly Graph[]): Redact {
+  const values = new Set(graphs.flatMap(({ owners }) => owners.flatMap(({ secretValues = [] }) => secretValues)));
+  const paths = values.size > 0 ? graphs.flatMap(({ tree }) => tree.files).join("\n") : "";
+  const secrets = [...new Set([...values].flatMap((value) => value.split("\n").map((line) => line.trim())))]
+    // The name of a file or a directory is no secret, and findings have to give it.
+    .filter((value) => value.length >= SHORTEST && !/^(?:true|false|null)$/.test(value) && !paths.includes(value))
+    .sort((a, b) => b.length - a.length);
+  return (text) => maskCredentials(secrets.reduce((rest, secret) => rest.replaceAll(secret, MASK), text));
+}
+
+/** Keys too, since a variable may stand anywhere. */
+export function redactManifest(manifest: Manifest, redact: Redact): Manifest {
+  const walk = (value: Value): Value => {
+    if (isList(value)) return value.map(walk);
+    if (isMapping(value)) {
+      return Object.fromEntries(Object.entries(value).map(([key, field = null]) => [redact(key), walk(field)]));
+    }
+    const text = redact(String(value));
+    return text === String(value) ? value : text;
+  };
+  return mappingAt(walk(manifest)) ?? {};
+}
+
+/** The one gate for all formats, and for what plugins say. */
+export function redactResult(result: LintResult, graphs: readonly Graph[]): LintResult {
+  const redact = redactorOf(graphs);
+  return {
+    ...result,
+    findings: result.findings.map((finding) => redactFinding(finding, redact)),
+    coverage: { ...result.coverage, unknowns: result.coverage.unknowns.map((item) => redactUnknown(item, redact)) },
+    plan: result.plan?.map((entry) => redactEntry(entry, redact)),
+    notes: result.notes.map(redact),
+  };
+}
+
+function redactFinding(finding: Finding, redact: Redact): Finding {
+  const { message, remedy, label, related, clusters, allowDelete, fix } = finding;
+  return {
+    ...finding,
+    message: redact(message),
+    remedy: redact(remedy),
+    label: label && redact(label),
+    related: related.map((location) => ({ ...location, label: redact(location.label) })),
+    clusters: clusters.map(redact),
+    allowDelete: allowDelete.map(redact),
+    fix: fix && { ...fix, title: redact(fix.title) },
+  };
+}
+
+function redactUnknown(unknown: CoverageUnknown, redact: Redact): CoverageUnknown {
+  const { owner, cluster, reason, reference, hint, file } = unknown;
+  return {
+    owner: redact(owner),
+    cluster: redact(cluster),
+    reason,
+    reference: redact(reference),
+    hint: hint && redact(hint),
+    file,
+    // It is worked out only when asked for.
+    get line(): number {
+      return unknown.line;
+    },
+  };
+}
+
+function redactEntry(entry: PlanEntry, redact: Redact): PlanEntry {
+  const { cluster, object, owner, cause, declaredBy } = entry;
+  return {
+    ...entry,
+    cluster: redact(cluster),
+    object: { ...object, namespace: redact(object.namespace), name: redact(object.name) },
+    owner: redact(owner),
+    cause: cause.map(redact),
+    declaredBy: declaredBy && redact(declaredBy),
+  };
+}
