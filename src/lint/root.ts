@@ -1,5 +1,5 @@
-import type { Graph, Owner, Tree } from "../model/index.js";
-import { isInside, joinPath } from "../tree/paths.js";
+import type { Graph, Owner, Source, Tree } from "../model/index.js";
+import { ancestorsOf, isInside, joinPath } from "../tree/paths.js";
 import { CONFIG_FILES } from "./config-source.js";
 
 /** One revision, seen from the top of the repository or from a directory in it. */
@@ -16,21 +16,22 @@ export function isOwnRoot(directory: string, views: Views): boolean | undefined 
   const { owners, tree } = views.graph(directory);
   if (owners.length === 0) return undefined;
   const top = views.tree(".");
-  const paths = new Set(owners.flatMap(pathsOf));
-  const inside = [...paths].filter((path) => tree.kind(path) !== undefined).length;
-  const onlyAtTop = [...paths].filter((path) => tree.kind(path) === undefined && top.kind(path) !== undefined).length;
+  const paths = [...new Set(owners.flatMap(writtenPaths))];
+  const inside = paths.filter((path) => tree.kind(path)).length;
+  const onlyAtTop = paths.filter((path) => !tree.kind(path) && top.kind(path)).length;
   if (onlyAtTop > inside) return false;
-  if (inside > 0 && !owners.some(reachesOut)) return true;
-  // Its paths resolve from nowhere, or it builds on files around it: it is a part if the whole deploys it.
-  return inside === 0 && !isDeployed(directory, views.graph("."));
+  if (inside > 0) return !owners.some(reachesOut);
+  // No path tells, so the whole is asked.
+  return !isTiedIn(directory, views.graph("."));
 }
 
 export function holdsConfig(tree: Tree): boolean {
   return CONFIG_FILES.some((name) => tree.kind(name) !== undefined);
 }
 
-/** The root's own path resolves from everywhere, and so says nothing. */
-function pathsOf({ sources }: Owner): string[] {
+/** A path that is found rather than written, by a generator or from a file's own place, fits any root. So does `.`. */
+function writtenPaths({ root, resource, sources }: Owner): string[] {
+  if (resource.origin.template || root?.kind === "stub" || root?.kind === "helmfile") return [];
   return sources.map(({ path }) => joinPath(path)).filter((path) => path !== ".");
 }
 
@@ -38,7 +39,17 @@ function reachesOut({ unknowns }: Owner): boolean {
   return unknowns.some(({ reason }) => reason === "outside-root");
 }
 
-function isDeployed(directory: string, { owners }: Graph): boolean {
-  const isHere = ({ origin }: Owner["resource"]): boolean => isInside(origin.place.file, directory);
-  return owners.some((owner) => !isHere(owner.resource) && owner.objects.some(isHere));
+/** Whether some owner is declared on one side of the directory's edge, and builds from the other. */
+function isTiedIn(directory: string, { owners }: Graph): boolean {
+  const declaring = new Set(owners.flatMap(({ resource }) => ancestorsOf(resource.origin.place.file)));
+  // An unrelated owner can build all of the top, or find its path in a neighbouring example that has the same URL.
+  const isChance = ({ path, directory: found = "" }: Source): boolean => {
+    const below = `/${joinPath(path)}`;
+    return found === "." || (found.endsWith(below) && declaring.has(found.slice(0, -below.length)));
+  };
+  return owners.some(({ resource, sources, inputs }) => {
+    const declaredInside = isInside(resource.origin.place.file, directory);
+    const built = [...sources.flatMap((source) => source.directory ?? []), ...inputs.map(({ file }) => file)];
+    return !sources.some(isChance) && built.some((path) => isInside(path, directory) !== declaredInside);
+  });
 }

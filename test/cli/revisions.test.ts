@@ -216,6 +216,19 @@ describe("DIR", () => {
     expect(found(repository.report(["clusters/prod/more"]))).toEqual(["missing-path clusters/prod/more/jobs.yaml"]);
   });
 
+  it("is no root if its paths fit any root and it builds on files around it", () => {
+    const helmfile = "releases: [{ name: web, chart: charts/web, values: [../values/web.yaml] }]";
+    const repository = repositoryWith({ "releases/helmfile.yaml": helmfile, "values/web.yaml": "replicas: 2" });
+    expect(repository.report(["releases"]).coverage.files).toBe(2);
+    repository.write({ "releases/helmfile.yaml": helmfile.replace("../values/web.yaml", "") });
+    expect(repository.report(["releases"]).coverage.files).toBe(1);
+  });
+
+  it("does not borrow a missing path from the example beside it", () => {
+    const repository = repositoryWith({ ...below("good", FLEET), "bad/apps.yaml": FLEET["clusters/prod/apps.yaml"] });
+    expect(repository.report(["bad"]).coverage.files).toBe(1);
+  });
+
   it("is read from disk if git ignores it, or if there is no repository", () => {
     const files = below("out", { ...FLEET, ...BROKEN_OWNER });
     for (const checkout of [repositoryWith({ ".gitignore": "out" }).write(files), directoryWith(files)]) {
