@@ -16,9 +16,10 @@ export function isOwnRoot(directory: string, views: Views): boolean | undefined 
   const { owners, tree } = views.graph(directory);
   if (owners.length === 0) return undefined;
   const top = views.tree(".");
-  const paths = [...new Set(owners.flatMap(writtenPaths))];
-  const inside = paths.filter((path) => tree.kind(path)).length;
-  const onlyAtTop = paths.filter((path) => !tree.kind(path) && top.kind(path)).length;
+  const written = owners.flatMap(writtenSources);
+  const isIn = (where: Tree, { path }: Source): boolean => where.kind(joinPath(path)) !== undefined;
+  const inside = written.filter((source) => source.state !== "missing" && isIn(tree, source)).length;
+  const onlyAtTop = written.filter((source) => !isIn(tree, source) && isIn(top, source)).length;
   if (onlyAtTop > inside) return false;
   if (inside > 0) return !owners.some(reachesOut);
   // No path tells, so the whole is asked.
@@ -30,9 +31,9 @@ export function holdsConfig(tree: Tree): boolean {
 }
 
 /** A path that is found rather than written, by a generator or from a file's own place, fits any root. So does `.`. */
-function writtenPaths({ root, resource, sources }: Owner): string[] {
+function writtenSources({ root, resource, sources }: Owner): Source[] {
   if (resource.origin.template || root?.kind === "stub" || root?.kind === "helmfile") return [];
-  return sources.map(({ path }) => joinPath(path)).filter((path) => path !== ".");
+  return sources.filter(({ path }) => joinPath(path) !== ".");
 }
 
 function reachesOut({ unknowns }: Owner): boolean {
