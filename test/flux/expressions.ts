@@ -3,7 +3,7 @@ export const VARIABLES = {
   path: "a/b/c.tar.gz",
   empty: "",
   five: "5",
-  yes: "true",
+  truth: "true",
   list: "[a, b]",
   quoted: '"007"',
 };
@@ -25,7 +25,7 @@ export const EXPRESSIONS = [
   ["${path/\\//-} ${path//\\//-} ${path//./}", "a-b/c.tar.gz a-b-c.tar.gz a/b/ctargz"],
   ["${word/#F/f} ${word/%x/X} ${word/#x/X}", "flux FluX Flux"],
   ["${five}", 5],
-  ["${yes}", true],
+  ["${truth}", true],
   ["${empty}", null],
   ["${none}", null],
   ["${list}", ["a", "b"]],
