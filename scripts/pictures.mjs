@@ -4,7 +4,7 @@ import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 
-const COLUMNS = 108;
+const COLUMNS = 120;
 const [CELL, ROW, MARGIN] = [8.4, 19, 18];
 const INK = "#d5dae2";
 const COLOURS = { 31: "#ff7b72", 32: "#7ee787", 33: "#e3b341", 34: "#79b8ff", 35: "#d2a8ff", 36: "#76e3ea" };
@@ -62,7 +62,7 @@ function svg(title, output) {
   return `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" role="img">
 <title>${title}</title>
 <rect width="100%" height="100%" rx="8" fill="#14181f"/>
-<g font-family="ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace" font-size="14" fill="${INK}" xml:space="preserve" style="white-space:pre">
+<g font-family="Menlo, Consolas, DejaVu Sans Mono, monospace" font-size="14" fill="${INK}" xml:space="preserve" style="white-space:pre">
 ${texts.join("\n")}
 </g>
 </svg>

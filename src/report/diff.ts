@@ -2,7 +2,7 @@ import { type StructuredPatchHunk, structuredPatch } from "diff";
 import { excerptOf } from "../lint/excerpt.js";
 import { exactText, type Fixes } from "../lint/fix.js";
 import type { Tree } from "../model/index.js";
-import { MASK } from "../sops/index.js";
+import { MASK, maskCredentials, namesCredential } from "../sops/index.js";
 import { logText, printable } from "./escape.js";
 import type { ReportOptions } from "./options.js";
 import { styleOf } from "./style.js";
@@ -56,7 +56,15 @@ function safeLines({ before, after }: Fixes, file: string, hunk: StructuredPatch
 }
 
 function maskedLine(tree: Tree, file: string, line: number): string {
-  const text = tree.read(file).split("\n", line).at(-1)?.trimEnd() ?? "";
-  if (text === "" || text === "---") return text;
-  return excerptOf(tree, file, { line, column: 1, length: 0 })?.text ?? MASK;
+  const text = tree.read(file);
+  const written = text.split("\n", line).at(-1)?.trimEnd() ?? "";
+  const shown = written === "---" ? written : (excerptOf(tree, file, { line, column: 1, length: 0 })?.text ?? "");
+  const rest = written.startsWith(shown) ? written.slice(shown.length).trimStart() : undefined;
+  return rest === "" || (rest?.startsWith("#") && isHarmless(rest, text)) ? written : shown || MASK;
+}
+
+/** An excerpt drops every comment. A patch needs them, so it keeps those that are nowhere near a credential. */
+function isHarmless(comment: string, file: string): boolean {
+  const mayHoldSecrets = /\bSecret\b|stringData|secretGenerator|values/.test(file);
+  return !mayHoldSecrets && maskCredentials(comment) === comment && !comment.split(/[^\w-]+/).some(namesCredential);
 }

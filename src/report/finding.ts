@@ -1,11 +1,12 @@
 import { type Coverage, count, type Finding } from "../model/index.js";
 import { printable, printableLines } from "./escape.js";
-import { type Habit, namesBeyond } from "./habits.js";
+import { type Habit, tellingName } from "./habits.js";
 import { gutterOf, positionText, snippetLines } from "./snippet.js";
 import { type Style, severityPaint, wrap } from "./style.js";
 import { clusterList } from "./summary.js";
 
 const MOST_LISTED = 8;
+const MOST_BRIEFLY = 2;
 
 export function allowDeleteLines({ allowDelete }: Finding): string[] {
   return allowDelete.map((pattern) => `Allow-Delete: ${printable(pattern)}`);
@@ -35,7 +36,12 @@ export function habitLines(style: Style, habit: Habit, coverage: Coverage): stri
 /** A finding without its source lines, to go under a plan that already shows the cause. */
 export function briefLines(style: Style, habit: Habit): string[] {
   const { finding } = habit;
-  return [...headline(style, finding), ...note(style, 1, "at", [positionText(finding)]), ...footer(style, 1, habit)];
+  const related = finding.related.slice(0, MOST_BRIEFLY).map((place) => {
+    const label = `${place.revision ? "at the base: " : ""}${printable(place.label)}`;
+    return `${positionText(place)} (${label})`;
+  });
+  const places = note(style, 1, "at", [positionText(finding), ...related]);
+  return [...headline(style, finding), ...places, ...footer(style, 1, habit)];
 }
 
 /** The first sentence says what will happen, and stands out. The rest explains it. */
@@ -67,7 +73,7 @@ function footer(style: Style, gutter: number, { finding, others }: Habit): strin
 function otherPlaces({ paint }: Style, model: Finding, others: readonly Finding[]): string[] {
   const shown = model.severity === "error" || others.length <= MOST_LISTED + 1 ? others : others.slice(0, MOST_LISTED);
   const lines = shown.map((other) => {
-    const [name] = namesBeyond(model, other);
+    const name = tellingName(model, other);
     return `${positionText(other)}${name ? `  ${paint.dim(printable(name))}` : ""}`;
   });
   const rest = shown.length < others.length ? `and ${others.length - shown.length} more; ` : "";

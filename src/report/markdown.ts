@@ -1,7 +1,7 @@
 import { count, type Finding, type LintResult } from "../model/index.js";
 import { logText, printable, printableLines, withoutLogCommands } from "./escape.js";
 import { allowDeleteLines, IF_INTENDED } from "./finding.js";
-import { foldHabits, type Habit, namesBeyond } from "./habits.js";
+import { foldHabits, type Habit, tellingName } from "./habits.js";
 import { planTreeLines } from "./plan-tree.js";
 import { paragraphs, styleOf } from "./style.js";
 import { clusterList, coverageTotals, findingTotals, hiddenTotals, notesOf, planTotals } from "./summary.js";
@@ -51,8 +51,8 @@ function habitBlock({ finding, others }: Habit, { coverage }: LintResult): strin
   });
   const allow = allowDeleteLines(finding);
   const places = others.slice(0, MOST_LISTED).map((other) => {
-    const names = namesBeyond(finding, other).slice(0, 1);
-    return ["-", placeText(other), ...names.map((name) => code(printable(name)))].join(" ");
+    const name = tellingName(finding, other);
+    return `- ${placeText(other)}${name ? ` ${code(printable(name))}` : ""}`;
   });
   const more = others.length > places.length ? [`- and ${others.length - places.length} more`] : [];
   return paragraphs([

@@ -13,11 +13,8 @@ export interface PlanNode {
   size: number;
 }
 
-/** What one owner does on one cluster because of one line. */
-export interface Cause {
-  /** Worst first. */
-  readonly nodes: readonly [PlanNode, ...PlanNode[]];
-}
+/** What one owner does on one cluster because of one line, worst first. */
+export type Cause = readonly [PlanNode, ...PlanNode[]];
 
 /** How much a reviewer should care. Lower is worse, so that a sort puts the worst first. */
 export const HARM = { data: 0, holder: 1, workload: 2, other: 3, kept: 4 } as const;
@@ -56,7 +53,6 @@ export function causesOf(plan: readonly PlanEntry[]): Cause[] {
   const groups = groupBy(tops.sort(worstFirst), ({ entry }) =>
     [entry.cluster, entry.owner, entry.file, entry.line].join("\0"),
   );
-  const causes = [...groups.values()].map((group) => ({ nodes: group }));
   const isSettled = (node: PlanNode): boolean => node.entry.acknowledged && node.children.every(isSettled);
-  return causes.sort((a, b) => Number(a.nodes.every(isSettled)) - Number(b.nodes.every(isSettled)));
+  return [...groups.values()].sort((a, b) => Number(a.every(isSettled)) - Number(b.every(isSettled)));
 }

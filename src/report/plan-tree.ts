@@ -1,42 +1,73 @@
-import { type Coverage, groupBy, idText, listed, type PlanEntry } from "../model/index.js";
+import { type Coverage, count, groupBy, idText, listed, type PlanEntry } from "../model/index.js";
 import { printable } from "./escape.js";
-import { causesOf, HARM, type PlanNode } from "./plan-causes.js";
+import { type Cause, causesOf, HARM, type PlanNode } from "./plan-causes.js";
 import { type Branch, drawBranches, paragraphs, type Style } from "./style.js";
 import { clusterList, destroys } from "./summary.js";
 
-const SIBLINGS = 5;
-const SIBLINGS_WITH_DATA = 12;
-
-/** Each cause with what it takes, once for all the clusters where it takes the same. */
-export function planTreeLines(style: Style, plan: readonly PlanEntry[], coverage: Coverage): string[] {
-  const { paint } = style;
-  const drawn = causesOf(plan).map(({ nodes }) => {
-    const { cluster, owner, file, line } = nodes[0].entry;
-    const title = `${paint.bold(printable(owner))}  ${paint.dim(`${printable(file)}:${line}`)}`;
-    return { cluster, title, tree: drawBranches(style, branchesOf(style, nodes, nodes[0].entry)) };
-  });
-  const equal = groupBy(drawn, ({ title, tree }) => [title, ...tree].join("\n"));
-  return paragraphs(
-    [...equal.values()].map((group) => {
-      const clusters = clusterList(
-        group.map(({ cluster }) => cluster),
-        coverage,
-      );
-      const [{ title, tree }] = group;
-      return [clusters ? `${title}  on ${paint.cyan(printable(clusters))}` : title, ...tree];
-    }),
-  );
+/** How many entries are listed: at the top of a cause, below another, and anywhere if they lose data. */
+interface Detail {
+  readonly top: number;
+  readonly below: number;
+  readonly data: number;
+  readonly causes: number;
 }
 
-function branchesOf(style: Style, nodes: readonly PlanNode[], parent: PlanEntry): Branch[] {
-  const fits = nodes.filter(({ worst }, index) => index < (worst === HARM.data ? SIBLINGS_WITH_DATA : SIBLINGS));
+const FULL: Detail = { top: 8, below: 5, data: 12, causes: Infinity };
+const SHORT: Detail = { top: 5, below: 2, data: 12, causes: 12 };
+const SHORTEST: Detail = { top: 3, below: 1, data: 6, causes: 8 };
+const SCREENFUL = 40;
+
+/** Each cause with what it takes, in as much detail as fits a screen. */
+export function planTreeLines(style: Style, plan: readonly PlanEntry[], coverage: Coverage): string[] {
+  const causes = causesOf(plan);
+  for (const detail of [FULL, SHORT]) {
+    const lines = causeLines(style, causes, coverage, detail);
+    if (lines.length <= SCREENFUL) return lines;
+  }
+  return causeLines(style, causes, coverage, SHORTEST);
+}
+
+/** A cause is drawn once for all the clusters where it takes the same. One that loses data is always drawn. */
+function causeLines(style: Style, causes: readonly Cause[], coverage: Coverage, detail: Detail): string[] {
+  const { paint } = style;
+  const drawn = causes.map((nodes) => {
+    const { cluster, owner, file, line } = nodes[0].entry;
+    const title = `${paint.bold(printable(owner))}  ${paint.dim(`${printable(file)}:${line}`)}`;
+    return { nodes, cluster, title, tree: drawBranches(style, branchesOf(style, nodes, nodes[0].entry, detail)) };
+  });
+  const groups = [...groupBy(drawn, ({ title, tree }) => [title, ...tree].join("\n")).values()];
+  const shown = new Set(groups.filter(([{ nodes }], index) => index < detail.causes || nodes[0].worst === HARM.data));
+  const blocks = [...shown].map((group) => {
+    const clusters = clusterList(
+      group.map(({ cluster }) => cluster),
+      coverage,
+    );
+    const [{ title, tree }] = group;
+    return [clusters ? `${title}  on ${paint.cyan(printable(clusters))}` : title, ...tree];
+  });
+  const rest = groups.filter((group) => !shown.has(group));
+  const folded = foldedBranches(
+    style,
+    rest.flat().flatMap(({ nodes }) => nodes),
+  );
+  const title = `${paint.bold(count(rest.length, "more cause"))}  ${paint.dim("--format json lists every entry")}`;
+  return paragraphs([...blocks, rest.length > 0 ? [title, ...drawBranches(style, folded)] : []]);
+}
+
+function branchesOf(style: Style, nodes: readonly PlanNode[], parent: PlanEntry, detail: Detail): Branch[] {
+  const most = nodes[0]?.entry === parent ? detail.top : detail.below;
+  const fits = nodes.filter(({ worst }, index) => index < (worst === HARM.data ? detail.data : most));
   const shown = nodes.length - fits.length > 1 ? fits : nodes;
   const branches = shown.map(({ entry, children }) => ({
     text: entryText(style, entry, parent),
-    children: branchesOf(style, children, entry),
+    children: branchesOf(style, children, entry, detail),
   }));
-  const folded = groupBy(nodes.slice(shown.length).flatMap(entriesIn), (entry) => entry.action);
-  return [...branches, ...[...folded.values()].map((entries) => ({ text: foldedText(style, entries) }))];
+  return [...branches, ...foldedBranches(style, nodes.slice(shown.length))];
+}
+
+function foldedBranches(style: Style, nodes: readonly PlanNode[]): Branch[] {
+  const byAction = groupBy(nodes.flatMap(entriesIn), (entry) => entry.action);
+  return [...byAction.values()].map((entries) => ({ text: foldedText(style, entries) }));
 }
 
 function entriesIn({ entry, children }: PlanNode): PlanEntry[] {

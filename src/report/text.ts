@@ -29,15 +29,16 @@ function findingsView(style: Style, result: LintResult): string[][] {
 
 function planView(style: Style, result: LintResult): string[][] {
   const { coverage, findings, plan = [] } = result;
-  const totals = [style.paint.bold(planTotals(plan)), findings.length > 0 && verdict(style, result)];
-  const last = [...totals, hiddenTotals(result), coverageTotals(coverage)].filter(Boolean).join(" ");
+  const totals = [style.paint.bold(planTotals(plan)), findings.length > 0 && verdict(style, result)].filter(Boolean);
+  const seen = [hiddenTotals(result), coverageTotals(coverage)].filter(Boolean).join(" ");
+  const isHarmless = plan.length === 0 && findings.length === 0;
   return [
     planTreeLines(style, plan, coverage),
     ...foldHabits(result).map((habit) =>
       habit.finding.rule.startsWith("change-") ? briefLines(style, habit) : habitLines(style, habit, coverage),
     ),
     noteLines(style, result),
-    [last],
+    isHarmless ? [`${totals.join(" ")} ${seen}`] : [style.paint.dim(seen), totals.join(" ")],
   ];
 }
 

@@ -1,4 +1,4 @@
-import { type CoverageUnknown, compareText, count, groupBy, listed, type UnknownReason } from "../model/index.js";
+import { type CoverageUnknown, compareText, count, groupBy, type UnknownReason } from "../model/index.js";
 import { printable } from "./escape.js";
 import { type Style, wrap } from "./style.js";
 
@@ -25,38 +25,26 @@ export function unknownNoun(reason: UnknownReason): string {
   return REASONS[reason][0];
 }
 
-export interface UnknownGroup {
-  /** `3 remote bases in 2 owners` */
-  readonly title: string;
-  /** Each reference once, with the first place that names it. */
-  readonly examples: readonly CoverageUnknown[];
-  readonly hints: readonly string[];
-}
+const MOST_EXAMPLES = 3;
+const MOST_HINTS = 2;
 
-/** One group a reason, the most widespread first. */
-export function foldUnknowns(unknowns: readonly CoverageUnknown[]): UnknownGroup[] {
-  const groups = [...groupBy(unknowns, (unknown) => unknown.reason)];
-  groups.sort(([a, first], [b, second]) => second.length - first.length || compareText(a, b));
-  return groups.map(([reason, group]) => {
-    const [noun, usualHint] = REASONS[reason];
-    const examples = [...groupBy(group, (unknown) => unknown.reference).values()].map(([first]) => first);
-    const owners = new Set(group.map(({ cluster, owner }) => `${cluster}\0${owner}`));
-    const hints = new Set(group.flatMap((unknown) => unknown.hint ?? usualHint ?? []));
-    const title = `${count(examples.length, noun)} in ${count(owners.size, "owner")}`;
-    return { title, examples, hints: [...hints].slice(0, 2) };
-  });
-}
-
+/** One entry a reason, the most widespread first, with examples and what would resolve it. */
 export function unknownLines(style: Style, unknowns: readonly CoverageUnknown[]): string[] {
   const { paint } = style;
-  const lines = foldUnknowns(unknowns).flatMap(({ title, examples, hints }) => {
-    const references = listed(
-      examples.map((one, index) => (index ? one.reference : `${one.reference} (${one.file}:${one.line})`)),
-      2,
+  const groups = [...groupBy(unknowns, (unknown) => unknown.reason)];
+  groups.sort(([a, first], [b, second]) => second.length - first.length || compareText(a, b));
+  const lines = groups.flatMap(([reason, group]) => {
+    const [noun, usualHint] = REASONS[reason];
+    const distinct = [...groupBy(group, (unknown) => unknown.reference).values()];
+    const owners = new Set(group.map(({ cluster, owner }) => `${cluster}\0${owner}`));
+    const shown = distinct.slice(0, distinct.length > MOST_EXAMPLES ? MOST_EXAMPLES - 1 : MOST_EXAMPLES);
+    const examples = shown.map(
+      ([{ file, line, reference }]) => `${printable(file)}:${line}  ${paint.dim(printable(reference))}`,
     );
-    const [first = "", ...rest] = wrap(style, printable(references), title.length + 4, 4);
-    const advice = hints.flatMap((hint) => wrap(style, printable(hint), 4)).map((line) => paint.dim(line));
-    return [`  ${paint.bold(title)}: ${first}`, ...[...rest, ...advice].map((line) => `    ${line}`)];
+    const hints = [...new Set(group.flatMap((unknown) => unknown.hint ?? usualHint ?? []))].slice(0, MOST_HINTS);
+    const title = `${count(distinct.length, noun)} in ${count(owners.size, "owner")}`;
+    const details = [...examples, ...hints.flatMap((hint) => wrap(style, printable(hint), 4))];
+    return [`  ${title}${shown.length < distinct.length ? ", such as" : ""}:`, ...details.map((line) => `    ${line}`)];
   });
   return lines.length > 0 ? [paint.bold("Not seen, so not checked:"), ...lines] : [];
 }

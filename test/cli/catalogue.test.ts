@@ -45,7 +45,7 @@ test("rules lists every rule once", () => {
 test("graph prints each of its formats", () => {
   const graph = (format) =>
     new Checkout(process.cwd()).run(["graph", "examples/five-footguns", "--format", format]).stdout;
-  expect(graph("tree")).toMatch(/Kustomization\/flux-system\/billing {2}apps\/billing .*1 with data.*after shop/);
+  expect(graph("tree")).toMatch(/Kustomization\/flux-system\/billing +apps\/billing .*1 with data.*after shop/);
   expect(graph("mermaid")).toMatch(/^flowchart LR\n/);
   expect(JSON.parse(graph("json")).owners).toHaveLength(5);
 });

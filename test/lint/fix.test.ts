@@ -114,3 +114,14 @@ test("the diff masks a secret on a line that changes, and shows controls as text
   expect(diff).toContain("-stringData: {password: ");
   expect(diff).not.toMatch(/hunter2|\u0085/);
 });
+
+test("the diff keeps ordinary comments, but none that may hold a credential", () => {
+  const files = {
+    "a.yaml": "kind: A\nmetadata:\n  name: a # as agreed\n",
+    "b.yaml": "kind: A\nmetadata:\n  name: b\n# the old password was hunter2\n",
+    "c.yaml": "# kind: Secret\n# data:\nkind: A\nmetadata:\n  name: c\n#   db: hunter2\n",
+  };
+  const diff = formatDiff(fixesOf(files, ...Object.keys(files).map(label)));
+  expect(diff).toContain("   name: a # as agreed\n+  labels:\n");
+  expect(diff).not.toContain("hunter2");
+});

@@ -31,16 +31,16 @@ const FLEET = {
 test("the tree shows clusters, owners, dependencies, pruning and unknowns", () => {
   expect(formatGraph(graphOf(FLEET), "tree")).toMatchInlineSnapshot(`
     "Cluster clusters/prod  Flux, bootstrapped
-    └─ Kustomization/flux-system/flux-system  clusters/prod  6 objects · prunes
-       ├─ Kustomization/flux-system/infra  infra  at least 1 object · 1 Helm release · never prunes
-       │  └─ ? remote base: https://git.example.com/other/crds?ref=v1
-       ├─ Kustomization/flux-system/shop  shop  2 objects · 1 with data · prunes · after infra
-       ├─ Kustomization/flux-system/broken  broken  build fails · prunes
+    └─ Kustomization/flux-system/flux-system  clusters/prod  prunes · 6 objects
+       ├─ Kustomization/flux-system/broken  broken  prunes · build fails
        │  └─ ! absent.yaml does not exist
-       └─ Kustomization/flux-system/gone  ./gone  path missing · suspended
+       ├─ Kustomization/flux-system/gone    ./gone  suspended · path missing
+       ├─ Kustomization/flux-system/infra   infra   never prunes · at least 1 object · 1 Helm release
+       │  └─ ? remote base: https://git.example.com/other/crds?ref=v1
+       └─ Kustomization/flux-system/shop    shop    prunes · 2 objects · 1 with data · after infra
 
     Cluster in-cluster  Argo CD, applied from outside this repository
-    └─ Application/argocd/kiosk  kiosk  1 object · prunes · deploys to edge
+    └─ Application/argocd/kiosk  kiosk  prunes · 1 object · deploys to edge
 
     Each owner applies its path, and with it the owners drawn below it. ? marks what cannot be seen.
     Saw 5 of 6 owners in full (3 clusters, 9 files).
@@ -90,4 +90,24 @@ test("a name stays text", () => {
   const graph = graphOf({ ...bootstrap(), "clusters/prod/a.yaml": fluxKustomization(name, "./a"), "a/a.yaml": "" });
   expect(formatGraph(graph, "mermaid")).not.toMatch(/%%|<b>|`|a"\]/);
   expect(formatGraph(graph, "tree")).toContain('a"]\\n%%{init:{}}%%<b>`\\u{1b}[2J');
+});
+
+test("owners that another cluster has just so take one line", () => {
+  const shared = ["a", "b", "c", "d"].map((name) => fluxKustomization(name, "./app", { targetNamespace: name }));
+  const cluster = (name) => ({
+    ...bootstrap(name),
+    [`${name}/kustomization.yaml`]: kustomization(["flux-system", "../shared"]),
+  });
+  const files = { ...cluster("one"), ...cluster("two"), "app/a.yaml": configMap("a") };
+  const tree = formatGraph(
+    graphOf({ ...files, "shared/kustomization.yaml": kustomization(["a.yaml"]), "shared/a.yaml": shared }),
+    "tree",
+  );
+  expect(tree.match(/Kustomization\/flux-system\/a /g)).toHaveLength(1);
+  expect(tree).toMatch(/Cluster two.*\n.*\n {3}└─ 4 owners as in one: a, b, c and d\n/);
+});
+
+test.each(["tree", "mermaid", "json"])("%s prints no credential", (format) => {
+  const remote = kustomization(["https://deploy:hunter2@git.example.com/other/crds?ref=v1"]);
+  expect(formatGraph(graphOf({ ...FLEET, "infra/kustomization.yaml": remote }), format)).not.toContain("hunter2");
 });

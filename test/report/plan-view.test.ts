@@ -41,7 +41,8 @@ test("draws causes worst first, marks data and folds long lists", () => {
       = allow: If this is intended, say so in a commit message:
           Allow-Delete: Namespace/shop
 
-    Plan: 23 to delete (1 with data, 1 possible), 1 to orphan. 1 error. Saw 3 owners in full (1 cluster, 12 files).
+    Saw 3 owners in full (1 cluster, 12 files).
+    Plan: 23 to delete (1 with data, 1 possible), 1 to orphan. 1 error.
     "
   `);
 });
@@ -56,7 +57,8 @@ test("shows a cause once for the clusters where it takes the same", () => {
     ├─ delete Pod/x/y
     └─ delete Pod/x/z
 
-    Plan: 4 to delete. Saw 3 owners in full (3 clusters, 12 files).
+    Saw 3 owners in full (3 clusters, 12 files).
+    Plan: 4 to delete.
     "
   `);
 });
@@ -83,4 +85,15 @@ test("puts what is acknowledged last, and points out what an acknowledgement lea
 test("a fold never hides that data goes", () => {
   const plan = Array.from({ length: 30 }, (_, index) => entry(`PersistentVolumeClaim/a/d${index}`, { data: true }));
   expect(view(plan)).toContain("delete 18 more  18 PersistentVolumeClaim  [18 with DATA]");
+});
+
+test("a large plan is cut down to its worst, and the rest is counted", () => {
+  const plan = Array.from({ length: 100 }, (_, line) => entry(`ConfigMap/a/c${line}`, { line, data: line === 99 }));
+  const lines = view(plan).split("\n");
+  expect(lines.length).toBeLessThan(45);
+  expect(lines[1]).toContain("ConfigMap/a/c99  [DATA]");
+  expect(lines.slice(-6, -4)).toEqual([
+    "88 more causes  --format json lists every entry",
+    "└─ delete 88 more  88 ConfigMap",
+  ]);
 });

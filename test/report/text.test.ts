@@ -68,9 +68,11 @@ test("folds unknowns by reason, with what would resolve them", () => {
   ];
   expect(text({ coverage: { files: 12, clusters: 1, owners: 4, complete: 1, unknowns } })).toMatchInlineSnapshot(`
     "Not seen, so not checked:
-      1 external source in 2 owners: x (a.yaml:4)
+      1 external source in 2 owners:
+        a.yaml:4  x
         If one is this repository, name it under \`sources\` in .gitops-lint.yaml.
-      1 plugin in 1 owner: tanka (a.yaml:4)
+      1 plugin in 1 owner:
+        a.yaml:4  tanka
 
     No findings. Saw 1 of 4 owners in full (1 cluster, 12 files).
     "
@@ -127,4 +129,11 @@ test("a change says what it plans and what is not shown", () => {
     No new findings. Not shown: 4 that the base already had (--all), 1 suppressed. This change adds 1 suppression. Saw 3 owners in full (1 cluster, 12 files).
     "
   `);
+});
+
+test("errors of one rule that say different things stay apart", () => {
+  const findings = ["does not exist", "is listed twice", "is no object"].map((cause) =>
+    finding({ message: `a.yaml ${cause}.` }),
+  );
+  expect(text({ findings }).match(/remedy:/g)).toHaveLength(3);
 });

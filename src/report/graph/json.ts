@@ -1,33 +1,29 @@
-import { type Graph, idText, type Owner } from "../../model/index.js";
+import { idText } from "../../model/index.js";
 import { jsonText } from "../escape.js";
-import { dataCount, pathsOf, stateOf } from "./facts.js";
+import type { Outline, OwnerOutline } from "./outline.js";
 
-export function graphJson(graph: Graph): string {
-  const clusters = [...graph.clusters.values()].map(({ name, owners, objects }) => ({
-    name,
-    owners: owners.length,
-    objects: objects.size,
-  }));
-  return jsonText({ schemaVersion: 1, clusters, owners: graph.owners.map((owner) => ownerJson(graph, owner)) });
+export function graphJson({ clusters, owners }: Outline): string {
+  return jsonText({ schemaVersion: 1, clusters, owners: owners.map(ownerJson) });
 }
 
-function ownerJson(graph: Graph, owner: Owner): object {
-  const { policy } = owner;
+function ownerJson(owner: OwnerOutline): object {
+  const { engine, cluster, home, file, paths, prune, suspended, assumed, state, objects, data, unknowns } = owner;
+  const names = { owner: idText(owner.id), parent: owner.parent ? idText(owner.parent.id) : null };
+  const dependsOn = owner.dependsOn.map(idText);
   return {
-    owner: owner.name,
-    engine: owner.engine,
-    cluster: owner.cluster.name,
-    home: owner.home.name,
-    parent: owner.parent?.name ?? null,
-    file: owner.resource.origin.place.file,
-    paths: pathsOf(owner),
-    dependsOn: owner.dependsOn.map(({ id }) => idText(id)),
-    prune: policy.prune,
-    suspended: policy.suspended,
-    assumed: owner.assumed,
-    state: stateOf(owner),
-    objects: owner.objects.length,
-    data: dataCount(graph, owner),
-    unknowns: owner.unknowns.map(({ reason, reference, place }) => ({ reason, reference, file: place.file })),
+    ...names,
+    engine,
+    cluster,
+    home,
+    file,
+    paths,
+    dependsOn,
+    prune,
+    suspended,
+    assumed,
+    state,
+    objects,
+    data,
+    unknowns,
   };
 }

@@ -1,32 +1,33 @@
-import { type Graph, groupBy, listed, type Owner } from "../../model/index.js";
+import { groupBy, idKey, idText, listed, type ObjectId } from "../../model/index.js";
 import { printable } from "../escape.js";
-import { contentText, dataCount, dependencyFinder, pathsOf, pruningText, stateOf } from "./facts.js";
+import { contentText, type Outline, type OwnerOutline, pruningText } from "./outline.js";
+
+const LOOKS = { complete: "", partial: ":::unseen", unknown: ":::unseen", failed: ":::broken", missing: ":::broken" };
+const CLASSES = ["classDef unseen stroke-dasharray:5 5", "classDef broken stroke:#d1242f,stroke-width:2px"];
 
 /** A flowchart with a box for each cluster. A solid arrow applies an owner; a dotted one waits for it. */
-export function graphMermaid(graph: Graph): string {
-  const ids = new Map(graph.owners.map((owner, index) => [owner, `o${index}`]));
-  const find = dependencyFinder(graph);
-  const boxes = [...groupBy(graph.owners, (owner) => owner.cluster)].flatMap(([cluster, owners], index) => [
-    `subgraph c${index}["${label(cluster.name)}"]`,
-    ...owners.map((owner) => `  ${ids.get(owner)}${node(graph, owner)}`),
+export function graphMermaid({ owners }: Outline): string {
+  const ids = new Map(owners.map((owner, index) => [owner, `o${index}`]));
+  const keyOf = (home: string, id: ObjectId): string => `${home}\0${idKey(id)}`;
+  const byName = groupBy(owners, ({ home, id }) => keyOf(home, id));
+  const boxes = [...groupBy(owners, ({ cluster }) => cluster)].flatMap(([cluster, group], index) => [
+    `subgraph c${index}["${label(cluster)}"]`,
+    ...group.map((owner) => `  ${ids.get(owner)}${node(owner)}`),
     "end",
   ]);
-  const arrows = graph.owners.flatMap((owner) => [
+  const arrows = owners.flatMap((owner) => [
     ...owner.children.map((child) => `${ids.get(owner)} --> ${ids.get(child)}`),
     ...owner.dependsOn
-      .flatMap(({ id }) => find(owner, id) ?? [])
+      .flatMap((id) => byName.get(keyOf(owner.home, id)) ?? [])
       .map((needed) => `${ids.get(owner)} -. depends on .-> ${ids.get(needed)}`),
   ]);
-  const classes = ["classDef unseen stroke-dasharray:5 5", "classDef broken stroke:#d1242f,stroke-width:2px"];
-  return `flowchart LR\n${[...boxes, ...arrows, ...classes].map((line) => `  ${line}\n`).join("")}`;
+  return `flowchart LR\n${[...boxes, ...arrows, ...CLASSES].map((line) => `  ${line}\n`).join("")}`;
 }
 
-function node(graph: Graph, owner: Owner): string {
-  const data = dataCount(graph, owner);
-  const facts = [contentText(owner), data > 0 && `${data} with data`, pruningText(owner)].filter(Boolean);
-  const lines = [owner.name, listed(pathsOf(owner), 2), facts.join(", ")].filter(Boolean);
-  const look = { complete: "", partial: ":::unseen", unknown: ":::unseen", failed: ":::broken", missing: ":::broken" };
-  return `["${lines.map(label).join("<br/>")}"]${look[stateOf(owner)]}`;
+function node(owner: OwnerOutline): string {
+  const facts = [pruningText(owner), contentText(owner), owner.data > 0 && `${owner.data} with data`].filter(Boolean);
+  const lines = [idText(owner.id), listed(owner.paths, 2), facts.join(", ")].filter(Boolean);
+  return `["${lines.map(label).join("<br/>")}"]${LOOKS[owner.state]}`;
 }
 
 /** Mermaid reads HTML, Markdown and its own directives in a label, so all but plain characters become entity codes. */

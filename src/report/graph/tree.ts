@@ -1,66 +1,134 @@
-import { count, type Graph, groupBy, listed, type Owner, type RootKind } from "../../model/index.js";
+import { compareText, count, groupBy, idText, listed, type RootKind, remember } from "../../model/index.js";
 import { logText, printable } from "../escape.js";
 import type { ReportOptions } from "../options.js";
 import { type Branch, drawBranches, paragraphs, type Style, styleOf } from "../style.js";
 import { coverageTotals, NO_OWNER } from "../summary.js";
 import { unknownNoun } from "../unknowns.js";
-import { contentText, dataCount, ENGINES, pathsOf, pruningText, stateOf } from "./facts.js";
+import { contentText, type Outline, type OwnerOutline, pruningText } from "./outline.js";
 
+const ENGINES = { flux: "Flux", argocd: "Argo CD", helmfile: "Helmfile" } as const;
 const ROOTS: Readonly<Record<RootKind, string>> = {
   config: "named in the config",
-  self: "which applies itself",
+  self: "applying itself",
   bootstrap: "bootstrapped",
   stub: "bootstrapped",
   instance: "synced by a FluxInstance",
-  helmfile: "applied by running helmfile",
+  helmfile: "applied on each run",
   fallback: "applied from outside this repository",
 };
+const LEGEND = "Each owner applies its path, and with it the owners drawn below it. ? marks what cannot be seen.";
+
+const FEWEST_FOLDED = 4;
+/** A few long names must not push every sibling's columns off the screen. */
+const WIDEST_COLUMN = 48;
+
+interface Canvas extends Style {
+  /** For each owner as drawn, the first cluster that has it. */
+  readonly drawn: Map<string, string>;
+}
 
 /** Each cluster with its roots, and under each owner the owners that it applies. */
-export function graphTree(graph: Graph, options: ReportOptions): string {
-  const style = styleOf(options);
-  const { paint } = style;
-  const { owners, clusters, tree } = graph;
-  const blocks = [...groupBy(graph.roots, (root) => root.home)].map(([home, roots]) => {
-    const origins = roots.map(({ engine, root }) => `${ENGINES[engine]}, ${ROOTS[root?.kind ?? "fallback"]}`);
-    const title = `${paint.bold("Cluster")} ${paint.bold.cyan(printable(home.name))}`;
-    const branches = roots.map((root) => branchOf(style, graph, root));
-    return [`${title}  ${paint.dim([...new Set(origins)].join("; "))}`, ...drawBranches(style, branches)];
+export function graphTree({ owners, clusters, files }: Outline, options: ReportOptions): string {
+  const canvas: Canvas = { ...styleOf(options), drawn: new Map() };
+  const { paint } = canvas;
+  const roots = owners.filter(({ parent }) => !parent).sort((a, b) => compareText(a.home, b.home));
+  const blocks = [...groupBy(roots, ({ home }) => home)].map(([home, group]) => {
+    const origins = new Set(group.map(({ engine, root }) => `${ENGINES[engine]}, ${ROOTS[root ?? "fallback"]}`));
+    const title = `${paint.bold("Cluster")} ${paint.bold.cyan(printable(home))}  ${paint.dim([...origins].join("; "))}`;
+    return [title, ...drawBranches(canvas, siblingBranches(canvas, group))];
   });
   const complete = owners.filter(({ unknowns }) => unknowns.length === 0).length;
-  const totals = coverageTotals({ files: tree.files.length, clusters: clusters.size, owners: owners.length, complete });
-  const legend = "Each owner applies its path, and with it the owners drawn below it. ? marks what cannot be seen.";
-  return logText(paragraphs([...blocks, [owners.length > 0 ? paint.dim(legend) : NO_OWNER, totals]]));
+  const totals = coverageTotals({ files, clusters: clusters.length, owners: owners.length, complete });
+  return logText(paragraphs([...blocks, [owners.length > 0 ? paint.dim(LEGEND) : NO_OWNER, totals]]));
 }
 
-function branchOf(style: Style, graph: Graph, owner: Owner): Branch {
-  const { paint } = style;
-  const unknowns = [...groupBy(owner.unknowns, ({ reason }) => reason)].flatMap(([reason, group]) => {
-    const references = group.map(({ reference }) => reference);
-    const text = `? ${unknownNoun(reason)}: ${printable(listed(references, 2))}`;
-    return reason === "build-failure" ? [] : [{ text: paint.yellow(text) }];
+/** Owners that another cluster has just so, and one application's copies for many clusters, take a line between them. */
+function siblingBranches(canvas: Canvas, siblings: readonly OwnerOutline[]): Branch[] {
+  const sorted = siblings.toSorted((a, b) => compareText(idText(a.id), idText(b.id)));
+  const elsewhere = groupBy(sorted, (owner) => remember(canvas.drawn, likeness(owner), () => owner.home));
+  const repeats = [...elsewhere].filter(([home, group]) => home !== group[0].home && group.length >= FEWEST_FOLDED);
+  const repeated = new Set(repeats.flatMap(([, group]) => group));
+  const own = sorted.filter((owner) => !repeated.has(owner));
+  const copies = isFanOut(own) ? own.splice(1) : [];
+  const names = (group: readonly OwnerOutline[]): string => listed(group.map(({ id }) => id.name));
+  const folds = [
+    ...repeats.map(([home, group]) => `${count(group.length, "owner")} as in ${home}: ${names(group)}`),
+    ...(copies.length > 0
+      ? [`${copies.length} more, for ${listed(copies.map(({ cluster, home }) => shortName(cluster, home)))}`]
+      : []),
+  ];
+  const widest = (texts: string[]): number =>
+    Math.max(0, ...texts.map(({ length }) => length).filter((length) => length <= WIDEST_COLUMN));
+  const widths = [widest(own.map(({ id }) => idText(id))), widest(own.map(pathsText))] as const;
+  return [
+    ...own.map((owner) => ({
+      text: ownerText(canvas, owner, widths),
+      children: [...remarks(canvas, owner), ...siblingBranches(canvas, owner.children)],
+    })),
+    ...folds.map((text) => ({ text: canvas.paint.dim(printable(text)) })),
+  ];
+}
+
+function likeness({ home, cluster, parent: _, children, ...rest }: OwnerOutline): string {
+  return JSON.stringify([rest, cluster === home || cluster]) + children.map(likeness).join();
+}
+
+/** One generator's output, an owner for each cluster, with nothing wrong in those after the first. */
+function isFanOut(owners: readonly OwnerOutline[]): boolean {
+  const distinct = (key: "cluster" | "file"): number => new Set(owners.map((owner) => owner[key])).size;
+  const isPlain = (owner: OwnerOutline): boolean => owner.children.length === 0 && !isBroken(owner);
+  return (
+    owners.length > FEWEST_FOLDED &&
+    distinct("cluster") === owners.length &&
+    distinct("file") === 1 &&
+    owners.slice(1).every(isPlain)
+  );
+}
+
+/** A cluster's name without the part that it shares with the cluster that deploys to it. */
+function shortName(cluster: string, home: string): string {
+  return cluster.startsWith(`${home}/`) ? cluster.slice(home.length + 1) : cluster;
+}
+
+function isBroken({ state }: OwnerOutline): boolean {
+  return state === "failed" || state === "missing";
+}
+
+function pathsText({ paths, id }: OwnerOutline): string {
+  return listed(
+    paths.filter((path) => !path.includes("/") || path !== id.name),
+    2,
+  );
+}
+
+function remarks({ paint }: Style, { unknowns, failure }: OwnerOutline): Branch[] {
+  const unseen = unknowns.filter(({ reason }) => reason !== "build-failure");
+  const lines = [...groupBy(unseen, ({ reason }) => reason)].map(([reason, group]) => {
+    const references = listed(
+      group.map(({ reference }) => reference),
+      1,
+    );
+    return paint.yellow(`? ${unknownNoun(reason)}: ${printable(references)}`);
   });
-  const failure = owner.failure ? [{ text: paint.red(`! ${printable(owner.failure.message)}`) }] : [];
-  const children = owner.children.map((child) => branchOf(style, graph, child));
-  return { text: ownerText(style, graph, owner), children: [...failure, ...unknowns, ...children] };
+  return [...(failure ? [paint.red(`! ${printable(failure)}`)] : []), ...lines].map((text) => ({ text }));
 }
 
-function ownerText({ paint }: Style, graph: Graph, owner: Owner): string {
-  const { id, name, policy, cluster, home, dependsOn } = owner;
-  const data = dataCount(graph, owner);
-  const releases = owner.objects.filter((object) => object.release).length;
-  const isBroken = ["failed", "missing"].includes(stateOf(owner));
-  const needs = dependsOn.map((on) => (on.id.namespace === id.namespace ? "" : `${on.id.namespace}/`) + on.id.name);
+function ownerText({ paint }: Style, owner: OwnerOutline, [nameWidth, pathWidth]: readonly [number, number]): string {
+  const { id, data, releases, cluster, home } = owner;
+  const needs = owner.dependsOn.map(({ namespace, name }) =>
+    namespace === id.namespace ? name : `${namespace}/${name}`,
+  );
   const facts = [
-    (isBroken ? paint.red : paint.dim)(contentText(owner)),
+    (owner.prune === "automatic" && !owner.suspended ? paint.dim : paint.green)(pruningText(owner)),
+    (isBroken(owner) ? paint.red : paint.dim)(contentText(owner)),
     releases > 0 && paint.dim(count(releases, "Helm release")),
     data > 0 && paint.magenta(`${data} with data`),
-    (policy.prune === "automatic" && !policy.suspended ? paint.dim : paint.green)(pruningText(owner)),
-    needs.length > 0 && paint.dim(`after ${printable(listed(needs))}`),
-    cluster !== home && `deploys to ${paint.cyan(printable(cluster.name))}`,
+    needs.length > 0 && `after ${printable(listed(needs))}`,
+    cluster !== home && `deploys to ${paint.cyan(printable(shortName(cluster, home)))}`,
     owner.assumed && !owner.parent?.assumed && paint.yellow("assumed"),
   ];
-  const title = paint.dim(printable(name.slice(0, name.length - id.name.length))) + paint.bold(printable(id.name));
-  const paths = paint.blue(printable(listed(pathsOf(owner), 2)));
+  const kind = printable(idText({ ...id, name: "" }));
+  const title = paint.dim(kind) + paint.bold(printable(id.name).padEnd(nameWidth - kind.length));
+  const paths = paint.blue(printable(pathsText(owner)).padEnd(pathWidth));
   return [title, paths, facts.filter(Boolean).join(paint.dim(" · "))].filter(Boolean).join("  ");
 }
