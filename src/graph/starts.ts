@@ -61,7 +61,6 @@ function continuing(starts: readonly Start[], base: Graph): Start[] {
   const declared = (resource: Resource): string =>
     `${fileOf(resource)}\0${kindOf(resource.manifest)}\0${nameOf(resource.manifest)}`;
   const keys = new Set(starts.map((start) => ownerKey(start.cluster, start.resource)));
-  const baseKeys = new Set(base.roots.map((owner) => owner.key));
   const baseRoots = new Set(base.roots.map((owner) => declared(owner.resource)));
   const children = new Set(base.owners.filter((owner) => owner.parent).map((owner) => declared(owner.resource)));
   const left = base.roots.filter((owner) => !keys.has(owner.key));
@@ -70,7 +69,11 @@ function continuing(starts: readonly Start[], base: Graph): Start[] {
     return root.kind !== "fallback" || baseRoots.has(declared(resource)) || !children.has(declared(resource));
   });
   const moved = kept.map((start) => {
-    if (baseKeys.has(ownerKey(start.cluster, start.resource))) return start;
+    const live = base.owner(ownerKey(start.cluster, start.resource));
+    // What the base knew for sure is better than a guess, which is all that a broken overlay leaves.
+    if (live?.root && start.resource.assumed && !live.assumed)
+      return { ...start, root: live.root, resource: live.root.resource };
+    if (live?.root) return start;
     const namesakes = left.filter((owner) => ownerKey(owner.home.name, start.resource) === owner.key);
     const same =
       namesakes.find((owner) => fileOf(owner.resource) === fileOf(start.resource)) ??

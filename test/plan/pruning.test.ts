@@ -127,7 +127,6 @@ test("a root that is known only by its build is still reported when a change bre
     "clusters/prod/kustomization.yaml": kustomization(["../../common/sync.yaml"], { patches }),
   };
   const broken = kustomization(["../../common/sync.yaml", "gone.yaml"], { patches });
-  expect(findingsOf(planOf(base, { "clusters/prod/kustomization.yaml": broken }))).toContain(
-    "error build-failure clusters/prod/kustomization.yaml:5",
-  );
+  const result = planOf(base, { "clusters/prod/kustomization.yaml": broken });
+  expect(findingsOf(result)).toEqual(["error build-failure clusters/prod/kustomization.yaml:5"]);
 });
