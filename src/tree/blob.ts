@@ -3,15 +3,22 @@ import type { Blob } from "./entry-tree.js";
 
 const decoder = new TextDecoder();
 
-/** A blob over a function that fetches its bytes. Only the text and the id are kept. */
+/** A blob over a function that fetches its bytes. The bytes themselves are not kept. */
 export function lazyBlob(bytes: () => Uint8Array, size: () => number, identify = () => gitId(bytes())): Blob {
   let text: string | undefined;
   let id: string | undefined;
+  let length: number | undefined;
   return {
     bytes,
-    size,
+    size: () => {
+      length ??= size();
+      return length;
+    },
     text: () => {
-      text ??= decoder.decode(bytes());
+      if (text !== undefined) return text;
+      const content = bytes();
+      length = content.length;
+      text = decoder.decode(content);
       return text;
     },
     id: () => {

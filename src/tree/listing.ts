@@ -2,6 +2,7 @@ import { enforceLimit, RunError } from "../model/index.js";
 import { gitId } from "./blob.js";
 import type { Disk } from "./disk.js";
 import type { Entry } from "./entry-tree.js";
+import { filteredPaths, filterSettings, switchedOff } from "./filters.js";
 import type { Git } from "./git.js";
 import type { ObjectStore } from "./objects.js";
 
@@ -33,7 +34,7 @@ export function listCommit(git: Git, objects: ObjectStore, commit: string): List
 
 export function listIndex(git: Git, objects: ObjectStore): Listing {
   const listing = new Map<string, Entry>();
-  const changes = changesOnDisk(git);
+  const changes = changesOnDisk(git, filterSettings(git));
   for (const { tag, mode, id, path } of readIndex(git)) {
     if (tag === "M") throw new RunError(`${path} has a merge conflict: resolve it and run git add first.`);
     // After `git add --intent-to-add` the index lists a file that the commit will not hold.
@@ -45,7 +46,17 @@ export function listIndex(git: Git, objects: ObjectStore): Listing {
 /** Tracked files as they lie on disk, and untracked ones that git does not ignore. */
 export function listWorkingTree(git: Git, objects: ObjectStore, disk: Disk, algorithm: string): Listing {
   const listing = new Map<string, Entry>();
-  const changes = changesOnDisk(git);
+  const index = readIndex(git);
+  const filters = filterSettings(git);
+  const changes = changesOnDisk(git, filters);
+  // On disk such a file is not what was committed: git-crypt has decrypted it, say.
+  const filtered =
+    filters.length > 0
+      ? filteredPaths(
+          git,
+          index.map(({ path }) => path),
+        )
+      : new Set();
   const add = (path: string, entry: Entry | undefined): void => {
     if (entry) listing.set(path, entry);
   };
@@ -53,14 +64,14 @@ export function listWorkingTree(git: Git, objects: ObjectStore, disk: Disk, algo
     const stored = (): Entry => storedEntry(objects, mode, id, path);
     if (changes.get(path) === "D") return undefined;
     const unchanged = tag === "H" && !changes.has(path);
-    if (mode === SUBMODULE || (unchanged && mode === SYMLINK)) return stored();
+    if (mode === SUBMODULE || (unchanged && (mode === SYMLINK || filtered.has(path)))) return stored();
     const entry: Entry | undefined = unchanged
       ? { kind: "file", blob: disk.known(path, id) }
       : disk.entry(path, (bytes) => idOnDisk(bytes, id, algorithm));
     if (entry?.kind === "file") objects.offer(id, entry.blob);
     return entry ?? (tag.toUpperCase() === "S" ? stored() : undefined);
   };
-  for (const entry of readIndex(git)) add(entry.path, tracked(entry));
+  for (const entry of index) add(entry.path, tracked(entry));
   const untracked = git.records(["ls-files", "-z", "--others", "--exclude-standard"]);
   enforceLimit("files", untracked.length, "The repository");
   const identify = (bytes: Uint8Array): string => gitId(bytes, algorithm);
@@ -104,22 +115,11 @@ function rowsOf(git: Git, args: readonly string[]): { fields: string[]; path: st
 }
 
 /** Git's status letter for each tracked path that may differ from the index. */
-function changesOnDisk(git: Git): Map<string, string> {
+function changesOnDisk(git: Git, filters: readonly string[]): Map<string, string> {
   const args = ["diff-files", "-z", "--name-status", "--no-renames", "--ignore-submodules=dirty"];
-  const records = git.records(args, { env: withoutFilters(git) });
+  // Git passes a file as new as the index through its filter to compare it, and a filter is a program.
+  const records = git.records(args, { env: switchedOff(filters) });
   const changes = new Map<string, string>();
   for (let at = 0; at < records.length; at += 2) changes.set(records[at + 1] ?? "", records[at] ?? "");
   return changes;
-}
-
-/** Git passes a file as new as the index through its filter to compare it, and a filter is a program. */
-function withoutFilters(git: Git): NodeJS.ProcessEnv {
-  const keys = git.lines(["config", "--name-only", "--get-regexp", "^filter\\..*\\.(clean|process|required)$"]);
-  const first = Number(process.env.GIT_CONFIG_COUNT ?? 0);
-  const env: NodeJS.ProcessEnv = { GIT_CONFIG_COUNT: String(first + keys.length) };
-  for (const [index, key] of keys.entries()) {
-    env[`GIT_CONFIG_KEY_${first + index}`] = key;
-    env[`GIT_CONFIG_VALUE_${first + index}`] = "";
-  }
-  return env;
 }

@@ -41,6 +41,14 @@ describe("the working tree", () => {
     expect(treeOf(working).id("a.yaml")).toBe(treeOf(committed).id("a.yaml"));
   });
 
+  it("has the committed content of a file that a filter has changed on disk", () => {
+    const checkout = repositoryWith({ ".gitattributes": "secret filter=crypt\n" });
+    checkout.git("config", "filter.crypt.clean", "tr a-z n-za-m");
+    utimesSync(checkout.write({ secret: "plain" }).path("secret"), 1, 1);
+    checkout.commit();
+    expect(treeOf(open(checkout).working).read("secret")).toBe("cynva");
+  });
+
   it("sees an edit that git is told to overlook", () => {
     const checkout = repositoryWith({ assumed: "1", skipped: "2" });
     checkout.git("update-index", "--assume-unchanged", "assumed");

@@ -1,0 +1,25 @@
+import type { Git } from "./git.js";
+
+/** The config keys by which git would run, or insist on, a content filter such as git-crypt or LFS. */
+export function filterSettings(git: Git): string[] {
+  return git.lines(["config", "--name-only", "--get-regexp", "^filter\\..*\\.(clean|process|required)$"]);
+}
+
+/** An environment that empties these keys. Unlike `-c`, it can name one that holds `=`. */
+export function switchedOff(keys: readonly string[]): NodeJS.ProcessEnv {
+  const first = Number(process.env.GIT_CONFIG_COUNT ?? 0);
+  const env: NodeJS.ProcessEnv = { GIT_CONFIG_COUNT: String(first + keys.length) };
+  for (const [index, key] of keys.entries()) {
+    env[`GIT_CONFIG_KEY_${first + index}`] = key;
+    env[`GIT_CONFIG_VALUE_${first + index}`] = "";
+  }
+  return env;
+}
+
+/** Those of the paths to which `.gitattributes` gives a filter. */
+export function filteredPaths(git: Git, paths: readonly string[]): Set<string> {
+  const input = paths.map((path) => `${path}\0`).join("");
+  // Three records answer each path: the path, the attribute and its value.
+  const answers = git.records(["check-attr", "-z", "--stdin", "filter"], { input });
+  return new Set(paths.filter((_, index) => !["unspecified", "unset"].includes(answers[index * 3 + 2] ?? "unset")));
+}
