@@ -1,15 +1,5 @@
-import type { Graph } from "../model/index.js";
-import { jsonText } from "../report/escape.js";
-import { maskCredentials } from "../sops/index.js";
-
-/** A config that changes nothing until a line is uncommented, with the repository's own unknown sources in it. */
-export function starterConfig({ owners }: Graph): string {
-  const external = owners.flatMap(({ unknowns }) => unknowns.filter((unknown) => unknown.reason === "external-source"));
-  const urls = [...new Set(external.map(({ reference }) => maskCredentials(reference)))].sort();
-  const sources = (urls.length > 0 ? urls : ["oci://registry.example.com/fleet"]).map(
-    (url) => `#   - url: ${jsonText(url)}#     path: .\n`,
-  );
-  return `# gitops-lint's settings. Every key is optional: uncomment what you need.
+/** It changes nothing until a line is uncommented. */
+export const STARTER_CONFIG = `# gitops-lint's settings. Every key is optional: uncomment what you need.
 
 # A severity for a rule: error, warning, info or "off". \`gitops-lint rules\` lists them.
 # rules:
@@ -23,7 +13,9 @@ export function starterConfig({ owners }: Graph): string {
 
 # Sources that are this repository under another URL, with the directory that is their top.
 # sources:
-${sources.join("")}
+#   - url: oci://registry.example.com/fleet
+#     path: kubernetes
+
 # Roots that are declared outside the repository, as by Terraform.
 # roots:
 #   - name: prod
@@ -34,7 +26,6 @@ ${sources.join("")}
 # More kinds whose deletion loses data.
 # dataKinds: [example.com/Database]
 `;
-}
 
 /** It runs once the message is written, so that an `Allow-Delete:` line in it counts. */
 export function starterHook(root: string): string {

@@ -9,7 +9,7 @@ import { logText, printable } from "../../report/escape.js";
 import { ancestorsOf } from "../../tree/paths.js";
 import { systemReason } from "../../tree/system-error.js";
 import type { Outcome } from "../command.js";
-import { starterConfig, starterHook, starterWorkflow } from "../starter.js";
+import { STARTER_CONFIG, starterHook, starterWorkflow } from "../starter.js";
 
 interface InitFlags {
   readonly root?: string;
@@ -32,7 +32,7 @@ export function run(directory: string | undefined, flags: InitFlags): Outcome {
     else lines.push(`Kept ${shown}, which exists. This is what it needs:`, "", ...text.split("\n").map(indented));
   };
 
-  offer(root, config.source?.file ?? CONFIG_FILE, starterConfig(graph));
+  offer(root, config.source?.file ?? CONFIG_FILE, STARTER_CONFIG);
   if (flags.hook)
     offer(top, ".pre-commit-config.yaml", starterHook(pathPrefix), "  Switch it on with: pre-commit install");
   if (flags.workflow) {
