@@ -61,7 +61,8 @@ export class Revision {
 
   /** What an owner of another revision makes of this one, before its own manifest is updated. */
   renderedBy(owner: Owner): Owner | undefined {
-    const renderer = new Renderer(this.graph.tree, this.graph.settings, this.#sources);
+    const { tree, settings } = this.#settled.world.renderer;
+    const renderer = new Renderer(tree, settings, this.#sources);
     const outside = (cluster: string): Lookup => this.#settled.lookup(cluster);
     const round = new Round({ engines: [], renderer, outside });
     for (const start of this.#startOf(owner)) round.expand(start);
