@@ -4,9 +4,9 @@ import {
   hasSopsMetadata,
   MASK,
   type Mask,
-  maskAssignments,
   maskDocument,
   masksIn,
+  mentionsCredential,
   type Secrecy,
 } from "../sops/index.js";
 import { baseName } from "../tree/paths.js";
@@ -53,7 +53,7 @@ function tokenMasks(text: string, values: readonly Mask[], keepsComments: boolea
     next?.line === line && next.type === "content" && /^[\w./$]/.test(next.text) && !starts.has(next.offset);
   return tokens.flatMap(({ type, text: written, offset, line }, index) => {
     const end = offset + written.trimEnd().length;
-    if (type === "comment" && keepsComments && maskAssignments(written) === written) return [];
+    if (type === "comment" && keepsComments && !mentionsCredential(written)) return [];
     if (type === "comment") return [{ start: offset, end, text: "" }];
     return type === "property" && !names(tokens[index + 1], line) ? [{ start: offset + 1, end, text: MASK }] : [];
   });

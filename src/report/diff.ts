@@ -2,8 +2,7 @@ import { type StructuredPatchHunk, structuredPatch } from "diff";
 import { excerptOf } from "../lint/excerpt.js";
 import { exactText, type Fixes } from "../lint/fix.js";
 import type { Tree } from "../model/index.js";
-import { namesCredential } from "../sops/credentials.js";
-import { MASK, maskCredentials } from "../sops/index.js";
+import { MASK, mentionsCredential } from "../sops/index.js";
 import { logText, printable } from "./escape.js";
 import type { ReportOptions } from "./options.js";
 import { styleOf } from "./style.js";
@@ -64,8 +63,7 @@ function maskedLine(tree: Tree, file: string, line: number): string {
   return rest === "" || (rest?.startsWith("#") && isHarmless(rest, text)) ? written : shown || MASK;
 }
 
-/** An excerpt drops every comment. A patch needs them, so it keeps those that are nowhere near a credential. */
+/** An excerpt drops the comments of a document with a masked value. A patch needs those that are nowhere near a secret. */
 function isHarmless(comment: string, file: string): boolean {
-  const mayHoldSecrets = /\bSecret\b|stringData|secretGenerator|values/.test(file);
-  return !mayHoldSecrets && maskCredentials(comment) === comment && !comment.split(/[^\w-]+/).some(namesCredential);
+  return !/\bSecret\b|stringData|secretGenerator|values/.test(file) && !mentionsCredential(comment);
 }

@@ -45,3 +45,8 @@ export function maskAssignments(text: string): string {
   };
   return maskCredentials(text).split("\n").map(cut).join("\n");
 }
+
+/** Whether a comment may give a credential away. It is prose, so the word alone is reason enough. */
+export function mentionsCredential(comment: string): boolean {
+  return maskAssignments(comment) !== comment || comment.split(/[^\w-]+/).some(namesCredential);
+}

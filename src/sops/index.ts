@@ -1,6 +1,6 @@
 export { hasSopsMetadata, isCiphertext, isSopsFile, isSopsText } from "./ciphertext.js";
 export { type CreationRule, creationRulesFor } from "./creation-rules.js";
-export { MASK, maskAssignments, maskCredentials } from "./credentials.js";
+export { MASK, maskCredentials, mentionsCredential } from "./credentials.js";
 export { readValues, type SopsMetadata, sopsFiles, type ValuesDocument } from "./documents.js";
 export type { Field } from "./fields.js";
 export { maskDocument, maskManifest, type Secrecy } from "./mask.js";
