@@ -30,3 +30,7 @@ export interface Node extends Pending {
 export function ownerKey(cluster: string, resource: Resource): string {
   return `${cluster}\0${idKey(idOf(resource.manifest))}`;
 }
+
+export function fileOf(resource: Resource): string {
+  return resource.origin.place.file;
+}
