@@ -1,5 +1,5 @@
+import { isKsopsGenerator } from "../kubernetes/kinds.js";
 import { annotationOf } from "../kubernetes/manifest.js";
-import { isKsops } from "../kustomize/generators/ksops.js";
 import {
   concatBuilds,
   type Failure,
@@ -24,7 +24,7 @@ export function renderApplication(app: Resource, context: RenderContext): Render
   const invalid = specFailure(app, application, sources);
   const rendered = (invalid ? [] : sources.filter(hasContent)).map((source) => renderSource(source, sources, context));
   const whole = concatBuilds(rendered.map(({ build }) => build));
-  const strayGenerators = whole.resources.filter(({ manifest, assumed }) => isKsops(manifest) && !assumed);
+  const strayGenerators = whole.resources.filter(({ manifest, assumed }) => isKsopsGenerator(manifest) && !assumed);
   const failure = invalid ?? whole.failure ?? strayGenerators.map(unservedKind)[0];
   const isMissing = rendered.some(({ source }) => source.state === "missing");
   const decryptsValues = sources.some(({ spec }) => spec.helm.valueFiles.some((file) => file.startsWith("secrets")));

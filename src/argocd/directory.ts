@@ -1,5 +1,5 @@
+import { isKsopsGenerator } from "../kubernetes/kinds.js";
 import { isKustomizationFile } from "../kustomize/file-name.js";
-import { isKsops } from "../kustomize/generators/ksops.js";
 import {
   type Build,
   concatBuilds,
@@ -37,7 +37,7 @@ export function renderDirectory(
   const build = failure ? { ...whole, resources: [], failure } : whole;
 
   const hidden = paths.filter((path) => isKustomizationFile(path) || baseName(path) === "Chart.yaml");
-  const generators = resources.filter(({ manifest }) => isKsops(manifest)).map(({ origin }) => origin.place);
+  const generators = resources.filter(({ manifest }) => isKsopsGenerator(manifest)).map(({ origin }) => origin.place);
   if (!source.explicit.includes("directory") || hidden.length + generators.length === 0) return { build };
 
   const place = placeIn(source, "directory");

@@ -33,6 +33,8 @@ export class SourceLocator {
   readonly #stated = new Map<string, string | undefined>();
   readonly #asked = new Map<string, Asked>();
   readonly #branches: Set<string>;
+  /** A root names the branch that this repository is deployed from. */
+  readonly #hasOwnSource: boolean;
   readonly #urls = new Map<string, string>();
   readonly #manifests = new Map<string, boolean>();
 
@@ -44,6 +46,7 @@ export class SourceLocator {
     readonly earlier?: SourceLocator,
   ) {
     this.#branches = new Set([...DEFAULT_BRANCHES, ...settings.branches]);
+    this.#hasOwnSource = roots.some(({ source }) => source !== undefined);
     for (const remote of settings.remotes) this.#stated.set(normaliseUrl(remote), ".");
     for (const { source } of roots) {
       if (!source) continue;
@@ -68,7 +71,8 @@ export class SourceLocator {
     const url = this.#normal(request.url);
     const directory = this.#directory(url, request.url.startsWith("oci://"));
     if (directory === undefined) return EXTERNAL;
-    return { state: !request.pinned && this.#follows(url, request.branch ?? "") ? "local" : "pinned", directory };
+    const follows = !request.pinned && this.#follows(url, request.branch ?? "", directory);
+    return { state: follows ? "local" : "pinned", directory };
   }
 
   #normal(url: string): string {
@@ -76,10 +80,12 @@ export class SourceLocator {
   }
 
   /** Another branch does not follow the change, unless it is the one that this repository is deployed from. */
-  #follows(url: string, branch: string): boolean {
+  #follows(url: string, branch: string, directory: string): boolean {
     if (this.#branches.has(branch)) return true;
-    const branches = this.#asked.get(url)?.branches ?? [];
-    if (branches.some((other) => this.#branches.has(other))) return false;
+    const { branches = [], paths = new Map<string, string>() } = this.#asked.get(url) ?? {};
+    if (this.#hasOwnSource || branches.some((other) => this.#branches.has(other))) return false;
+    const here = [...paths.keys()].filter((path) => this.tree.kind(joinPath(directory, path)) === "directory");
+    if (here.length * 2 <= paths.size) return this.earlier ? this.earlier.#follows(url, branch, directory) : false;
     return (groupBy(branches, (other) => other).get(branch)?.length ?? 0) * 2 > branches.length;
   }
 

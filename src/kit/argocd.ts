@@ -1,6 +1,6 @@
 import type { ArgocdDetails, Owner } from "../model/index.js";
 
-export { isKsops as isKsopsGenerator } from "../kustomize/generators/ksops.js";
+export { isKsopsGenerator } from "../kubernetes/kinds.js";
 export type { ArgocdDetails, OverridingDirectory, RefusedName } from "../model/index.js";
 
 /** What is particular to an Application or an ApplicationSet. Undefined for any other owner. */

@@ -1,4 +1,5 @@
-import type { ObjectId, Release } from "../model/index.js";
+import type { Manifest, ObjectId, Release } from "../model/index.js";
+import { groupOf, kindOf } from "./manifest.js";
 
 const WORKLOADS = new Set([
   "/Pod",
@@ -22,4 +23,8 @@ export function isNamespace({ group, kind }: ObjectId): boolean {
 
 export function isCrd({ group, kind }: ObjectId): boolean {
   return kind === "CustomResourceDefinition" && group === "apiextensions.k8s.io";
+}
+
+export function isKsopsGenerator(manifest: Manifest): boolean {
+  return groupOf(manifest) === "viaduct.ai" && /^ksops(?:-exec)?$/.test(kindOf(manifest));
 }

@@ -1,3 +1,4 @@
+import { isKsopsGenerator } from "../kubernetes/kinds.js";
 import { apiVersionOf } from "../kubernetes/manifest.js";
 import type { Place } from "../model/index.js";
 import { type Decoder, flag, LENIENT, list, optional, pairs, placed, struct, text } from "./decode.js";
@@ -5,7 +6,7 @@ import { fail } from "./failure.js";
 import * as fields from "./fields.js";
 import { generateData } from "./generators/data.js";
 import { addChart } from "./generators/helm.js";
-import { generateKsops, isKsops } from "./generators/ksops.js";
+import { generateKsops } from "./generators/ksops.js";
 import { describe } from "./id.js";
 import type { Item } from "./item.js";
 import { addUnknown, type Site } from "./site.js";
@@ -62,7 +63,7 @@ function unknownBuiltIn({ id, resource }: Item, role: string): never {
 
 export function runGenerator(site: Site, plugin: Item): void {
   const { kind, name, namespace } = plugin.id;
-  if (isKsops(plugin.manifest)) generateKsops(site, plugin, entryOf(plugin));
+  if (isKsopsGenerator(plugin.manifest)) generateKsops(site, plugin, entryOf(plugin));
   else if (!isBuiltIn(plugin) || kind === "IAMPolicyGenerator") addPlugin(site, plugin);
   else if (kind === "HelmChartInflationGenerator") {
     addChart(site, configOf(plugin, fields.helmChart), configOf(plugin, fields.helmGlobals).chartHome);

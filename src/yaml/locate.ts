@@ -1,6 +1,7 @@
 import { isAlias, isMap, isNode, isScalar, isSeq, type Node, type Pair, parseDocument, type YAMLMap } from "yaml";
 import { type KeyPath, type Place, remember, type Tree } from "../model/index.js";
 import { textOf } from "../tree/text.js";
+import { withJoinedContinuations } from "./continuations.js";
 import { type DocumentText, splitDocuments } from "./documents.js";
 
 /** Lines and columns are 1-based. `length` is how much of that line to mark. */
@@ -46,9 +47,7 @@ function spanOf(text: string, [start, end]: Range): Span {
 
 /** The range of the deepest part of `path` that one document has: a key with its value, or a list item. */
 function find(tree: Tree, text: string, path: KeyPath): Range {
-  const syntax = remember(tree.memo.table(syntaxes), text, () =>
-    parseDocument(text, { uniqueKeys: false, prettyErrors: false, schema: "failsafe" }),
-  );
+  const syntax = remember(tree.memo.table(syntaxes), text, () => syntaxOf(text));
   let node: unknown = syntax.contents;
   let range = rangeOf(node) ?? ([0, text.length] as const);
   for (const [depth, key] of path.entries()) {
@@ -65,6 +64,12 @@ function find(tree: Tree, text: string, path: KeyPath): Range {
   const kind = path.length === 0 && isMap(node) ? pairOf(syntax, node, "kind", new Set()) : undefined;
   const start = rangeOf(kind?.key)?.[0];
   return start === undefined ? range : [start, range[1]];
+}
+
+function syntaxOf(text: string): Syntax {
+  const options = { uniqueKeys: false, prettyErrors: false, schema: "failsafe" };
+  const syntax = parseDocument(text, options);
+  return syntax.errors.length > 0 ? parseDocument(withJoinedContinuations(text), options) : syntax;
 }
 
 function rangeOf(node: unknown): Range | undefined {

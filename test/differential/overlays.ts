@@ -18,6 +18,8 @@ const protocol = fc.constantFrom(undefined, "TCP", "UDP");
 function bodies(isPatch: boolean) {
   const marks = isPatch ? { $patch: directive } : {};
   const nullable = (item) => (isPatch ? rarely(fc.constant(null), item) : item);
+  // How kustomize treats a patch that names one port twice is not modelled.
+  const ports = (port) => (isPatch ? distinct(port, (item) => item.containerPort ?? item.port) : few(port));
   const env = some({ name, value: nullable(scalar), valueFrom: some({ secretKeyRef: some({ name }) }), ...marks }, [
     "name",
   ]);
@@ -28,7 +30,7 @@ function bodies(isPatch: boolean) {
       args: nullable(few(fc.constantFrom("--a", "$(HOST)", "x$(HOST)$$"))),
       env: nullable(few(env)),
       envFrom: few(some({ configMapRef: some({ name }, ["name"]) }, ["configMapRef"])),
-      ports: few(some({ containerPort: fc.constantFrom(53, 80), protocol, name, ...marks }, ["containerPort"])),
+      ports: ports(some({ containerPort: fc.constantFrom(53, 80), protocol, name, ...marks }, ["containerPort"])),
       ...marks,
     },
     ["name"],
@@ -58,7 +60,7 @@ function bodies(isPatch: boolean) {
     "apps/v1 Deployment": fc.record({ spec: workload }),
     "apps/v1 StatefulSet": fc.record({ spec: workload }),
     "batch/v1 CronJob": fc.record({ spec: fc.record({ jobTemplate: fc.record({ spec: fc.record({ template }) }) }) }),
-    "v1 Service": fc.record({ spec: some({ ports: few(port), selector: nullable(strings) }) }),
+    "v1 Service": fc.record({ spec: some({ ports: ports(port), selector: nullable(strings) }) }),
     "v1 ConfigMap": some({ data: pairs(nullable(scalar)) }),
     "v1 Secret": some({ stringData: strings }),
     "v1 ServiceAccount": some({ imagePullSecrets: few(fc.record({ name })) }),
@@ -111,9 +113,11 @@ const operation = fc.oneof(
 function transformers(base) {
   const known = fc.constantFrom(...base);
   const loose = pairs(rarely(fc.constant(null), scalar));
+  // Kubernetes refuses a label that is not a string, and what a patch makes of one is not modelled.
+  const labels = pairs(fc.constantFrom("a", "1", "true", null));
   const mergePatch = known.chain(({ apiVersion, kind, metadata: { name, namespace } }) => {
     const own = some(
-      { name: fc.constant(name), namespace: fc.constant(namespace), labels: loose, annotations: loose, finalizers },
+      { name: fc.constant(name), namespace: fc.constant(namespace), labels, annotations: loose, finalizers },
       ["name", "namespace"],
     );
     const type = `${apiVersion} ${kind}`;
@@ -147,7 +151,12 @@ function transformers(base) {
       fc.record({
         select: target,
         fieldPaths: few(
-          fc.constantFrom("metadata.annotations.[x.io/y]", "made.list.[name=a].value", "made.items.0"),
+          fc.constantFrom(
+            "metadata.labels.[x.io/y]",
+            "metadata.annotations.made",
+            "made.list.[name=a].value",
+            "made.items.0",
+          ),
           1,
         ),
         options: some(

@@ -62,3 +62,7 @@ test("a source stays this repository when a change removes the evidence", () => 
   expect(findingsOf(result)).toEqual([expect.stringMatching(/^error missing-path argo.yaml/)]);
   expect(entriesOf(result)).toEqual([]);
 });
+
+test("a lone other branch is not this one if its paths are not here", () => {
+  expect(states({ ...web, "argo.yaml": from(REMOTE, "team", "team/app", "tenant") }).team).toBe("pinned-source");
+});

@@ -55,3 +55,13 @@ test("falls back to the first line of a file that is not there", () => {
     length: 0,
   });
 });
+
+test.each([
+  'note: "Ask the team\nfirst"',
+  "note: 'Ask the team\r\nfirst'",
+  "note: [a, # one\n# two\nb\n]",
+  '"note": {a: 1,\nb: "x\ny"}',
+])("finds a field after a value that goes on at the margin: %j", (value) => {
+  const text = `metadata:\n  ${value}\nspec:\n  path: ./apps\n`;
+  expect(at(text, { document: 0, path: ["spec", "path"] })).toBe(`${text.split("\n").length - 1}:3 path: ./apps`);
+});

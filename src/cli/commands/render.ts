@@ -3,7 +3,15 @@ import { build } from "../../kustomize/build.js";
 import { inPrintedOrder } from "../../kustomize/order.js";
 import { openDirectories } from "../../lint/directories.js";
 import { parsePattern } from "../../lint/patterns.js";
-import { type Build, type Failure, nearMiss, type Owner, RunError, type Tree } from "../../model/index.js";
+import {
+  type Build,
+  type Failure,
+  nearMiss,
+  type Owner,
+  type Resource,
+  RunError,
+  type Tree,
+} from "../../model/index.js";
 import { formatRenders, type Render, renderMessages } from "../../report/render.js";
 import { MASK, maskCredentials, maskManifest } from "../../sops/index.js";
 import { locate } from "../../yaml/locate.js";
@@ -31,7 +39,21 @@ export function run(directories: readonly string[], flags: RenderFlags): Outcome
 function renderDirectories(directories: readonly string[], flags: RenderFlags): Render[] {
   const { workspace, paths } = openDirectories(PRODUCT, directories, flags);
   const tree = workspace.head;
-  return paths.map((dir) => ({ dir, ...contentOf(tree, build(tree, dir), flags) }));
+  return paths.map((dir) => ({ dir, ...contentOf(tree, withoutGuesses(build(tree, dir)), flags) }));
+}
+
+/** Without all of a generator's input, the name that it hashes to would be made up. */
+function withoutGuesses(built: Build): Build {
+  const isGuess = ({ assumed, origin }: Resource): boolean =>
+    assumed === true && (origin.generator === "configMapGenerator" || origin.generator === "secretGenerator");
+  const guess = built.resources.find(isGuess);
+  if (!guess) return built;
+  const failure = {
+    message: `a ${guess.origin.generator} needs a file that cannot be read offline`,
+    remedy: "Keep a copy of the file in the repository. The other objects are printed.",
+    place: guess.origin.place,
+  };
+  return { ...built, resources: built.resources.filter((resource) => !isGuess(resource)), failure };
 }
 
 function renderOwners(pattern: string, directories: readonly string[], flags: RenderFlags): Render[] {

@@ -1,5 +1,5 @@
-import { annotationOf, groupOf, kindOf } from "../../kubernetes/manifest.js";
-import { type Manifest, mappingAt, type Place, type Placed, withValue } from "../../model/index.js";
+import { annotationOf } from "../../kubernetes/manifest.js";
+import { mappingAt, type Place, type Placed, withValue } from "../../model/index.js";
 import { anything, type Decoded, LENIENT, list, struct, text } from "../decode.js";
 import { readResources } from "../documents.js";
 import { fail } from "../failure.js";
@@ -18,10 +18,6 @@ const NEEDS_HASH = "kustomize.config.k8s.io/needs-hash";
 
 /** Stands for the content of a file that is encrypted whole. */
 const SEALED = "ENC[AES256_GCM,data:,iv:,tag:,type:str]";
-
-export function isKsops(manifest: Manifest): boolean {
-  return groupOf(manifest) === "viaduct.ai" && /^ksops(?:-exec)?$/.test(kindOf(manifest));
-}
 
 /** Renders what a KSOPS generator names, with its values still encrypted. */
 export function generateKsops(site: Site, plugin: Item, entry: Place): void {

@@ -1,4 +1,4 @@
-import { isMapping, type Value, valueAt } from "../../model/index.js";
+import { isMapping, type Value, valueAt, withValue } from "../../model/index.js";
 
 interface Lists {
   /** The fields that identify an item. With none, each item is its own key. */
@@ -68,7 +68,10 @@ function byTwoKeys(lists: Lists, first: string | undefined, second: string): (Va
     const key = exact(item);
     const patchIndex = patches.get(key);
     patches.delete(key);
-    return mergeItems(index, patchIndex) ?? (key === loose(item) ? item : undefined);
+    return (
+      mergeItems(index, patchIndex) ??
+      (key === loose(item) && isMapping(item) ? withValue(item, ["$patch"], undefined) : undefined)
+    );
   });
   const added = [...patches.values()].map((index) => mergeItems(undefined, index));
   // A later item displaces an earlier one of its key, and with no protocol it displaces all of its number.

@@ -100,6 +100,8 @@ function referral(referrer: Item, wanted: { name: string; namespace?: string }, 
   const byScope = index.renamed.get(wanted.name) ?? new Map<string, Item[]>();
   const visible = own === CLUSTER ? undefined : [...new Set([own, CLUSTER, ...subjectNamespaces(referrer)])];
   let found = visible ? visible.flatMap((scope) => byScope.get(scope) ?? []) : [...byScope.values()].flat();
+  // A subject's namespace is compared as written, so `default` does not reach an object that names none.
+  found = found.filter(({ id }) => !visible || id.namespace !== "" || id.scope === own || id.scope === CLUSTER);
   if (wanted.namespace !== undefined) {
     const moved = index.moves.get(wanted.namespace);
     const isOriginal = moved !== undefined && (visible?.some((scope) => moved.has(scope)) ?? true);

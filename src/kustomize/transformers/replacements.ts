@@ -31,7 +31,8 @@ interface Copied {
 export function applyReplacements(site: Site, entries: readonly Replacement[]): void {
   for (const replacement of entries.flatMap((entry) => (entry.path.value ? replacementsIn(site, entry) : [entry]))) {
     const { targets, place } = replacement;
-    if (!targets) fail("a replacement needs targets", place);
+    // An empty list counts as none in the kustomization itself, but not in a file of replacements.
+    if (!targets || (targets.length === 0 && entries.includes(replacement))) fail("a replacement needs targets", place);
     attempt(site, () => {
       const copied = sourceOf(site, replacement);
       for (const target of targets) copyTo(site, target, copied);
