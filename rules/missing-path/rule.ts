@@ -1,10 +1,27 @@
-import { defineRule, groupBy, listed, placeKey } from "../../src/kit/index.js";
+import { defineRule, groupBy, listed, placeKey, placeOf, type Report, type StrandedRoot } from "../../src/kit/index.js";
+
+function leftWithoutPath({ root, successor }: StrandedRoot): Report {
+  const [from, to] = [root, successor].map(({ sources }) => sources[0]?.path);
+  return {
+    message: `The live ${root.name} still reads ${from}, which this change moves to ${to}. It never sees its new path, and applies nothing from then on.`,
+    remedy: [
+      "Move it in two merges:",
+      `1. Copy ${from} to ${to}, and set the new path in both copies.`,
+      `2. Wait until ${root.name} is Ready with the new path.`,
+      `3. Remove ${from}.`,
+    ].join("\n"),
+    at: placeOf(successor.resource, "spec", "path"),
+    label: "only the moved copy says so",
+    subjects: [root],
+  };
+}
 
 export default defineRule({
   id: "missing-path",
   severity: "error",
   summary: "An owner's path does not exist in this repository, so the owner applies nothing.",
-  *check({ graph }) {
+  *check({ graph, plan }) {
+    yield* plan?.stranded.map(leftWithoutPath) ?? [];
     const missing = graph.owners.flatMap((owner) =>
       owner.sources.filter(({ state }) => state === "missing").map((source) => ({ owner, source })),
     );

@@ -43,6 +43,7 @@ export type {
   RuleContext,
   Severity,
   Source,
+  StrandedRoot,
   Subject,
   SuppressionRule,
   SuppressionUse,

@@ -126,6 +126,7 @@ function commonPart(plan: Plan, other: Plan): Plan {
     updates: plan.updates.filter(({ after }) => updates.has(after.key)),
     changedFiles: plan.changedFiles.filter((file) => files.has(file)),
     blindSpots: plan.blindSpots.filter(({ owner }) => other.blindSpots.some((spot) => spot.owner.key === owner.key)),
+    stranded: plan.stranded.filter(({ root }) => other.stranded.some((same) => same.root.key === root.key)),
   };
 }
 

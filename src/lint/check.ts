@@ -20,7 +20,7 @@ export function check({ rules, known, ignore }: Checks, graph: Graph, plan?: Pla
   const hiding = new Hiding(graph.tree, ignore);
   const found = collect(rules, graph, (rule, context) => {
     if (rule.scope === "change") return plan ? rule.check({ ...context, plan }) : [];
-    return rule.scope === "suppressions" ? [] : rule.check(context);
+    return rule.scope === "suppressions" ? [] : rule.check({ ...context, plan });
   });
   const shown = found.filter((draft) => !hiding.hides(draft));
   const ran = rules.map(({ rule }) => rule).filter(({ scope }) => scope !== "change" || plan?.changes.length);

@@ -56,6 +56,12 @@ export interface BlindSpot {
   readonly place: Place;
 }
 
+/** A live root whose directory has moved away, so that it stops. `successor` is its manifest in the new place. */
+export interface StrandedRoot {
+  readonly root: Owner;
+  readonly successor: Owner;
+}
+
 /** What a change from `base` to `head` will do. */
 export interface Plan {
   readonly base: Graph;
@@ -66,4 +72,5 @@ export interface Plan {
   /** Added, edited or removed. */
   readonly changedFiles: readonly string[];
   readonly blindSpots: readonly BlindSpot[];
+  readonly stranded: readonly StrandedRoot[];
 }

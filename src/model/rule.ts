@@ -16,7 +16,8 @@ interface RuleMeta {
 /** Judges one revision. */
 export interface TreeRule extends RuleMeta {
   readonly scope?: "tree";
-  check(context: RuleContext): Iterable<Report>;
+  /** `plan` is there when the revision is the head of a change. */
+  check(context: RuleContext & { readonly plan?: Plan }): Iterable<Report>;
 }
 
 /** Judges a change. It runs only when two revisions are compared. */

@@ -16,6 +16,7 @@ import { cascade } from "./cascade.js";
 import { History } from "./history.js";
 import type { Sides } from "./sides.js";
 import { Pruning } from "./stale.js";
+import { strandedRoots } from "./stranded.js";
 import { successorsOf } from "./successors.js";
 import { replacements, uninstalls, updatesOf } from "./updates.js";
 
@@ -33,6 +34,7 @@ export function buildPlan(base: Revision, head: Revision, ancestors: () => Itera
     updates,
     changedFiles: changedFiles(before.tree, head.graph.tree),
     blindSpots: [...blindSpots(sides, history)],
+    stranded: strandedRoots(before, head.graph),
   };
 }
 

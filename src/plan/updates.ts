@@ -41,11 +41,15 @@ export function* replacements(sides: Sides, updates: readonly Update[]): Iterabl
 
 /** What the head declares absent, whichever owner had it. */
 export function* uninstalls({ before: base, after: head }: Sides): Iterable<Change> {
-  for (const { cluster, uninstalls: absent = [] } of head.owners) {
+  for (const { key, cluster, uninstalls: absent = [] } of head.owners) {
     for (const { resource, place } of absent) {
-      const [before] = base.clusters.get(cluster.name)?.objects.get(idKey(idOf(resource.manifest))) ?? [];
-      if (!before || declared(head, before)) continue;
-      yield changeOf(before, resource.assumed ? GUESS : CERTAIN, { action: "delete", route: "uninstall", place });
+      const had = base.clusters.get(cluster.name)?.objects.get(idKey(idOf(resource.manifest))) ?? [];
+      const before = had.find(({ owner }) => owner.key === key) ?? had[0];
+      const after = before && declared(head, before);
+      if (!before || (after && (before.owner.key !== key || after.owner.key === key))) continue;
+      // If another owner still declares it, the repository does not say which of the two is run.
+      const odds = resource.assumed || after ? GUESS : CERTAIN;
+      yield changeOf(before, odds, { action: "delete", route: "uninstall", place });
     }
   }
 }

@@ -53,6 +53,20 @@ describe("the plan for a helmfile", () => {
     expect(plan.map(({ action, cluster }) => [action, cluster])).toEqual([["delete", "helmfile:live"]]);
   });
 
+  it("holds an uninstall to be possible if another environment on that context keeps the release", () => {
+    const base = {
+      "helmfile.yaml.gotmpl": lines(
+        "environments: { a: { kubeContext: east, values: [a.yaml] }, b: { kubeContext: east, values: [b.yaml] } }",
+        "---",
+        "releases:",
+        release("web", "installed: {{ .Values.wanted }}"),
+      ),
+      "a.yaml": "wanted: true\n",
+      "b.yaml": "wanted: true\n",
+    };
+    expect(entriesOf(planOf(base, { "b.yaml": "wanted: false\n" }))).toEqual(["delete possible Release/apps/web"]);
+  });
+
   it("holds an uninstall in a branch that may not be taken to be possible", () => {
     const entry = ["releases:", "  - name: a", "    chart: c/a"];
     const head = lines(...entry, '    {{- if env "CI" }}', "    installed: false", "    {{- end }}");

@@ -1,0 +1,30 @@
+import type { Graph, Owner, StrandedRoot, Tree } from "../model/index.js";
+import { isInside, joinPath, pathBelow } from "../tree/paths.js";
+
+/**
+ * Roots that apply themselves and whose whole directory moves. The new path is written only in the new place, which the
+ * live root never reads.
+ */
+export function strandedRoots(base: Graph, head: Graph): StrandedRoot[] {
+  const appliesItself = ({ root }: Owner): boolean => root?.kind === "bootstrap" || root?.kind === "self";
+  const arrivals = head.roots.filter((root) => appliesItself(root) && !base.owner(root.key));
+  return base.roots.filter(appliesItself).flatMap((root) => {
+    const from = root.sources[0]?.directory;
+    if (from === undefined || head.tree.kind(from) !== undefined) return [];
+    const successor = arrivals.find(({ name, sources: [source] }) => {
+      const to = source?.directory;
+      return name === root.name && to !== undefined && isMove(base.tree, from, head.tree, to);
+    });
+    return successor ? [{ root, successor }] : [];
+  });
+}
+
+/** A cluster that replaces another has files of its own, where a move keeps most as they were. */
+function isMove(base: Tree, from: string, head: Tree, to: string): boolean {
+  const files = base.files.filter((file) => isInside(file, from));
+  const kept = files.filter((file) => {
+    const moved = joinPath(to, pathBelow(from, file));
+    return head.kind(moved) === "file" && head.id(moved) === base.id(file);
+  });
+  return base.kind(to) === undefined && kept.length * 2 >= files.length;
+}
