@@ -85,13 +85,11 @@ function configMaps(context: RenderContext, name: string): readonly Resource[] {
 
 /** What the ConfigMap on the owner's own cluster says, else what any file says. */
 function settingValues(context: RenderContext, configMap: string, key: string): readonly Placed<string>[] {
-  const anywhere = declared(context.tree, key);
-  if (anywhere.length < 2) return anywhere;
   const applied = configMaps(context, configMap).flatMap((resource) => {
     const value = stringAt(resource.manifest, "data", key);
     return value === undefined ? [] : [{ value, place: placeOf(resource, "data", key) }];
   });
-  return applied.length > 0 ? applied : anywhere;
+  return applied.length > 0 ? applied : declared(context.tree, key);
 }
 
 /** Every value of a key: in a ConfigMap, a patch, a generator's literal, Helm values or the operator's resource. */

@@ -12,10 +12,12 @@ import {
   type RenderContext,
   type Resource,
   type Tree,
+  type Unknown,
   type Value,
   valueAt,
 } from "../model/index.js";
 import { joinPath } from "../tree/paths.js";
+import { isAtLeast } from "./installation.js";
 import { isZero } from "./schema.js";
 import { type AppSource, placeIn } from "./source-spec.js";
 
@@ -23,15 +25,21 @@ import { type AppSource, placeIn } from "./source-spec.js";
 export function renderKustomize(
   source: AppSource,
   directory: string,
-  { tree }: RenderContext,
+  context: RenderContext,
   options: KustomizeOptions | undefined,
 ): Build {
+  const { tree } = context;
   const built = build(tree, directory, {
     place: placeIn(source, "path"),
     overrides: isZero(source.spec.kustomize) ? undefined : overridesOf(source, tree, directory),
     rootOnly: options?.rootOnly,
     ksops: true,
   });
+  if (built.failure?.sinceKustomize5 && !isAtLeast(context, "2.7")) {
+    const hint = "This Argo CD has Kustomize 4, whose older syntax is not modelled.";
+    const unknown: Unknown = { reason: "unreadable-file", reference: directory, place: built.failure.place, hint };
+    return { ...built, failure: undefined, unknowns: [unknown] };
+  }
   return options ? underPluginOptions(built, options) : built;
 }
 

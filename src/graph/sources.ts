@@ -24,7 +24,6 @@ interface Asked {
   /** Each path, with a file that asks for it. */
   readonly paths: Map<string, string>;
   readonly branches: string[];
-  verdict?: { readonly directory: string | undefined };
 }
 
 /** Decides which sources are this repository. Evidence grows as owners ask, so an early answer may change. */
@@ -32,6 +31,7 @@ export class SourceLocator {
   /** By URL, the directory that is its top; undefined for one that the config calls external. */
   readonly #stated = new Map<string, string | undefined>();
   readonly #asked = new Map<string, Asked>();
+  readonly #verdicts = new Map<string, { readonly directory: string | undefined }>();
   readonly #branches: Set<string>;
   /** A root names the branch that this repository is deployed from. */
   readonly #hasOwnSource: boolean;
@@ -64,7 +64,8 @@ export class SourceLocator {
     if (!pinned) asked.branches.push(branch ?? "");
     if (path === undefined || asked.paths.has(joinPath(path))) return;
     asked.paths.set(joinPath(path), declaredIn);
-    asked.verdict = undefined;
+    this.#verdicts.delete(this.#normal(url));
+    if (this.#stated.has(this.#normal(url))) this.#verdicts.clear();
   }
 
   locate(request: SourceRequest): SourceLocation {
@@ -91,15 +92,18 @@ export class SourceLocator {
 
   #directory(url: string, packed: boolean): string | undefined {
     if (this.#stated.has(url)) return this.#stated.get(url);
-    const asked = this.#asked.get(url);
-    if (asked) asked.verdict ??= { directory: this.#byEvidence(asked.paths, packed) };
-    return asked?.verdict?.directory ?? (this.earlier ? this.earlier.#directory(url, packed) : undefined);
+    const { directory } = remember(this.#verdicts, url, () => ({ directory: this.#byEvidence(url, packed) }));
+    return directory ?? (this.earlier ? this.earlier.#directory(url, packed) : undefined);
   }
 
   /** The directory from which most of the paths hold manifests. Every repository has a top, so that proves nothing. */
-  #byEvidence(asked: ReadonlyMap<string, string>, packed: boolean): string | undefined {
-    const paths = [...asked].filter(([path]) => path !== "." && !leavesRoot(path));
-    const hasRival = [...this.#asked.keys()].some((url) => this.#stated.get(url) !== undefined);
+  #byEvidence(url: string, packed: boolean): string | undefined {
+    const rivals = [...this.#asked].filter(([other]) => this.#stated.get(other) !== undefined);
+    const hasRival = rivals.length > 0;
+    // A sibling, such as `fleet-private` beside `fleet`, often has the same layout.
+    if (rivals.some(([rival]) => url.startsWith(`${rival}-`) || rival.startsWith(`${url}-`))) return undefined;
+    const paths = [...(this.#asked.get(url)?.paths ?? [])].filter(([path]) => path !== "." && !leavesRoot(path));
+    if (paths.every(([path]) => rivals.some(([, rival]) => rival.paths.has(path)))) return undefined;
     const tops = new Set([".", ...paths.flatMap(([, file]) => ancestorsOf(file).reverse())]);
     for (const top of tops) {
       const found = paths.filter(([path]) => this.#holdsManifests(joinPath(top, path)));

@@ -12,7 +12,7 @@ import {
   type Settings,
   type Tree,
 } from "../model/index.js";
-import { parentOf } from "../tree/paths.js";
+import { ancestorsOf, parentOf } from "../tree/paths.js";
 import { continuing } from "./continuing.js";
 import { fileOf, type Start } from "./node.js";
 import type { Declaration, Round } from "./round.js";
@@ -65,9 +65,10 @@ function isSameUse({ root, cluster, resource }: Start, declaration: Declaration)
   return isDeepStrictEqual(resource.manifest.spec, declaration.resource.manifest.spec);
 }
 
-/** Another root deploys its directory's kustomization, which does not list it: it is switched off. */
+/** Another root deploys the nearest kustomization above it, which does not list it: it is switched off. */
 function isLeftOut(start: Start, round: Round): boolean {
-  const [kustomization] = kustomizationsIn(round.world.renderer.tree, parentOf(fileOf(start.resource)));
+  const { tree } = round.world.renderer;
+  const [kustomization] = ancestorsOf(fileOf(start.resource)).flatMap((directory) => kustomizationsIn(tree, directory));
   const builders = kustomization === undefined ? undefined : round.builtBy.get(kustomization);
   return builders !== undefined && !builders.has(start);
 }

@@ -9,11 +9,13 @@ import {
   type Tree,
   type Value,
   within,
+  withValue,
 } from "../model/index.js";
 import { type Parsed, parseOnce, parseSpelling } from "../yaml/parse.js";
 import { type Dialect, PLAIN, plainValue } from "../yaml/schema.js";
 import { fail } from "./failure.js";
 import { type Item, newItem } from "./item.js";
+import { type Repeats, repeatsIn } from "./repeated-keys.js";
 import type { Source } from "./site.js";
 import { speltAt } from "./spelling.js";
 
@@ -47,16 +49,28 @@ const resourceFiles = (): Map<string, Map<string, Manifests>> => new Map();
 export function readResources(tree: Tree, source: Source): Manifests {
   const versions = remember(tree.memo.table(resourceFiles), source.place.file, () => new Map());
   return remember(versions, source.text, () => {
-    const manifests = readManifests(tree, source);
-    const { repeatedKey } = parseSource(tree, source, "kustomize");
-    if (repeatedKey) fail(`${source.place.file} repeats a key of a mapping`, lineIn(source, repeatedKey));
-    for (const { resource, writings } of BARE_KEY.test(source.text) ? manifests.items : []) {
-      const path = bareKeyIn(writings[0]?.spelt());
-      const place = path && within(resource.origin.place, ...path);
-      if (place) fail(`the key ${path.at(-1)} is not a string`, place, { remedy: "Put it in quotes." });
-    }
-    return manifests;
+    const { items, dropped } = readManifests(tree, source);
+    const repeats = parseSource(tree, source, "kustomize").repeatedKey ? repeatsIn(source.text) : [];
+    const mended = items.map((item) => withRepeats(item, repeats[item.resource.origin.place.document ?? 0], source));
+    return { items: BARE_KEY.test(source.text) ? mended.map(withBareKeyFlaw) : mended, dropped };
   });
+}
+
+function withRepeats(item: Item, { line, annotations }: Repeats = {}, source: Source): Item {
+  if (line !== undefined) {
+    const message = `${source.place.file} repeats a key of a mapping`;
+    return { ...item, flaw: { message, place: lineIn(source, { line }) } };
+  }
+  if (!annotations) return item;
+  const manifest = withValue(item.manifest, ["metadata", "annotations"], annotations);
+  return newItem({ ...item.resource, manifest }, item.writings);
+}
+
+function withBareKeyFlaw(item: Item): Item {
+  const path = bareKeyIn(item.writings[0]?.spelt());
+  if (!path) return item;
+  const place = within(item.resource.origin.place, ...path);
+  return { ...item, flaw: { message: `the key ${path.at(-1)} is not a string`, place, remedy: "Put it in quotes." } };
 }
 
 /** The objects in a text, with Lists unwrapped. */

@@ -31,6 +31,7 @@ export function finish(site: Site, { place, buildMetadata, sortOptions }: Kustom
     removed.push({ resource, place: placeOf(resource, ...ANNOTATIONS, LOCAL_CONFIG) });
   }
   items.assertDistinct(place);
+  for (const { item } of items.slots) if (item.flaw) fail(item.flaw.message, item.flaw.place, item.flaw);
   if (sortOptions && !["fifo", "legacy"].includes(sortOptions.order)) {
     fail("sortOptions.order must be fifo or legacy", sortOptions.place);
   }

@@ -1,4 +1,12 @@
-import { edited, type Inclusion, type KeyPath, type Manifest, type Place, type Resource } from "../model/index.js";
+import {
+  edited,
+  type Failure,
+  type Inclusion,
+  type KeyPath,
+  type Manifest,
+  type Place,
+  type Resource,
+} from "../model/index.js";
 import { type Id, identify } from "./id.js";
 import { followLinks, type Link } from "./links.js";
 import type { Writing } from "./spelling.js";
@@ -19,6 +27,8 @@ export interface Item {
   readonly vars: readonly string[];
   readonly writings: readonly Writing[];
   readonly links: readonly Link[];
+  /** Why it cannot be printed. That stops the build, unless a patch deletes it first. */
+  readonly flaw?: Failure;
 }
 
 const NONE: readonly never[] = [];

@@ -1,4 +1,4 @@
-import { type Dropped, isMapping, type Place, remember, type Tree } from "../model/index.js";
+import { type Dropped, isMapping, listAt, type Place, remember, type Tree } from "../model/index.js";
 import { baseName } from "../tree/paths.js";
 import type { Leniency } from "./decode.js";
 import { parseSource } from "./documents.js";
@@ -47,11 +47,23 @@ export function readKustomization(tree: Tree, source: Source, lenient: boolean):
       if (key.place.path?.length === 1) dropped.push({ cause: "unknown-key", ...key });
     };
     const [document] = documents;
+    const bare = listAt(document, "patches").findIndex((entry) => typeof entry === "string");
+    if (bare >= 0) {
+      fail(
+        "an entry of patches is a bare path, which kustomize 5 refuses",
+        { file, document: 0, path: ["patches", bare] },
+        { remedy: "Write path: before it.", sinceKustomize5: true },
+      );
+    }
     const fields = kustomization(document, { file, document: 0 }, lenient ? dropKey : undefined);
     const says = ([key, value]: [string, unknown]): boolean =>
       value !== null && value !== "" && !/^(?:kind|apiVersion)$/i.test(key);
     if (!lenient && !(isMapping(document) && Object.entries(document).some(says))) {
-      fail(`${file} is empty, which kustomize refuses`, { file }, { remedy: "To build nothing, write resources: []." });
+      fail(
+        `${file} is empty, which kustomize refuses`,
+        { file },
+        { remedy: "To build nothing, write resources: [].", sinceKustomize5: true },
+      );
     }
     checkType(fields);
     return { fields, dropped };

@@ -28,6 +28,8 @@ export interface Failure {
   /** A second place that takes part, such as the first of two duplicates. */
   readonly other?: Place;
   readonly remedy?: string;
+  /** Kustomize 4 builds this. */
+  readonly sinceKustomize5?: boolean;
   /** Set where a rule more specific than `build-failure` reports it. */
   readonly cause?: "ksops" | "directory" | "ciphertext" | "collision" | "helmfile-secrets";
 }

@@ -36,6 +36,8 @@ export function exposureOf({ path, value }: Pick<Field, "path" | "value">): Expo
   const text = String(value ?? "").trim();
   const key = String(path.findLast((part) => typeof part === "string") ?? "");
   if (isBlank(text) || text.includes(CIPHERTEXT_MARK)) return "none";
+  // `CLIENT_SECRET: SECRET` only says what goes there.
+  if (/^[A-Z_]{3,}$/.test(text) && key.toUpperCase().replaceAll("-", "_").endsWith(text)) return "none";
   if (holdsCredential(text)) return "credential";
   if (REFERENCE.test(text) || isPublic(text)) return "none";
   if (/^(?:true|false)$/i.test(text)) return "setting";

@@ -60,6 +60,7 @@ test("an Application that a deployed kustomization leaves out is switched off", 
     "argo/kustomization.yaml": kustomization(["web.yaml"]),
     "argo/web.yaml": application("web", "apps/web"),
     "argo/old.yaml": application("old", "apps/old"),
+    "argo/media/older.yaml": application("older", "apps/older"),
   };
   expect(layout(files)).toEqual(["in-cluster:  > root", "in-cluster: root > web"]);
 });

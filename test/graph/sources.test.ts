@@ -42,6 +42,19 @@ test("one common name, or the top, proves nothing beside a source that is known"
   });
 });
 
+test.each([
+  ["is named after this one", REMOTE.replace("fleet", "fleet-private"), ["apps/web", "apps/api", "apps/db"]],
+  ["is asked only what this one is asked", MIRROR, ["apps/web", "apps/api"]],
+])("a repository with the same layout is external if it %s", (_, url, paths) => {
+  const argo = [
+    application("web", "apps/web"),
+    application("api", "apps/api"),
+    ...paths.map((path, index) => from(url, `p${index}`, path)),
+  ];
+  const files = { ...web, "apps/db/db.yaml": deployment("db"), "argo.yaml": argo };
+  expect(states(files)).toMatchObject({ web: "rendered", p0: "external-source", p1: "external-source" });
+});
+
 test("the config decides before the remote and the evidence", () => {
   const files = { ...web, "argo.yaml": [application("web", "apps/web"), from(MIRROR, "api", "api")] };
   const sources = [

@@ -224,6 +224,14 @@ export const BUILDS = {
     app(text("  annotations: {n: 1}\nspec: {a: yes, mode: 0644, big: 1_000, <<: {merged: 1}}\n")),
     { "ConfigMap metadata.annotations.n": "1", "ConfigMap spec": { a: "yes", mode: 420, big: 1000, merged: 1 } },
   ],
+  "repeated annotations are merged": [
+    app(text("  annotations: {a: one, b: two, b: three}\n  annotations: {a: four, c: five}\n")),
+    { "ConfigMap metadata.annotations": { a: "one", b: "three", c: "five" } },
+  ],
+  "an object that cannot be printed does no harm if a patch deletes it": [
+    app(text("data: {a: b, a: c, 1: d}\n"), merge({ ...configMap("web"), $patch: "delete" })),
+    { "ConfigMap kind": undefined },
+  ],
   "a repeated resources key keeps the last list": [
     {
       ...app(deployment("web")),
@@ -276,6 +284,12 @@ export const REFUSALS = {
     "metadata.name",
   ],
   "a repeated key in an object": [app(text("data: {}\ndata: {}\n")), "app/objects.yaml:6", "key"],
+  "a number for a key": [app(text("data:\n  9000: a\n")), "app/objects.yaml:6", "9000"],
+  "a bare path under patches": [
+    own("resources: [objects.yaml]\npatches:\n- patch.yaml\n"),
+    "app/kustomization.yaml:3",
+    "bare path",
+  ],
   "broken YAML": [app(text("data: [\n")), "app/objects.yaml:6", "YAML"],
   "a patch for no object": [
     own("resources: [objects.yaml]\npatches:\n- path: patch.yaml\n", { "app/patch.yaml": deployment("api") }),

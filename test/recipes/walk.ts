@@ -3,7 +3,8 @@ import { findingsOf, planOf } from "../support/repository.js";
 
 /** Each merge, laid over those before it, deletes nothing and raises no error. Gives the files at the end. */
 export function walk(start, merges) {
-  return merges.reduce((base, merge, index) => {
+  let base = start;
+  for (const [index, merge] of merges.entries()) {
     const result = planOf(base, merge);
     const lost = result.plan.filter(({ action }) => action === "delete" || action === "replace");
     // The owner that is being renamed or retired goes, and must take nothing along.
@@ -12,8 +13,9 @@ export function walk(start, merges) {
       .filter(({ kind }) => !/^(Kustomization|Application(Set)?)$/.test(kind));
     const errors = findingsOf(result).filter((finding) => finding.startsWith("error"));
     expect({ objects, errors }, `merge ${index + 1}`).toEqual({ objects: [], errors: [] });
-    return { ...base, ...merge };
-  }, start);
+    base = { ...base, ...merge };
+  }
+  return base;
 }
 
 /** The rules that stop a change with an error. */

@@ -47,6 +47,17 @@ test("a deployed argocd-cm with no options has none, unless they are set in a fo
   expect(errors({ ...install, "main.tf": `"${KEY}" = var.options` })).toEqual([]);
 });
 
+test("a deployed argocd-cm may be generated from an env file", () => {
+  const install = {
+    "argocd.yaml": application("argocd", "install"),
+    "install/kustomization.yaml": kustomization([], {
+      configMapGenerator: [{ name: "argocd-cm", envs: ["settings"], options: { disableNameSuffixHash: true } }],
+    }),
+    "install/settings": `${KEY}=${ALPHA} --enable-exec\n`,
+  };
+  expect(errors(install)).toEqual([]);
+});
+
 test("options that are not in the repository, and a generator that nothing deploys, are not flagged", () => {
   expect(errors({ "unused/ksops.yaml": ksops(["absent.yaml"]) })).toEqual([]);
 });

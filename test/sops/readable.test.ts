@@ -19,6 +19,8 @@ it.each([
   ["known_hosts", "git.example.com ssh-ed25519 AAAAC3Nz\n", "none"],
   ["url", "https://git.example.com/fleet.git", "setting"],
   ["password", "REPLACE_ME", "none"],
+  ["CLIENT_SECRET", "SECRET", "none"],
+  ["CLIENT_SECRET", "TULIP", "credential"],
   ["token", "your-token-here", "none"],
   ["SYNC_PERIOD", "12h", "setting"],
   ["DB_USER", "shop", "setting"],

@@ -1,0 +1,35 @@
+import { expect, test } from "vitest";
+import { application, bootstrap, deployment, fluxKustomization, kustomization } from "../support/manifests.js";
+import { findingsOf, lintFiles } from "../support/repository.js";
+
+const WEB = { "apps/web/web.yaml": deployment("shop/web") };
+const on = (cluster) => ({ ...bootstrap(cluster), [`${cluster}/web.yaml`]: fluxKustomization("web", "./apps/web") });
+const findings = (files, options = {}) => findingsOf(lintFiles({ ...WEB, ...files }, options));
+const BROKEN = { "apps/web/kustomization.yaml": "resources:\n  - web.yaml\n  - gone.yaml\n" };
+
+test("one fault that two clusters meet is one finding, at its line", () => {
+  expect(findings({ ...on("clusters/a"), ...on("clusters/b"), ...BROKEN })).toEqual([
+    "error build-failure apps/web/kustomization.yaml:3",
+  ]);
+});
+
+test("a directory that nothing deploys may be broken", () => {
+  expect(findings({ ...bootstrap(), ...BROKEN })).toEqual([]);
+});
+
+test("stray YAML fails a directory that Flux scans, and not one that lists its files", () => {
+  const stray = { ...on("clusters/a"), "apps/web/values.yaml": "replicas: 2\n" };
+  expect(findings(stray)).toEqual(["error build-failure apps/web/values.yaml:1"]);
+  expect(findings({ ...stray, "apps/web/kustomization.yaml": kustomization(["web.yaml"]) })).toEqual([]);
+});
+
+test("syntax that Kustomize 5 dropped is an unknown under an Argo CD that has Kustomize 4", () => {
+  const files = {
+    "argo.yaml": application("web", "apps/web"),
+    "apps/web/kustomization.yaml": "resources: [web.yaml]\npatches:\n  - patch.yaml\n",
+    "apps/web/patch.yaml": deployment("shop/web"),
+  };
+  expect(findings(files)).toEqual(["error build-failure apps/web/kustomization.yaml:3"]);
+  const old = lintFiles({ ...WEB, ...files }, { settings: { versions: { argocd: "2.6" } } });
+  expect([findingsOf(old), old.coverage.complete]).toEqual([[], 0]);
+});
