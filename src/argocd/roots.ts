@@ -1,5 +1,8 @@
+import { nearestKustomization } from "../kustomize/file-name.js";
 import { declaredResources } from "../kustomize/outermost.js";
 import type { ConfiguredRoot, Root, Settings, Tree } from "../model/index.js";
+import { joinPath, parentOf } from "../tree/paths.js";
+import { textOf } from "../tree/text.js";
 import { ownersInValues } from "./helm-values.js";
 import { API_VERSION, IN_CLUSTER, isOwner, isWholeOwner } from "./kinds.js";
 
@@ -8,9 +11,20 @@ export function findRoots(tree: Tree, settings: Settings): Root[] {
     ...settings.roots.filter(({ engine }) => engine === "argocd").map(configuredRoot),
     ...declaredResources(tree, ["argoproj.io/"], isOwner)
       .filter(({ resource }) => isWholeOwner(resource.manifest))
-      .map(({ resource, directory }): Root => ({ kind: "fallback", resource, cluster: directory })),
+      .map(({ resource, directory }): Root => {
+        const isGuess = directory === undefined && isCommentedOut(tree, resource.origin.place.file);
+        return { kind: "fallback", resource: isGuess ? { ...resource, assumed: true } : resource, cluster: directory };
+      }),
     ...ownersInValues(tree).map((resource): Root => ({ kind: "fallback", resource })),
   ];
+}
+
+/** It is switched off, or else applied by hand: the files do not say which. */
+function isCommentedOut(tree: Tree, file: string): boolean {
+  const kustomization = nearestKustomization(tree, file);
+  if (kustomization === undefined) return false;
+  const entries = textOf(tree, kustomization).matchAll(/^[ \t]*#[# \t]*-[ \t]*(\S+)/gm);
+  return [...entries].some(([, entry = ""]) => joinPath(parentOf(kustomization), entry) === file);
 }
 
 function configuredRoot({ name, path, prune, place }: ConfiguredRoot): Root {

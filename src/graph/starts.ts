@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { idOf } from "../kubernetes/manifest.js";
-import { kustomizationsIn } from "../kustomize/file-name.js";
+import { nearestKustomization } from "../kustomize/file-name.js";
 import {
   type Engine,
   type Graph,
@@ -12,7 +12,7 @@ import {
   type Settings,
   type Tree,
 } from "../model/index.js";
-import { ancestorsOf, parentOf } from "../tree/paths.js";
+import { parentOf } from "../tree/paths.js";
 import { continuing } from "./continuing.js";
 import { fileOf, type Start } from "./node.js";
 import type { Declaration, Round } from "./round.js";
@@ -67,8 +67,7 @@ function isSameUse({ root, cluster, resource }: Start, declaration: Declaration)
 
 /** Another root deploys the nearest kustomization above it, which does not list it: it is switched off. */
 function isLeftOut(start: Start, round: Round): boolean {
-  const { tree } = round.world.renderer;
-  const [kustomization] = ancestorsOf(fileOf(start.resource)).flatMap((directory) => kustomizationsIn(tree, directory));
+  const kustomization = nearestKustomization(round.world.renderer.tree, fileOf(start.resource));
   const builders = kustomization === undefined ? undefined : round.builtBy.get(kustomization);
   return builders !== undefined && !builders.has(start);
 }

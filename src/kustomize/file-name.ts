@@ -1,5 +1,5 @@
 import type { Tree } from "../model/index.js";
-import { baseName } from "../tree/paths.js";
+import { ancestorsOf, baseName } from "../tree/paths.js";
 
 const NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
@@ -15,4 +15,9 @@ export function kustomizationPaths(directory: string): string[] {
 /** The kustomization files directly in a directory. More than one fails its build. */
 export function kustomizationsIn(tree: Tree, directory: string): string[] {
   return kustomizationPaths(directory).filter((path) => ["file", "symlink"].includes(tree.kind(path) ?? ""));
+}
+
+/** The kustomization of a file's directory, or of the first above it that has one. */
+export function nearestKustomization(tree: Tree, file: string): string | undefined {
+  return ancestorsOf(file).flatMap((directory) => kustomizationsIn(tree, directory))[0];
 }

@@ -65,6 +65,14 @@ test("an Application that a deployed kustomization leaves out is switched off", 
   expect(layout(files)).toEqual(["in-cluster:  > root", "in-cluster: root > web"]);
 });
 
+test("an Application that is commented out of a kustomization that nothing deploys is a guess", () => {
+  const files = {
+    "argo/kustomization.yaml": "resources: []\n# - old/a.yaml\n",
+    "argo/old/a.yaml": application("a", "gone"),
+  };
+  expect(graphOf(files).owners.map(({ assumed }) => assumed)).toEqual([true]);
+});
+
 test("an owner gets the variables that a later owner renders", () => {
   const postBuild = { substituteFrom: [{ kind: "ConfigMap", name: "settings" }] };
   const graph = graphOf({
