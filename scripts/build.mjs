@@ -1,12 +1,31 @@
 // Bundles the CLI and the library: loading the dependencies file by file would cost more than most runs.
-//   node scripts/build.mjs [--no-types]
+//   node scripts/build.mjs [--no-types] [--readable]
 import { execFileSync } from "node:child_process";
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { build } from "esbuild";
 
+/** Large packages that many runs never call. Each is a file of its own, loaded when an export is first used. */
+const DEFERRED = ["yaml", "re2js", "fast-glob"];
+
+const loadOnUse = {
+  name: "load-on-use",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: new RegExp(`^(${DEFERRED.join("|")})$`) }, ({ path }) => ({ path, namespace: "deferred" }));
+    onResolve({ filter: /\.cjs$/, namespace: "deferred" }, ({ path }) => ({ path, external: true }));
+    onLoad({ filter: /./, namespace: "deferred" }, async ({ path }) => {
+      const exported = await import(path);
+      const getters = Object.keys(exported.default ?? exported).map(
+        (name) => `get ${name}() { return load().${name}; }`,
+      );
+      const load = `let loaded; const load = () => (loaded ??= require("./${path}.cjs"));`;
+      return { contents: `${load} module.exports = { ${getters.join(", ")} };` };
+    });
+  },
+};
+
 /** One licence text for each package that has code in the bundle. */
-function licenceNotices({ outputs }) {
+function licenceNotices(outputs) {
   const inputs = Object.values(outputs).flatMap((output) => Object.keys(output.inputs));
   const packages = new Set(inputs.flatMap((input) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []));
   const notices = [...packages].map((directory) => {
@@ -33,21 +52,32 @@ function writeTypes() {
 }
 
 rmSync("dist", { recursive: true, force: true });
-const { metafile } = await build({
+const shared = { bundle: true, platform: "node", target: "node20.19", metafile: true, legalComments: "none" };
+const compact = process.argv.includes("--readable") ? {} : { minify: true, lineLimit: 400 };
+const deferred = await build({
+  ...shared,
+  ...compact,
+  entryPoints: Object.fromEntries(DEFERRED.map((name) => [name, name])),
+  outdir: "dist",
+  outExtension: { ".js": ".cjs" },
+  format: "cjs",
+});
+const main = await build({
+  ...shared,
+  ...compact,
   entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts" },
   outdir: "dist",
-  bundle: true,
   splitting: true,
   format: "esm",
-  platform: "node",
-  target: "node20.19",
-  metafile: true,
-  legalComments: "none",
+  plugins: [loadOnUse],
   // Bundled CommonJS packages require Node's own modules.
   banner: {
     js: 'import { createRequire as __require_ } from "node:module"; const require = __require_(import.meta.url);',
   },
 });
 chmodSync("dist/cli.js", 0o755);
-writeFileSync("dist/THIRD_PARTY_NOTICES.txt", licenceNotices(metafile));
+writeFileSync(
+  "dist/THIRD_PARTY_NOTICES.txt",
+  licenceNotices({ ...deferred.metafile.outputs, ...main.metafile.outputs }),
+);
 if (!process.argv.includes("--no-types")) writeTypes();

@@ -1,4 +1,13 @@
-import { type AppliedObject, isPrunable, mappingAt, nearMiss, type Place, placeOf } from "../../src/kit/index.js";
+import {
+  type AppliedObject,
+  isPrunable,
+  type Manifest,
+  mappingAt,
+  nearMiss,
+  type Place,
+  placeOf,
+  remember,
+} from "../../src/kit/index.js";
 import { type Fault, guardAdvice } from "./fault.js";
 import { optionFault, SYNC_OPTIONS } from "./sync-options.js";
 
@@ -50,11 +59,16 @@ export function placeOfGuard(object: AppliedObject): Place | undefined {
   return marker && placeOfMarker(object, marker);
 }
 
+/** Clusters share most of their manifests. */
+const markers = new WeakMap<Manifest, Marker[]>();
+
 function markersOn({ manifest }: AppliedObject): Marker[] {
-  return ["annotations", "labels"].flatMap((field) =>
-    Object.entries(mappingAt(manifest, "metadata", field) ?? {})
-      .filter(([key]) => /fluxcd|argo|helm\.sh\/resource/i.test(key))
-      .map(([key, value]) => ({ field, key, value: String(value) })),
+  return remember(markers, manifest, () =>
+    ["annotations", "labels"].flatMap((field) =>
+      Object.entries(mappingAt(manifest, "metadata", field) ?? {})
+        .filter(([key]) => /fluxcd|argo|helm\.sh\/resource/i.test(key))
+        .map(([key, value]) => ({ field, key, value: String(value) })),
+    ),
   );
 }
 

@@ -28,9 +28,10 @@ export function arrivalsAt(owner: Owner, tree: Tree): Arrival[] {
   if (owner.failure) {
     return owner.failure.cause === "ciphertext" ? [...inputs, { route: "manifest", place: owner.failure.place }] : [];
   }
-  const objects = owner.objects.filter((object) => !isExempt(object));
+  const objects = owner.objects.filter((object) => mayCarry(object) && !isExempt(object));
   // An input counts only if something of it is left: an overlay may have replaced or removed it.
-  const files = inputs.length > 0 && objects.some(holdsCiphertext) ? inputs : [];
+  const isLeft = (object: AppliedObject): boolean => !isExempt(object) && holdsCiphertext(object);
+  const files = inputs.length > 0 && owner.objects.some(isLeft) ? inputs : [];
   const known = new Set(files.map(({ place }) => place.file));
   const written = objects.filter(({ origin }) => !origin.generator).flatMap((object) => inObject(object, tree));
   return [...written.filter(({ place }) => !known.has(place.file)), ...files];
@@ -65,9 +66,12 @@ function holdsCiphertext(object: AppliedObject): boolean {
   return JSON.stringify([object.manifest, secretFields(object).map(({ value }) => value)]).includes("ENC[AES256_GCM,");
 }
 
+function mayCarry({ manifest, id, release }: AppliedObject): boolean {
+  return Boolean(manifest.sops) || id.kind === "Secret" || id.kind === "ConfigMap" || release !== undefined;
+}
+
 function inObject(object: AppliedObject, tree: Tree): Arrival[] {
-  const { manifest, owner, id } = object;
-  if (!manifest.sops && id.kind !== "Secret" && id.kind !== "ConfigMap" && !object.release) return [];
+  const { manifest, owner } = object;
   if (manifest.sops && !owner.decrypts && ciphertextIn(manifest.sops).length > 0) {
     return [{ route: "manifest", place: placeOf(object, "sops"), object }];
   }

@@ -6,6 +6,7 @@ import {
   type KeyPath,
   type Mapping,
   type Place,
+  remember,
   type Unknown,
   type Value,
 } from "../model/index.js";
@@ -31,16 +32,30 @@ const STRING_MAPS = ["labels", "annotations"];
 
 /** Fills every string in a value, keys included. Throws `Stop`. */
 export function fill(value: Value, row: Parameters, syntax: Syntax, placeAt: (path: KeyPath) => Place): Value {
-  const visit = (current: Value, path: KeyPath): Value => {
-    const text = (source: string): string => fillText(source, row, syntax, () => placeAt(path));
-    if (typeof current === "string") return text(current);
-    if (isList(current)) return current.map((item, index) => visit(item, [...path, index]));
-    if (!isMapping(current)) return current;
-    return Object.fromEntries(
-      Object.entries(current).map(([key, item]) => [text(key), visit(item ?? null, [...path, key])]),
-    );
+  const path: (string | number)[] = [];
+  const place = (): Place => placeAt([...path]);
+  const below = (key: string | number, item: Value): Value => {
+    path.push(key);
+    const filled = visit(item);
+    path.pop();
+    return filled;
   };
-  return visit(value, []);
+  const visit = (current: Value): Value => {
+    if (typeof current === "string") return fillText(current, row, syntax, place);
+    if (!holdsTag(current)) return current;
+    if (isList(current)) return current.map((item, index) => below(index, item));
+    const entries = Object.entries(current as Mapping);
+    return Object.fromEntries(entries.map(([key, item]) => [visit(key), below(key, item ?? null)]));
+  };
+  return visit(value);
+}
+
+const tagged = new WeakMap<object, boolean>();
+
+/** A part with no tag is shared by every Application, and so is all that is worked out from it. */
+function holdsTag(value: Value | undefined): boolean {
+  if (typeof value !== "object" || value === null) return typeof value === "string" && value.includes("{{");
+  return remember(tagged, value, () => Object.entries(value).some(([key, item]) => holdsTag(key) || holdsTag(item)));
 }
 
 export function fillText(source: string, row: Parameters, syntax: Syntax, place: () => Place): string {

@@ -1,6 +1,10 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from "node:v8";
 import { CommanderError } from "commander";
 import { runProgram } from "./program.js";
+
+// A run is too short to repay the optimiser's inlining, which on two cores competes with the run itself.
+setFlagsFromString("--no-turbo-inlining");
 
 for (const stream of [process.stdout, process.stderr]) {
   stream.on("error", (error: NodeJS.ErrnoException) => {

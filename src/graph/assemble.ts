@@ -61,11 +61,25 @@ export function assemble(round: Round): Graph {
   const identify = identifier(round);
   const owners = new Map<string, GrowingOwner>();
   for (const node of round.nodes.values()) {
-    const { resources, target = node.home, ...rendering } = node.rendering;
+    const { rendering } = node;
+    const { resources, target = node.home } = rendering;
     const parent = node.parent && owners.get(node.parent.key);
     const id = idOf(node.resource.manifest);
     const owner: GrowingOwner = {
-      ...rendering,
+      unknowns: rendering.unknowns,
+      failure: rendering.failure,
+      dropped: rendering.dropped,
+      removed: rendering.removed,
+      inputs: rendering.inputs,
+      ksops: rendering.ksops,
+      secretValues: rendering.secretValues,
+      defaultNamespace: rendering.defaultNamespace,
+      sources: rendering.sources,
+      policy: rendering.policy,
+      dependsOn: rendering.dependsOn,
+      decrypts: rendering.decrypts,
+      uninstalls: rendering.uninstalls,
+      details: rendering.details,
       engine: node.engine.name,
       id,
       name: idText(id),
@@ -102,7 +116,7 @@ export function assemble(round: Round): Graph {
   };
 }
 
-type Identify = (manifest: Manifest, defaultNamespace: string | undefined) => ObjectId;
+type Identify = (manifest: Manifest, defaultNamespace: string | undefined) => Pick<AppliedObject, "id" | "key">;
 
 /** A cluster-scoped object has no namespace, whatever a transformer stamped on it. A CRD in the repository decides. */
 function identifier(round: Round): Identify {
@@ -113,11 +127,20 @@ function identifier(round: Round): Identify {
       if (defined) scoped.set(`${defined.group}/${defined.kind}`, defined.clusterScoped);
     }
   }
-  return (manifest, defaultNamespace = "") => {
-    const [group, kind] = [groupOf(manifest), kindOf(manifest)];
-    const hasNone = remember(scoped, `${group}/${kind}`, () => isClusterScoped(group, kind));
-    return { group, kind, namespace: hasNone ? "" : namespaceOf(manifest) || defaultNamespace, name: nameOf(manifest) };
-  };
+  // Clusters share most of their manifests.
+  const known = new Map<string, Map<Manifest, ReturnType<Identify>>>();
+  return (manifest, defaultNamespace = "") =>
+    remember(
+      remember(known, defaultNamespace, () => new Map()),
+      manifest,
+      () => {
+        const [group, kind] = [groupOf(manifest), kindOf(manifest)];
+        const hasNone = remember(scoped, `${group}/${kind}`, () => isClusterScoped(group, kind));
+        const namespace = hasNone ? "" : namespaceOf(manifest) || defaultNamespace;
+        const id: ObjectId = { group, kind, namespace, name: nameOf(manifest) };
+        return { id, key: idKey(id) };
+      },
+    );
 }
 
 /** Of two with one identity the last is applied. One that the server names, by `generateName`, has none to track. */
@@ -125,12 +148,11 @@ function objectsOf({ rendering }: Node, owner: Owner, round: Round, identify: Id
   const lookup = round.lookup(owner.cluster.name);
   const objects = new Map<string, AppliedObject>();
   for (const resource of rendering.resources) {
-    const id = identify(resource.manifest, rendering.defaultNamespace);
+    const { id, key } = identify(resource.manifest, rendering.defaultNamespace);
     if (!id.name) continue;
     let release: Release | undefined;
     for (const engine of round.world.engines) release ??= engine.release?.(resource, lookup);
     const { manifest, origin, assumed } = resource;
-    const key = idKey(id);
     objects.set(key, { manifest, origin, assumed: assumed || owner.assumed, id, key, owner, release });
   }
   return [...objects.values()];

@@ -57,7 +57,7 @@ export class Round {
       if (this.nodes.has(owner.key)) continue;
       enforceLimit("owners", this.nodes.size + 1, owner.resource.origin.place.file);
       enforceLimit("ownerDepth", owner.depth, owner.resource.origin.place.file);
-      const node = { ...owner, rendering: this.#render(owner) };
+      const node = Object.assign(owner, { rendering: this.#render(owner) });
       this.nodes.set(node.key, node);
       for (const { file, role } of node.rendering.inputs) {
         if (role === "kustomization") remember(this.builtBy, file, () => new Set()).add(start);

@@ -70,6 +70,7 @@ export {
   nearMiss,
   placeKey,
   placeOf,
+  remember,
   stringAt,
   valueAt,
   within,

@@ -72,10 +72,12 @@ type Struct<S extends Shape> = { readonly [K in keyof S]: Decoded<S[K]> } & { re
 
 export function struct<S extends Shape>(shape: S): Decoder<Struct<S>> {
   const fields = new Map(Object.entries(shape).map(([name, decode]) => [name.toLowerCase(), { name, decode }]));
+  const blank = Object.fromEntries([...Object.keys(shape), "place"].map((name) => [name, undefined]));
   return (value, place, leniency) => {
     const given = value ?? {};
     if (!isMapping(given)) return mistyped(place, "a mapping");
-    const result: Record<string, unknown> = { place };
+    // Adding this many fields one by one would make it a slow dictionary.
+    const result: Record<string, unknown> = { ...blank, place };
     for (const key of Object.keys(given)) {
       const field = fields.get(key.toLowerCase());
       const at = within(place, key);

@@ -24,8 +24,7 @@ export interface Manifests {
   readonly dropped: readonly Dropped[];
 }
 
-/** A cheap sign that a text may have a number or a boolean for a key. */
-const BARE_KEY = /(?:^[ -]*|[{,] *)(?:[-+.\d][\w.+-]*|true|false|null|~) *:(?: |\r?$)/im;
+const NOT_A_WORD = /^(?:-?\d[\d.e+:TZ-]*|true|false|null)$/;
 
 function lineIn({ place, inline }: Source, position: { line: number; column?: number }): Place {
   return inline ? place : { file: place.file, line: position.line, column: position.column };
@@ -52,7 +51,7 @@ export function readResources(tree: Tree, source: Source): Manifests {
     const { items, dropped } = readManifests(tree, source);
     const repeats = parseSource(tree, source, "kustomize").repeatedKey ? repeatsIn(source.text) : [];
     const mended = items.map((item) => withRepeats(item, repeats[item.resource.origin.place.document ?? 0], source));
-    return { items: BARE_KEY.test(source.text) ? mended.map(withBareKeyFlaw) : mended, dropped };
+    return { items: mended.map(withBareKeyFlaw), dropped };
   });
 }
 
@@ -67,7 +66,7 @@ function withRepeats(item: Item, { line, annotations }: Repeats = {}, source: So
 }
 
 function withBareKeyFlaw(item: Item): Item {
-  const path = bareKeyIn(item.writings[0]?.spelt());
+  const path = mayHaveBareKey(item.manifest) ? bareKeyIn(item.writings[0]?.spelt()) : undefined;
   if (!path) return item;
   const place = within(item.resource.origin.place, ...path);
   return { ...item, flaw: { message: `the key ${path.at(-1)} is not a string`, place, remedy: "Put it in quotes." } };
@@ -129,6 +128,13 @@ function unreadDocuments(source: Source): ReadonlySet<number> {
     }
   }
   return unread;
+}
+
+/** A cheap sign, from keys that have all become strings. */
+function mayHaveBareKey(value: Value | undefined): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  if (isList(value)) return value.some(mayHaveBareKey);
+  return Object.keys(value).some((key) => NOT_A_WORD.test(key) || mayHaveBareKey(value[key]));
 }
 
 /** The path to the first key that YAML reads as something other than a string. JSON has no such key. */

@@ -5,6 +5,7 @@ import {
   type Manifest,
   type Place,
   placeOf,
+  remember,
   type Value,
   valueAt,
 } from "../model/index.js";
@@ -41,8 +42,9 @@ export function updateFields(item: Item, specs: readonly FieldSpec[], update: Up
 }
 
 function updateField(item: Item, manifest: Manifest, spec: FieldSpec, { set, creates }: Update): Manifest {
-  const parts = steps.get(spec) ?? splitPath(spec.path, "/");
-  steps.set(spec, parts);
+  const parts = remember(steps, spec, () => splitPath(spec.path, "/"));
+  // Most specs name a field that the object lacks, which is quicker to see than to walk.
+  if (!(creates && spec.create) && lacks(manifest, parts)) return manifest;
   const path: (string | number)[] = [];
   const enter = (key: string | number, value: Value | undefined, depth: number): Value | undefined => {
     path.push(key);
@@ -66,6 +68,14 @@ function updateField(item: Item, manifest: Manifest, spec: FieldSpec, { set, cre
     return next === old ? value : { ...value, [key]: next };
   };
   return visit(manifest, 0) as Manifest;
+}
+
+function lacks(value: Value | undefined, parts: readonly string[], depth = 0): boolean {
+  if (value === undefined) return true;
+  const part = parts[depth];
+  if (part === undefined) return false;
+  if (isList(value)) return value.every((item) => lacks(item, parts, depth));
+  return isMapping(value) && lacks(value[part.endsWith("[]") ? part.slice(0, -2) : part], parts, depth + 1);
 }
 
 /** As `map`, but gives the same list if no element changes. */

@@ -2,6 +2,7 @@ import {
   edited,
   type Failure,
   type Inclusion,
+  included,
   type KeyPath,
   type Manifest,
   type Place,
@@ -77,5 +78,5 @@ export function hadId(item: Item, test: (id: Id) => boolean): boolean {
 export function includedVia(item: Item, via: Inclusion | undefined): Item {
   const { resource } = item;
   if (via === resource.origin.via) return item;
-  return { ...item, resource: { ...resource, origin: { ...resource.origin, via } } };
+  return { ...item, resource: included(resource, via) };
 }

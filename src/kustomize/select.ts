@@ -28,6 +28,9 @@ export function partMatcher(tree: Tree, pattern: string): Matcher | undefined {
 export function wholeMatcher(tree: Tree, pattern: string): Matcher | undefined {
   if (!pattern) return () => true;
   if (LITERAL.test(pattern)) return (text) => text === pattern;
+  if (pattern === ".*") return () => true;
+  const choices = pattern.replace(/^\((.*)\)$/, "$1").split("|");
+  if (choices.every((choice) => LITERAL.test(choice))) return (text) => choices.includes(text);
   if (!LITERAL_OR_DOTS.test(pattern)) return partMatcher(tree, `^(?:${pattern})$`);
   const characters = [...pattern];
   return (text) =>

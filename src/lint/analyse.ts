@@ -18,7 +18,7 @@ import { type Checks, check, newAgainst } from "./check.js";
 import { coverageOf } from "./coverage.js";
 import { toFindings } from "./findings.js";
 import { planEntries } from "./plan-entries.js";
-import { redactResult } from "./redact.js";
+import { redactorOf, redactResult } from "./redact.js";
 import { countAdded } from "./suppressions.js";
 
 /** What the library wires together. Plugins add to `rules`. */
@@ -73,8 +73,9 @@ export function analyse(product: Product, analysis: Analysis): LintResult {
     ({ rule, report }) => changeRules.has(rule) || isInside(report.at.file, analysis.within ?? "."),
   );
   const fresh = comparison?.all ? here : bases.reduce((rest, base) => newAgainst(checks, base, rest), here);
+  const redact = redactorOf([graph, ...bases]);
   const result: LintResult = {
-    findings: toFindings(fresh, head, comparison?.base),
+    findings: toFindings(fresh, head, comparison?.base, redact),
     coverage: coverageOf(graph),
     plan: plan && planEntries(plan),
     hidden: {
@@ -85,7 +86,7 @@ export function analyse(product: Product, analysis: Analysis): LintResult {
     rules: checks.rules.map(({ rule: { id, severity, summary } }) => ({ id, severity, summary })),
     notes: analysis.notes ?? [],
   };
-  return redactResult(result, [graph, ...bases]);
+  return redactResult(result, redact);
 }
 
 /** The graph of one revision, for what needs no rule. */

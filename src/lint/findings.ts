@@ -1,11 +1,15 @@
-import { compareSeverity, compareText, type Finding, type Location, type Place, type Tree } from "../model/index.js";
-import { locate } from "../yaml/locate.js";
+import { compareSeverity, compareText, type Finding, type Location, type Tree } from "../model/index.js";
+import { locate, type Span } from "../yaml/locate.js";
 import { clusterOf, type Draft, fingerprintOf } from "./collect.js";
 import { excerptOf } from "./excerpt.js";
+import type { Redact } from "./redact.js";
 
-/** Gives drafts their positions and fingerprints, worst first. */
-export function toFindings(drafts: readonly Draft[], head: Tree, base: Tree | undefined): Finding[] {
-  const placed = drafts.map((draft) => ({ draft, at: locationOf(head, draft.report.at) }));
+/** Gives drafts their positions and fingerprints, worst first. All their words pass through `redact`. */
+export function toFindings(drafts: readonly Draft[], head: Tree, base: Tree | undefined, redact: Redact): Finding[] {
+  const placed = drafts.map((draft) => ({
+    draft,
+    at: { file: draft.report.at.file, ...locate(head, draft.report.at) },
+  }));
   placed.sort(
     (a, b) =>
       compareSeverity(a.draft.severity, b.draft.severity) ||
@@ -21,27 +25,33 @@ export function toFindings(drafts: readonly Draft[], head: Tree, base: Tree | un
     const repeat = repeats.get(first) ?? 0;
     repeats.set(first, repeat + 1);
     const clusters = reports.flatMap(({ subjects }) => subjects.flatMap((subject) => clusterOf(subject) ?? []));
-    return {
+    return located(head, report.at.file, at, {
       rule,
       severity,
-      message: report.message,
-      remedy: report.remedy,
-      label: report.label,
-      ...at,
-      related: (report.related ?? []).map(({ at: place, label, revision }) => ({
-        ...locationOf(revision && base ? base : head, place),
-        label,
-        revision,
-      })),
-      clusters: [...new Set(clusters)].sort(),
-      allowDelete: [...new Set(reports.flatMap(({ allowDelete }) => allowDelete ?? []))],
-      fix: report.fix,
+      message: redact(report.message),
+      remedy: redact(report.remedy),
+      label: report.label && redact(report.label),
+      related: (report.related ?? []).map(({ at: place, label, revision }) => {
+        const tree = revision && base ? base : head;
+        return located(tree, place.file, locate(tree, place), { label: redact(label), revision });
+      }),
+      clusters: [...new Set(clusters)].sort().map(redact),
+      allowDelete: [...new Set(reports.flatMap(({ allowDelete }) => allowDelete ?? []))].map(redact),
+      fix: report.fix && { ...report.fix, title: redact(report.fix.title) },
       fingerprint: repeat === 0 ? first : fingerprintOf(draft, repeat),
-    };
+    });
   });
 }
 
-function locationOf(tree: Tree, place: Place): Location {
-  const span = locate(tree, place);
-  return { file: place.file, line: span.line, column: span.column, excerpt: excerptOf(tree, place.file, span) };
+function located<T extends object>(tree: Tree, file: string, span: Span, fields: T): T & Location {
+  return {
+    ...fields,
+    file,
+    line: span.line,
+    column: span.column,
+    // Masking takes a slow parse, and most reports show few excerpts or none.
+    get excerpt() {
+      return excerptOf(tree, file, span);
+    },
+  };
 }

@@ -1,6 +1,5 @@
 import {
   type CoverageUnknown,
-  type Finding,
   type Graph,
   isList,
   isMapping,
@@ -8,6 +7,7 @@ import {
   type Manifest,
   mappingAt,
   type PlanEntry,
+  remember,
   type Value,
 } from "../model/index.js";
 import { MASK, maskCredentials } from "../sops/index.js";
@@ -25,7 +25,11 @@ export function redactorOf(graphs: readonly Graph[]): Redact {
     // The name of a file or a directory is no secret, and findings have to give it.
     .filter((value) => value.length >= SHORTEST && !/^(?:true|false|null)$/.test(value) && !paths.includes(value))
     .sort((a, b) => b.length - a.length);
-  return (text) => maskCredentials(secrets.reduce((rest, secret) => rest.replaceAll(secret, MASK), text));
+  const redacted = new Map<string, string>();
+  return (text) =>
+    remember(redacted, text, () =>
+      maskCredentials(secrets.reduce((rest, secret) => rest.replaceAll(secret, MASK), text)),
+    );
 }
 
 /** Keys too, since a variable may stand anywhere. */
@@ -41,29 +45,13 @@ export function redactManifest(manifest: Manifest, redact: Redact): Manifest {
   return mappingAt(walk(manifest)) ?? {};
 }
 
-/** The one gate for all formats, and for what plugins say. */
-export function redactResult(result: LintResult, graphs: readonly Graph[]): LintResult {
-  const redact = redactorOf(graphs);
+/** All but the findings, which are made redacted. */
+export function redactResult(result: LintResult, redact: Redact): LintResult {
   return {
     ...result,
-    findings: result.findings.map((finding) => redactFinding(finding, redact)),
     coverage: { ...result.coverage, unknowns: result.coverage.unknowns.map((item) => redactUnknown(item, redact)) },
     plan: result.plan?.map((entry) => redactEntry(entry, redact)),
     notes: result.notes.map(redact),
-  };
-}
-
-function redactFinding(finding: Finding, redact: Redact): Finding {
-  const { message, remedy, label, related, clusters, allowDelete, fix } = finding;
-  return {
-    ...finding,
-    message: redact(message),
-    remedy: redact(remedy),
-    label: label && redact(label),
-    related: related.map((location) => ({ ...location, label: redact(location.label) })),
-    clusters: clusters.map(redact),
-    allowDelete: allowDelete.map(redact),
-    fix: fix && { ...fix, title: redact(fix.title) },
   };
 }
 

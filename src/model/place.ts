@@ -21,7 +21,9 @@ export interface Placed<T> {
 }
 
 export function within(place: Place, ...path: KeyPath): Place {
-  return path.length === 0 ? place : { ...place, path: [...(place.path ?? []), ...path] };
+  if (path.length === 0) return place;
+  const { file, document, text, line, column } = place;
+  return { file, document, path: place.path ? place.path.concat(path) : path, text, line, column };
 }
 
 export function placeKey({ file, document, path, text, line }: Place): string {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Place, within } from "./place.js";
-import { isList, type KeyPath, type Mapping, stringAt, type Value, valueAt } from "./value.js";
+import { isList, isMapping, type KeyPath, type Mapping, stringAt, type Value, valueAt } from "./value.js";
 
 export type Manifest = Mapping;
 
@@ -23,6 +23,8 @@ export interface Origin {
   readonly template?: { readonly resource: Resource; readonly at: KeyPath; readonly mirrors: KeyPath };
   /** What made it, if not a plain manifest. A `ksops` object reaches the cluster decrypted. */
   readonly generator?: "configMapGenerator" | "secretGenerator" | "ksops" | "helm";
+  /** The variables that stayed as they were written, so that a child does not take them for its own. */
+  readonly openVariables?: ReadonlySet<string>;
 }
 
 export interface Edit {
@@ -46,13 +48,25 @@ export interface Inclusion {
 export function edited(resource: Resource, after: Manifest, place: Place, mirrors?: KeyPath): Resource {
   if (after === resource.manifest) return resource;
   const edit: Edit = { before: resource.manifest, after, place, mirrors, previous: resource.origin.edit };
-  return { ...resource, manifest: after, origin: { ...resource.origin, edit } };
+  return derived(resource, after, edit, resource.origin.via);
+}
+
+/** The resource as an overlay's entry brings it in. */
+export function included(resource: Resource, via: Inclusion | undefined): Resource {
+  return derived(resource, resource.manifest, resource.origin.edit, via);
+}
+
+/** Spelt out, because this runs for each object at each overlay, and a spread that adds a field is slow. */
+function derived({ origin, assumed }: Resource, manifest: Manifest, edit?: Edit, via?: Inclusion): Resource {
+  const { place, template, generator, openVariables } = origin;
+  return { manifest, origin: { place, edit, via, template, generator, openVariables }, assumed };
 }
 
 /** The place that last set a field, be it in a patch. With no path, the declaration. */
 export function placeOf({ origin }: Resource, ...field: KeyPath): Place {
   let path = field;
   for (let edit = field.length > 0 ? origin.edit : undefined; edit; edit = edit.previous) {
+    if (leavesAlone(edit, path)) continue;
     const earlier = pathBefore(edit, path);
     if (!isDeepStrictEqual(valueAt(edit.before, ...earlier), valueAt(edit.after, ...path))) {
       return edit.mirrors ? within(edit.place, ...below(edit.mirrors, path)) : edit.place;
@@ -62,6 +76,19 @@ export function placeOf({ origin }: Resource, ...field: KeyPath): Place {
   const { template } = origin;
   if (template && path.length > 0) return placeOf(template.resource, ...template.at, ...below(template.mirrors, path));
   return within(origin.place, ...path);
+}
+
+/** An edit shares all that it does not touch. */
+function leavesAlone({ before, after }: Edit, path: KeyPath): boolean {
+  let old: Value | undefined = before;
+  let next: Value | undefined = after;
+  for (const key of path) {
+    if (!isMapping(old) || !isMapping(next)) return false;
+    old = old[key];
+    next = next[key];
+    if (old === next) return true;
+  }
+  return false;
 }
 
 function below(prefix: KeyPath, path: KeyPath): KeyPath {

@@ -65,11 +65,19 @@ export function forEachLeaf(value: Value | undefined, visit: (leaf: Value, path:
       visit(current, path);
       return;
     }
-    for (const [key, child] of isList(current) ? current.entries() : Object.entries(current)) {
-      path.push(key);
-      walk(child);
-      path.pop();
+    const depth = path.length;
+    if (isList(current)) {
+      for (let index = 0; index < current.length; index++) {
+        path[depth] = index;
+        walk(current[index]);
+      }
+    } else {
+      for (const key of Object.keys(current)) {
+        path[depth] = key;
+        walk(current[key]);
+      }
     }
+    if (path.length > depth) path.pop();
   };
   walk(value);
 }

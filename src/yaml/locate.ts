@@ -16,6 +16,8 @@ type Range = readonly [start: number, end: number];
 
 type Syntax = ReturnType<typeof parseDocument>;
 
+const LONG = 2000;
+
 const syntaxes = (): Map<string, Syntax> => new Map();
 const splits = (): Map<string, DocumentText[]> => new Map();
 
@@ -30,8 +32,17 @@ export function locate(tree: Tree, place: Place): Span {
   if (place.document === undefined && !place.path?.length) return spanOf(text, narrowed(text, [0, text.length], place));
   const document = remember(tree.memo.table(splits), text, () => splitDocuments(text))[place.document ?? 0];
   if (!document) return spanOf(text, [0, text.length]);
-  const [start, end] = narrowed(document.text, find(tree, document.text, place.path ?? []), place);
+  const { path = [] } = place;
+  const needed = path.length === 0 && place.text ? document.text : upToEndOf(document.text, String(path[0] ?? "kind"));
+  const [start, end] = narrowed(needed, find(tree, needed, path), place);
   return spanOf(text, [document.offset + start, document.offset + end]);
+}
+
+/** A long document without what follows a top-level key, which cannot move it: a CRD's schema is slow to parse. */
+function upToEndOf(text: string, key: string): string {
+  const at = text.length > LONG ? text.lastIndexOf(`\n${key}:`) : -1;
+  const rest = at < 0 ? -1 : text.slice(at + 1).search(/\n\w+:\s/);
+  return rest < 0 ? text : text.slice(0, at + 2 + rest);
 }
 
 function narrowed(text: string, range: Range, place: Place): Range {

@@ -65,3 +65,10 @@ test.each([
   const text = `metadata:\n  ${value}\nspec:\n  path: ./apps\n`;
   expect(at(text, { document: 0, path: ["spec", "path"] })).toBe(`${text.split("\n").length - 1}:3 path: ./apps`);
 });
+
+test("finds the same in a long document", () => {
+  const text = `apiVersion: v1\nkind: A\nmetadata:\n  name: a\nspec:\n${"  - item\n".repeat(500)}status: {}\n`;
+  expect(at(text, { document: 0 })).toBe("2:1 kind: A");
+  expect(at(text, { document: 0, path: ["metadata", "name"] })).toBe("4:3 name: a");
+  expect(at(text, { document: 0, path: ["spec", 499] })).toBe("505:5 item");
+});

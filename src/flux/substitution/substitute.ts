@@ -8,7 +8,6 @@ import {
   type Manifest,
   type Memo,
   nearMiss,
-  type Origin,
   type Place,
   placeOf,
   type Resource,
@@ -30,11 +29,6 @@ export interface Substituted {
   /** The values from Secrets that went into the resources. */
   readonly secretValues: readonly string[];
   readonly failure?: Failure;
-}
-
-/** Names the variables that stayed as they were written, so that a child does not take them for its own. */
-interface OpenOrigin extends Origin {
-  readonly openVariables: ReadonlySet<string>;
 }
 
 const OPT_OUT = `${KUSTOMIZE_GROUP}/substitute`;
@@ -68,7 +62,7 @@ export function holdsOpenVariable(resource: Resource, text: string): boolean {
 }
 
 function openVariablesOf({ origin }: Resource): ReadonlySet<string> {
-  return (origin as Partial<OpenOrigin>).openVariables ?? new Set();
+  return origin.openVariables ?? new Set();
 }
 
 function optsOut(manifest: Manifest): boolean {
@@ -99,23 +93,23 @@ class Substitution {
   }
 
   resource(resource: Resource): Resource {
+    if (!this.#holdsExpression(resource.manifest, 0)) return resource;
     const open = new Set<string>();
     const manifest = this.#value(resource.manifest, { resource, open, path: [] });
     if (!isMapping(manifest) || (manifest === resource.manifest && open.size === 0)) return resource;
     // No edit is recorded: a finding on a substituted field belongs where that field is written.
-    const origin: OpenOrigin = { ...resource.origin, openVariables: open };
-    return { ...resource, manifest, origin };
+    return { ...resource, manifest, origin: { ...resource.origin, openVariables: open } };
   }
 
+  /** Only for a value that holds an expression. */
   #value(value: Value, site: Site): Value {
-    if (!this.#holdsExpression(value, site.path.length)) return value;
     if (typeof value === "string") return this.#string(value, site);
-    const at = (key: string | number): Site => ({ ...site, path: [...site.path, key] });
-    if (isList(value)) return value.map((item, index) => this.#value(item, at(index)));
+    const depth = site.path.length + 1;
+    const below = (inner: Value, key: string | number): Value =>
+      this.#holdsExpression(inner, depth) ? this.#value(inner, { ...site, path: [...site.path, key] }) : inner;
+    if (isList(value)) return value.map(below);
     const entries = Object.entries(isMapping(value) ? value : {});
-    return Object.fromEntries(
-      entries.map(([key, child = null]) => [this.#value(key, at(key)), this.#value(child, at(key))]),
-    );
+    return Object.fromEntries(entries.map(([key, child = null]) => [below(key, key), below(child, key)]));
   }
 
   /** Overlays share their large values, such as a CRD's schema, so those near the top are searched once in a run. */
