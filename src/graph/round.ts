@@ -53,9 +53,9 @@ export class Round {
     const { engine, cluster: home } = start;
     const key = ownerKey(home, start.resource);
     const queue: Pending[] = [{ engine, resource: this.formOf(start), key, home, start, depth: 0 }];
+    const earlier = this.nodes.size;
     for (const owner of queue) {
       if (this.nodes.has(owner.key)) continue;
-      enforceLimit("owners", this.nodes.size + 1, owner.resource.origin.place.file);
       enforceLimit("ownerDepth", owner.depth, owner.resource.origin.place.file);
       const node = Object.assign(owner, { rendering: this.#render(owner) });
       this.nodes.set(node.key, node);
@@ -63,6 +63,7 @@ export class Round {
         if (role === "kustomization") remember(this.builtBy, file, () => new Set()).add(start);
       }
       for (const child of this.#childrenOf(node)) queue.push(child);
+      enforceLimit("owners", earlier + queue.length, owner.resource.origin.place.file);
     }
   }
 

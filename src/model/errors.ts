@@ -18,7 +18,7 @@ export const LIMITS = {
   yamlDepth: { most: 100, unit: "levels of YAML nesting" },
   overlayDepth: { most: 100, unit: "levels of overlays" },
   ownerDepth: { most: 100, unit: "levels of owners" },
-  owners: { most: 100_000, unit: "owners" },
+  owners: { most: 50_000, unit: "owners" },
   yamlNodes: { most: 2_000_000, unit: "YAML nodes with aliases expanded" },
   buildVisits: { most: 100_000, unit: "directory visits in a build" },
   buildObjects: { most: 100_000, unit: "objects in a build" },
