@@ -11,7 +11,7 @@ import {
 } from "../../src/kit/index.js";
 
 const MANIFEST = /\.(?:ya?ml|json|tpl|gotmpl|jsonnet|libsonnet|cue)$/;
-const COMMENT_OR_VERSION = /^\s*#.*\n|\b(?:v?\d+(?:\.\d+)+[\w.+-]*|[0-9a-f]{7,})\b/gm;
+const COMMENT_OR_VERSION = /^[ \t]*(?:#.*)?\r?\n|(?<![ \t])[ \t]+#.*|\b(?:v?\d+(?:\.\d+)+[\w.+-]*|[0-9a-f]{7,})\b/gm;
 
 /** Only versions, digests or comments differ, which is no more a risk here than in a remote chart. */
 function isBump({ base, head }: Plan, file: string): boolean {

@@ -1,0 +1,103 @@
+import { describe, expect, test } from "vitest";
+import {
+  annotated,
+  application,
+  bootstrap,
+  claim,
+  configMap,
+  deployment,
+  fluxKustomization,
+  kustomization,
+  manifest,
+  namespace,
+} from "../support/manifests.js";
+import { lintFiles } from "../support/repository.js";
+
+const GUARD = { "kustomize.toolkit.fluxcd.io/prune": "disabled" };
+const WEB = deployment("shop/web");
+const flux = (objects, spec = {}) => ({
+  ...bootstrap(),
+  "clusters/prod/shop.yaml": fluxKustomization("shop", "./shop", spec),
+  "shop/all.yaml": objects,
+});
+const argo = (objects, spec = {}) => ({ "app.yaml": application("shop", "shop", spec), "shop/all.yaml": objects });
+const second = (objects, spec = {}) => ({
+  "clusters/prod/more.yaml": fluxKustomization("more", "./more", spec),
+  "more/all.yaml": objects,
+});
+const options = (object, value) => annotated(object, { "argocd.argoproj.io/sync-options": value });
+
+/** For each rule: a layout, and the severities that the rule gives it. */
+const LAYOUTS = {
+  "namespace-bundled-with-workloads": [
+    ["only its own workload", flux([namespace("shop"), WEB]), ["warning"]],
+    ["a claim", flux([namespace("shop"), WEB, claim("shop/data")]), ["error"]],
+    ["another owner's object", { ...flux([namespace("shop"), WEB]), ...second(configMap("shop/a")) }, ["error"]],
+    [
+      "another file's workload",
+      { ...flux([namespace("shop"), WEB]), "shop/api.yaml": deployment("shop/api") },
+      ["error"],
+    ],
+    ["a guard from commonMetadata", flux([namespace("shop"), WEB], { commonMetadata: { annotations: GUARD } }), []],
+    ["no pruning", flux([namespace("shop"), WEB], { prune: false }), []],
+    ["a namespace that Kubernetes keeps", flux([namespace("default"), deployment("default/web")]), []],
+    [
+      "the destination's namespace",
+      argo([namespace("shop"), deployment("web"), claim("data")], {
+        destination: { name: "in-cluster", namespace: "shop" },
+      }),
+      ["error"],
+    ],
+  ],
+  "empty-path": [
+    ["all commented out", flux("# kind: Deployment\n"), ["error"]],
+    ["no pruning", flux("# nothing\n", { prune: false }), ["warning"]],
+    ["resources: []", { ...flux(null), "shop/kustomization.yaml": kustomization([]) }, ["warning"]],
+    ["a remote base", { ...flux(null), "shop/kustomization.yaml": kustomization(["https://example.com/a.yaml"]) }, []],
+    ["Argo CD, which refuses to empty", argo("# nothing\n"), ["warning"]],
+    ["allowEmpty", argo("# nothing\n", { syncPolicy: { automated: { prune: true, allowEmpty: true } } }), ["error"]],
+  ],
+  "overlapping-owners": [
+    ["several objects of one pair", { ...flux([WEB, claim("shop/a")]), ...second([WEB, claim("shop/a")]) }, ["error"]],
+    ["the same guarded object", { ...flux(annotated(WEB, GUARD)), ...second(annotated(WEB, GUARD)) }, ["warning"]],
+    ["another target namespace", { ...flux(WEB), ...second(WEB, { targetNamespace: "other" }) }, []],
+    ["another cluster", { ...flux(WEB), ...second(WEB, { kubeConfig: { secretRef: { name: "edge" } } }) }, []],
+  ],
+  "missing-path": [
+    ["another letter case", { ...flux(null), "Shop/all.yaml": WEB }, ["error"]],
+    ["a source elsewhere", flux(null, { sourceRef: { kind: "GitRepository", name: "vendor" } }), []],
+  ],
+  "silently-dropped": [
+    ["JSON under a scan", { ...flux(WEB), "shop/api.json": JSON.stringify(deployment("shop/api")) }, ["error"]],
+    ["JSON that is no manifest", { ...flux(WEB), "shop/board.json": '{"panels": []}' }, []],
+    ["a misspelt key", { ...flux(WEB), "shop/kustomization.yaml": "resource: [all.yaml]\n" }, ["error"]],
+    ["a document after ...", flux(`${JSON.stringify(WEB)}\n...\n${JSON.stringify(claim("shop/a"))}\n`), ["error"]],
+  ],
+  "namespace-renamed": [
+    ["to Flux's own", flux([namespace("shop"), WEB], { targetNamespace: "flux-system" }), ["error"]],
+    ["from a placeholder", flux([namespace("_"), WEB], { targetNamespace: "shop" }), []],
+  ],
+  "ineffective-guard": [
+    [
+      "a value that Flux ignores",
+      flux(annotated(claim("shop/a"), { "kustomize.toolkit.fluxcd.io/prune": "false" })),
+      ["warning"],
+    ],
+    ["another tool's marker", flux(options(claim("shop/a"), "Prune=false")), ["warning"]],
+    ["a misspelt option", argo(options(claim("shop/a"), "prune=false")), ["warning"]],
+    ["one route of two", argo(options(claim("shop/a"), "Prune=false"), { finalizer: true }), ["warning"]],
+    ["both routes", argo(options(claim("shop/a"), "Prune=false,Delete=false"), { finalizer: true }), []],
+  ],
+  "force-recreates-data": [
+    ["force over a claim", flux(claim("shop/a"), { force: true }), ["error"]],
+    ["force over a Job", flux(manifest("batch/v1", "Job", "shop/a"), { force: true }), []],
+    ["Force with Replace", argo(options(claim("shop/a"), "Force=true,Replace=true")), ["error"]],
+    ["Replace alone", argo(options(claim("shop/a"), "Replace=true")), []],
+  ],
+};
+
+describe.each(Object.entries(LAYOUTS))("%s", (rule, layouts) => {
+  test.each(layouts)("with %s", (_, files, severities) => {
+    expect(lintFiles(files, { only: [rule] }).findings.map(({ severity }) => severity)).toEqual(severities);
+  });
+});
