@@ -1,4 +1,13 @@
-import { defineRule, type Failure, groupBy, listed, type Owner, placeKey } from "../../src/kit/index.js";
+import {
+  defineRule,
+  type Failure,
+  fluxVersion,
+  type Graph,
+  groupBy,
+  listed,
+  type Owner,
+  placeKey,
+} from "../../src/kit/index.js";
 
 export default defineRule({
   id: "build-failure",
@@ -6,7 +15,9 @@ export default defineRule({
   summary: "A build that is deployed fails, so its owner applies nothing.",
   *check({ graph }) {
     const failed = graph.owners.flatMap((owner) =>
-      owner.failure && !isReportedElsewhere(owner, owner.failure) ? [{ owner, failure: owner.failure }] : [],
+      owner.failure && !isReportedElsewhere(owner, owner.failure) && !hasOlderKustomize(graph, owner)
+        ? [{ owner, failure: owner.failure }]
+        : [],
     );
     for (const group of groupBy(failed, ({ failure }) => placeKey(failure.place)).values()) {
       const { failure } = group[0];
@@ -30,4 +41,9 @@ function isReportedElsewhere({ dropped }: Owner, { cause, message, place }: Fail
   return (
     cause !== undefined || dropped.some((item) => item.place.file === place.file || message.includes(item.place.file))
   );
+}
+
+/** Flux had Kustomize 4 until 2.0. */
+function hasOlderKustomize(graph: Graph, { engine, failure, home }: Owner): boolean {
+  return engine === "flux" && failure?.sinceKustomize5 === true && fluxVersion(graph, home)?.major === 0;
 }

@@ -28,6 +28,8 @@ export function renderApplication(app: Resource, context: RenderContext): Render
   const failure = invalid ?? whole.failure ?? strayGenerators.map(unservedKind)[0];
   const isMissing = rendered.some(({ source }) => source.state === "missing");
   const decryptsValues = sources.some(({ spec }) => spec.helm.valueFiles.some((file) => file.startsWith("secrets")));
+  // The Flux subsystem hands the sync to a Kustomization, which may decrypt.
+  const isAppliedByFlux = application.spec.syncPolicy.syncOptions.includes("FluxSubsystem=true");
   return {
     ...whole,
     failure,
@@ -37,7 +39,7 @@ export function renderApplication(app: Resource, context: RenderContext): Render
     sources: rendered.map(({ source }) => source),
     policy: applicationPolicy(app.manifest, application, (release) => isAtLeast(context, release)),
     dependsOn: [],
-    decrypts: decryptsValues || rendered.some(({ plugin }) => plugin),
+    decrypts: decryptsValues || isAppliedByFlux || rendered.some(({ plugin }) => plugin),
     details: {
       engine: "argocd",
       overridingDirectories: rendered.flatMap(({ overriding }) => overriding ?? []),

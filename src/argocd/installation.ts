@@ -18,8 +18,8 @@ import { textOf } from "../tree/text.js";
 import { documentsWith, oncePerTree, yamlFilesWith } from "./search.js";
 
 const NEWEST_VERSION = "3.5.1";
-const INSTALL_URL =
-  /argoproj\/argo-cd(?:\/v?(\d+\.\d+\.\d+)\/manifests|(?:\.git)?\/+manifests[\w/-]*\?ref=v?(\d+\.\d+\.\d+))/g;
+const INSTALLED =
+  /argoproj\/argo-cd(?:\/v?(\d+\.\d+\.\d+)\/manifests|(?:\.git)?\/+manifests[\w/-]*\?ref=v?(\d+\.\d+\.\d+))|argoproj\/argocd:v(\d+\.\d+\.\d+)[\s\S]{0,400}?name: argocd-application-controller/g;
 const BUILD_OPTIONS = "kustomize.buildOptions";
 
 /** Whether Argo CD is this release or a later one: by the config, else by the manifests that install it, else the newest. */
@@ -30,9 +30,9 @@ export function isAtLeast({ tree, settings }: RenderContext, release: string): b
 
 function installedVersion(tree: Tree): string | undefined {
   return oncePerTree(tree, "version", () =>
-    yamlFilesWith(tree, "argoproj/argo-cd")
-      .flatMap((file) => [...textOf(tree, file).matchAll(INSTALL_URL)])
-      .flatMap(([, inPath, inRef]) => coerce(inPath ?? inRef) ?? [])
+    yamlFilesWith(tree, "argoproj/argo")
+      .flatMap((file) => [...textOf(tree, file).matchAll(INSTALLED)])
+      .flatMap(([, inPath, inRef, inImage]) => coerce(inPath ?? inRef ?? inImage) ?? [])
       .sort(compare)
       .at(-1)
       ?.toString(),

@@ -1,4 +1,4 @@
-import { labelOf } from "../kubernetes/manifest.js";
+import { labelOf, versionOf } from "../kubernetes/manifest.js";
 import { type AppliedObject, type Cluster, type Graph, listAt, stringAt } from "../model/index.js";
 import { textOf } from "../tree/text.js";
 import { VERSION_LABEL } from "./api.js";
@@ -48,5 +48,8 @@ function statedVersion({ tree }: Graph, cluster: Cluster): string | undefined {
   const packaged = cluster
     .ofKind("OCIRepository")
     .find(({ manifest }) => stringAt(manifest, "spec", "url")?.endsWith("/fluxcd/flux-manifests"));
-  return stringAt(packaged?.manifest, "spec", "ref", "tag");
+  const tag = stringAt(packaged?.manifest, "spec", "ref", "tag");
+  // Before 2.6 Flux could not have read this very object, so something else has installed a later one.
+  const isStale = packaged && versionOf(packaged.manifest) === "v1" && /^v?(?:0|2\.[0-5])\./.test(tag ?? "");
+  return isStale ? undefined : tag;
 }

@@ -104,7 +104,9 @@ export class SourceLocator {
     if (rivals.some(([rival]) => url.startsWith(`${rival}-`) || rival.startsWith(`${url}-`))) return undefined;
     const paths = [...(this.#asked.get(url)?.paths ?? [])].filter(([path]) => path !== "." && !leavesRoot(path));
     if (paths.every(([path]) => rivals.some(([, rival]) => rival.paths.has(path)))) return undefined;
-    const tops = new Set([".", ...paths.flatMap(([, file]) => ancestorsOf(file).reverse())]);
+    // Beside a source that is known to be this repository, only an artifact can start below the top.
+    const below = hasRival && !packed ? [] : paths.flatMap(([, file]) => ancestorsOf(file).reverse());
+    const tops = new Set([".", ...below]);
     for (const top of tops) {
       const found = paths.filter(([path]) => this.#holdsManifests(joinPath(top, path)));
       const [first, second] = found;

@@ -1,5 +1,6 @@
 import { type ConfiguredRoot, placeKey, remember, type Settings, type Tree } from "../model/index.js";
 import { isInside, joinPath, parentOf } from "../tree/paths.js";
+import { textOf } from "../tree/text.js";
 import { type Candidate, findCandidates, isFoundByDefault } from "./discover.js";
 import { kindAt, statesIn } from "./paths.js";
 import { DEFAULT_ENVIRONMENT, type Run, runHelmfile } from "./run.js";
@@ -16,6 +17,8 @@ export interface Entry {
   readonly assumed: boolean;
   readonly configured?: ConfiguredRoot;
 }
+
+const ANY_OTHER = "any-other-environment";
 
 const surveys = (): WeakMap<Tree, Map<Settings["roots"], Entry[]>> => new WeakMap();
 
@@ -78,11 +81,19 @@ function configuredEntry(tree: Tree, configured: ConfiguredRoot, candidates: rea
 /** Where others are declared, `default` counts only if it is declared too or installs something that they do not. */
 function runsOf(tree: Tree, path: string, variables: ConfiguredRoot["variables"]): Run[] {
   const first = runHelmfile(tree, path, DEFAULT_ENVIRONMENT, variables);
-  const names = new Set(filesOf(tree, path).flatMap((file) => first.declared.get(file) ?? []));
+  const runs = variesEnvironments(tree, first) ? [first, runHelmfile(tree, path, ANY_OTHER, variables)] : [first];
+  const names = new Set(filesOf(tree, path).flatMap((file) => runs.flatMap((run) => run.declared.get(file) ?? [])));
+  names.delete(ANY_OTHER);
   const isDeclared = names.delete(DEFAULT_ENVIRONMENT);
   const named = [...names].map((name) => runHelmfile(tree, path, name, variables));
   if (isDeclared || named.length === 0) return [first, ...named];
   return first.notes.faulted || !addsRelease(first, named) ? named : [first, ...named];
+}
+
+/** A template may declare some environments only when `default` is not the one that is asked for. */
+function variesEnvironments(tree: Tree, { notes }: Run): boolean {
+  const texts = [...notes.states].map((file) => textOf(tree, file));
+  return texts.some((text) => text.includes("environments:") && /\{\{-? *if .*\.Environment\.Name/.test(text));
 }
 
 /** An entry is known by its name or, since that may hold the environment's, by its place. */

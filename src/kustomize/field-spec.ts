@@ -85,7 +85,10 @@ export function mapList(list: readonly Value[], change: (element: Value, index: 
 }
 
 export function misshapen(item: Item, path: KeyPath, expected: string): never {
-  return fail(`${path.join(".")} of ${describe(item.id)} must be ${expected}`, placeOf(item.resource, ...path));
+  return fail(`${path.join(".")} of ${describe(item.id)} must be ${expected}`, placeOf(item.resource, ...path), {
+    // Only since then does `images` look into `spec.volumes`.
+    sinceKustomize5: path[0] === "spec" && path[1] === "volumes",
+  });
 }
 
 /** Appends the specs that the list does not cover yet. */

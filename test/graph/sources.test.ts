@@ -55,6 +55,17 @@ test.each([
   expect(states(files)).toMatchObject({ web: "rendered", p0: "external-source", p1: "external-source" });
 });
 
+test("a git source whose paths fit only a subdirectory is external beside a source that is known", () => {
+  const argo = [application("web", "apps/web"), from(MIRROR, "a", "overlays/a"), from(MIRROR, "b", "overlays/b")];
+  const files = {
+    ...web,
+    "argo/all.yaml": argo,
+    "argo/overlays/a/a.yaml": deployment("a"),
+    "argo/overlays/b/b.yaml": deployment("b"),
+  };
+  expect(states(files)).toEqual({ web: "rendered", a: "external-source", b: "external-source" });
+});
+
 test("the config decides before the remote and the evidence", () => {
   const files = { ...web, "argo.yaml": [application("web", "apps/web"), from(MIRROR, "api", "api")] };
   const sources = [

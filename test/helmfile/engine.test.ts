@@ -248,3 +248,18 @@ describe("broken helmfiles", () => {
     );
   });
 });
+
+it("finds environments that a template declares only when another than default is asked for", () => {
+  const text = lines(
+    "environments:",
+    '{{- if eq .Environment.Name "default" }}',
+    "  default: { values: [{ wanted: false }] }",
+    "{{- else }}",
+    "  live: { values: [{ wanted: true }] }",
+    "{{- end }}",
+    "---",
+    "releases:",
+    release("web", "installed: {{ .Values.wanted }}"),
+  );
+  expect(releasesIn({ "helmfile.yaml.gotmpl": text })).toEqual(["apps/web@helmfile:live"]);
+});

@@ -49,3 +49,10 @@ it("reads the tag of Flux's packaged manifests", () => {
   });
   expect(severities({ ...bootstrap(), "clusters/prod/flux.yaml": packaged, ...using("v1beta2") })).toEqual(["error"]);
 });
+
+it("does not believe a tag whose Flux could not read the object that names it", () => {
+  const packaged = manifest("source.toolkit.fluxcd.io/v1", "OCIRepository", "flux-system/flux", {
+    spec: { url: "oci://registry.example.com/fluxcd/flux-manifests", ref: { tag: "v2.5.1" } },
+  });
+  expect(severities({ ...bootstrap(), "clusters/prod/flux.yaml": packaged })).toEqual([]);
+});

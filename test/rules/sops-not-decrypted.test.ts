@@ -115,3 +115,8 @@ it("warns a root against a second Kustomization", () => {
   expect(finding.rule).toBe("sops-not-decrypted");
   expect(finding.remedy).toContain("Never add a second Kustomization");
 });
+
+it("passes an Application whose sync is handed to Flux", () => {
+  const app = application("shop", "apps", { syncPolicy: { syncOptions: ["FluxSubsystem=true"] } });
+  expect(errors({ "argocd/shop.yaml": app, "apps/a.yaml": encryptedSecret() })).toEqual([]);
+});
