@@ -37,7 +37,9 @@ test("syntax that Kustomize 5 dropped is an unknown under an Argo CD that has Ku
 test("nor is it an error under a Flux that has Kustomize 4, or a vendored Argo CD of that age", () => {
   const old = { "apps/web/kustomization.yaml": "resources: [web.yaml]\npatches:\n  - web.yaml\n" };
   expect(findings({ ...on("clusters/a"), ...old })).toHaveLength(1);
-  expect(findings({ ...on("clusters/a"), ...old }, { settings: { versions: { flux: "0.38" } } })).toEqual([]);
+  expect(
+    findings({ ...on("clusters/a"), ...old }, { only: ["build-failure"], settings: { versions: { flux: "0.38" } } }),
+  ).toEqual([]);
   const install = "containers:\n- image: quay.io/argoproj/argocd:v2.4.1\n  name: argocd-application-controller\n";
   expect(findings({ "argo.yaml": application("web", "apps/web"), "install.yaml": install, ...old })).toEqual([]);
 });
