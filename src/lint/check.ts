@@ -1,5 +1,5 @@
 import { compareSeverity, type Graph, type IgnoreEntry, type Plan, type Severity } from "../model/index.js";
-import { type ActiveRule, collect, type Draft, subjectKeys } from "./collect.js";
+import { type ActiveRule, collect, type Draft, draftOf, type Said, subjectKeys } from "./collect.js";
 import { Hiding } from "./hiding.js";
 
 /** The rules of a run, and what hides their findings. */
@@ -43,13 +43,18 @@ export function newAgainst(checks: Checks, base: Graph, drafts: readonly Draft[]
   // Whether a comment was idle depends on every rule.
   const rules = reporting.some(({ rule }) => rule.scope === "suppressions") ? checks.rules : reporting;
   const had = new Map<string, Severity>();
-  for (const draft of rules.length > 0 ? check({ ...checks, rules }, base).drafts : []) {
-    for (const key of subjectKeys(draft)) if (!had.has(key)) had.set(key, draft.severity);
+  const old = rules.length > 0 ? check({ ...checks, rules }, base).drafts : [];
+  for (const said of old.flatMap(({ parts }) => parts)) {
+    for (const key of subjectKeys(said)) if (!had.has(key)) had.set(key, said.severity);
   }
-  return drafts.filter((draft) =>
-    subjectKeys(draft).some((key) => {
+  const isNew = (said: Said): boolean =>
+    subjectKeys(said).some((key) => {
       const before = had.get(key);
-      return before === undefined || compareSeverity(draft.severity, before) < 0;
-    }),
-  );
+      return before === undefined || compareSeverity(said.severity, before) < 0;
+    });
+  // Many apps may share one line. A new warning on it must not bring back another app's old error.
+  return drafts.flatMap(({ parts }) => {
+    const [first, ...rest] = parts.filter(isNew);
+    return first ? draftOf([first, ...rest]) : [];
+  });
 }

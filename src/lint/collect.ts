@@ -19,13 +19,20 @@ export interface ActiveRule {
   readonly setting: RuleSetting;
 }
 
-/** One finding before it has a position: a rule's reports on one place, from every cluster. */
-export interface Draft {
+/** What one rule said once, at the severity that the config gives it. */
+export interface Said {
   readonly rule: string;
   readonly severity: Severity;
-  /** The worst of them, which speaks for all. */
   readonly report: Report;
-  readonly reports: readonly Report[];
+}
+
+/** One finding before it has a position: all that a rule said of one place. The first is the worst, and speaks for all. */
+export interface Draft extends Said {
+  readonly parts: readonly Said[];
+}
+
+export function draftOf(parts: readonly [Said, ...Said[]]): Draft {
+  return { ...parts[0], parts };
 }
 
 /** Runs rules, and merges what they say so that one cause gives one finding. */
@@ -46,7 +53,7 @@ export function collect(
   const causes = groupBy(said, ({ report }) => report.cause);
   const kept = said.filter(({ rule, report }) => !report.cause || causes.get(report.cause)?.[0].rule === rule);
   const places = groupBy(kept, ({ rule, report }) => `${rule}\0${placeKey(report.at)}\0${report.key ?? ""}`);
-  return Array.from(places.values(), (group) => ({ ...group[0], reports: group.map(({ report }) => report) }));
+  return Array.from(places.values(), draftOf);
 }
 
 /** The config's severity stands for all of a rule's findings, but a guess is never an error. */
@@ -69,11 +76,9 @@ function nameOf(subject: Subject): string {
 }
 
 /** What a finding is about, in words that hold across revisions. */
-export function subjectKeys({ rule, reports }: Draft): string[] {
-  return reports.flatMap(({ subjects, at, key = "" }) =>
-    (subjects.length > 0 ? subjects : [at.file]).map(
-      (subject) => `${rule}\0${key}\0${clusterOf(subject)}\0${nameOf(subject)}`,
-    ),
+export function subjectKeys({ rule, report: { subjects, at, key = "" } }: Said): string[] {
+  return (subjects.length > 0 ? subjects : [at.file]).map(
+    (subject) => `${rule}\0${key}\0${clusterOf(subject)}\0${nameOf(subject)}`,
   );
 }
 

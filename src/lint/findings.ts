@@ -20,7 +20,8 @@ export function toFindings(drafts: readonly Draft[], head: Tree, base: Tree | un
   );
   const repeats = new Map<string, number>();
   return placed.map(({ draft, at }): Finding => {
-    const { rule, severity, report, reports } = draft;
+    const { rule, severity, report } = draft;
+    const reports = draft.parts.map((part) => part.report);
     const first = fingerprintOf(draft);
     const repeat = repeats.get(first) ?? 0;
     repeats.set(first, repeat + 1);

@@ -1,5 +1,13 @@
 import { describe, expect, test } from "vitest";
-import { application, deployment, fluxKustomization } from "../support/manifests.js";
+import {
+  application,
+  bootstrap,
+  claim,
+  deployment,
+  fluxKustomization,
+  kustomization,
+  namespace,
+} from "../support/manifests.js";
 import { contentOf, entriesOf, findingsOf, lintFiles, planOf, treeOf } from "../support/repository.js";
 import { OWNERS, wiki } from "../support/wiki.js";
 
@@ -36,6 +44,21 @@ describe("against a base", () => {
     });
     const result = planOf({ ...empty(false), "a/README.md": "" }, empty(true));
     expect(result.findings).toMatchObject([{ rule: "empty-path", severity: "error" }]);
+  });
+
+  test("a line that many apps share answers only for the app that changes", () => {
+    const app = (name, ...objects) => ({
+      [`clusters/prod/${name}.yaml`]: fluxKustomization(name, `./${name}`),
+      [`${name}/kustomization.yaml`]: kustomization(["../shared", "all.yaml"], { namespace: name }),
+      [`${name}/all.yaml`]: [deployment("web"), ...objects],
+    });
+    const shared = { "shared/kustomization.yaml": kustomization(["ns.yaml"]), "shared/ns.yaml": namespace("_") };
+    const base = { ...bootstrap(), ...shared, ...app("db", claim("data")) };
+    const about = (severity) => [
+      { severity, file: "shared/ns.yaml", message: expect.stringContaining("Namespace/shop") },
+    ];
+    expect(planOf(base, app("shop")).findings).toMatchObject(about("warning"));
+    expect(planOf({ ...base, ...app("shop") }, app("shop", claim("data"))).findings).toMatchObject(about("error"));
   });
 
   test("a merge answers only for what neither parent did", () => {
