@@ -79,7 +79,7 @@ function repeated(set: Owner, { name, place, rows }: RefusedName, all: readonly 
   const others = all.length > 1 ? ` The same goes for ${count(all.length - 1, "other name")}.` : "";
   return {
     message:
-      `${set.id.name} gives the name ${name} to ${listed(rows.map(({ label }) => label))}. Argo CD skips every copy of a ` +
+      `${set.name} gives the name ${name} to ${rows.length} rows: ${listed(rows.map(({ label }) => label))}. Argo CD skips every copy of a ` +
       `name: none of them is created or updated.${others}`,
     remedy: `Put something in the name that tells the rows apart, or drop the extra row.\n${RENAMING}`,
     at: place,

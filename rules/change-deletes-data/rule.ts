@@ -17,7 +17,7 @@ export default defineRule({
         label: "loses data",
         remedy:
           lead.route === "force"
-            ? `Take force off ${namesOf(hits)} in a merge of its own. To change what cannot be changed in place, add a second object, copy the data, and then remove the first.`
+            ? `Take force off ${namesOf(hits)} in a merge of its own, and off the live object too. To change what cannot be changed in place, add a second object, copy the data, and then remove the first.`
             : `To keep the data:\n${stepsToKeep(hits, lead)}`,
       }),
     ),

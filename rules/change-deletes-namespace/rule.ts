@@ -1,4 +1,5 @@
 import { defineRule, isNamespace } from "../../src/kit/index.js";
+import { isDestroyed } from "../shared/losses.js";
 import { agree, fateOf, namesOf, stepsToKeep, storyOf } from "../shared/phrases.js";
 import { reportCauses } from "../shared/report.js";
 
@@ -10,7 +11,7 @@ export default defineRule({
   check: ({ plan }) =>
     reportCauses(
       plan,
-      ({ action, id }) => action === "delete" && isNamespace(id),
+      (change) => isDestroyed(change) && isNamespace(change.id),
       ({ hits, lead }) => ({
         message: `${namesOf(hits)} ${fateOf(lead)} with all that is in ${agree(hits, "it", "them")}, whoever put it there. ${storyOf(lead)}`,
         label: `takes ${namesOf(hits, 1)} away`,

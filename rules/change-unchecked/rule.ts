@@ -4,9 +4,11 @@ import {
   groupBy,
   isInside,
   listed,
+  type Owner,
   type Plan,
   placeKey,
   type Report,
+  remember,
   textOf,
 } from "../../src/kit/index.js";
 
@@ -29,13 +31,16 @@ function* behindUnknowns(plan: Plan): Iterable<Report> {
     );
   const changed =
     readers.length > 0 ? plan.changedFiles.filter((file) => MANIFEST.test(file) && !isBump(plan, file)) : [];
+  const everyone = [...plan.head.owners, ...plan.base.owners];
+  const rendered = new Map<Owner, Set<string>>();
+  const filesRenderedBy = (owner: Owner): Set<string> =>
+    remember(rendered, owner, () => new Set(owner.inputs.flatMap(({ file, role }) => (role === "other" ? [] : file))));
   const told = new Set<string>();
   for (const group of groupBy(readers, ({ unknown }) => placeKey(unknown.place)).values()) {
     const hits = group.flatMap(({ owner, unknown }) => {
-      const isRendered = (file: string): boolean =>
-        [owner, plan.base.owner(owner.key)].some((side) =>
-          side?.inputs.some((input) => input.file === file && input.role !== "other"),
-        );
+      // An unresolved path covers a whole directory, in which other owners speak for their own files.
+      const speakers = unknown.reason === "unresolved-path" ? everyone : [owner, plan.base.owner(owner.key)];
+      const isRendered = (file: string): boolean => speakers.some((side) => side && filesRenderedBy(side).has(file));
       const files = changed.filter(
         (file) => unknown.paths?.some((path) => isInside(file, path)) && !told.has(file) && !isRendered(file),
       );

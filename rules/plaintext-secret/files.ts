@@ -49,13 +49,17 @@ export function exposedIn(document: ValuesDocument, file: readonly ValuesDocumen
   return { fault: "out-of-scope", fields: isManifest ? credentials(fields) : readable(fields) };
 }
 
+/** A config, a workflow, a task file or a playbook may merely be named after sops. */
+const TOOL_KEYS = ["creation_rules", "jobs", "tasks", "stages"];
+
 /** Other tools use `.enc.` too, and leave their ciphertext under a key that says so. */
 function plainValues({ fields, content }: ValuesDocument): Field[] {
-  if (content?.creation_rules) return [];
+  if (TOOL_KEYS.some((key) => content?.[key] !== undefined)) return [];
   const unsealed = fields.filter(({ path }) => !/encrypted|sealed|cipher/i.test(path.join()));
   return unsealed.filter((field) => {
     const exposure = exposureOf(field);
-    return exposure === "credential" || (exposure === "opaque" && field.place.file.includes(".sops."));
+    const mayBeSecret = exposure === "opaque" && !/^\.{0,2}\/[\w./-]+$/.test(String(field.value));
+    return exposure === "credential" || (mayBeSecret && field.place.file.includes(".sops."));
   });
 }
 

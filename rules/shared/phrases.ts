@@ -17,8 +17,10 @@ export function agree(changes: readonly Change[], one: string, many: string): st
 }
 
 /** `will be deleted`, as sure as the change is. */
-export function fateOf({ certainty, restsOnUnknown }: Change, done = "deleted"): string {
-  if (certainty === "manual") return `${restsOnUnknown ? "may" : "will"} be ${done} at the next manual sync`;
+export function fateOf(change: Change, done = "deleted"): string {
+  const { certainty, restsOnUnknown } = change;
+  const when = topOf(change).owner.policy.suspended ? "on resuming" : "at the next manual sync";
+  if (certainty === "manual") return `${restsOnUnknown ? "may" : "will"}, ${when}, be ${done}`;
   if (certainty === "certain") return `will be ${done}`;
   return `${restsOnUnknown ? "may" : "can"} be ${done}`;
 }
@@ -32,11 +34,12 @@ export function storyOf(change: Change): string {
   return `${[startOf(topOf(change)), ...links].join("; ")}.${doubt}`;
 }
 
-function startOf({ id, unknown, owner, route, after, certainty }: Change): string {
+function startOf({ id, unknown, owner, route, after, certainty, restsOnUnknown }: Change): string {
   const name = unknown?.reference ?? idText(id);
   if (route === "uninstall") return `${owner.name} now declares ${name} as not installed`;
   if (route === "force") return `${after?.owner.name} applies ${name} with force, which deletes it and creates it anew`;
   if (route === "reinstall") return `${name} now names another release`;
+  if (!after && restsOnUnknown && !unknown) return `${owner.name} prunes ${name} if it no longer renders it`;
   if (!after) return `${owner.name} no longer renders ${name}, and prunes it`;
   if (after.owner.key === owner.key) {
     return `${owner.name} can build this commit before its own spec is updated, and its old spec no longer renders ${name}`;

@@ -18,15 +18,16 @@ import {
   type Unknown,
   withValue,
 } from "../model/index.js";
+import { fixedPart } from "../tree/paths.js";
 import { generatedApplication } from "./generated.js";
 import { unlessUnknown } from "./generators/combine.js";
 import { generate, generatorKinds } from "./generators/index.js";
 import type { Generation, Row } from "./generators/row.js";
 import { controllerParameter } from "./installation.js";
-import { CONTESTED } from "./kinds.js";
+import { CONTESTED, isOpen } from "./kinds.js";
 import { mergeMappings } from "./merge.js";
 import { applicationSetPolicy } from "./policy.js";
-import { fixedPart, repositoryTop } from "./repository.js";
+import { repositoryTop } from "./repository.js";
 import { APPLICATION_SET, type ApplicationSet, isZero, SOURCE } from "./schema.js";
 import { Stop } from "./template.js";
 
@@ -133,7 +134,7 @@ function withTemplatePaths(unknown: Unknown, set: Resource, context: RenderConte
   const paths = [spec?.source, ...listAt(spec, "sources")].flatMap((source) => {
     if (!stringAt(source, "path")) return [];
     const { repoURL: url, targetRevision: revision, path } = SOURCE.parse(source);
-    return repositoryTop({ url, revision, place: unknown.place }, context) === "." ? fixedPart(path) : [];
+    return repositoryTop({ url, revision, place: unknown.place }, context) === "." ? fixedPart(path, isOpen) : [];
   });
   return { ...unknown, paths };
 }

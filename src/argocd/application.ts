@@ -1,5 +1,5 @@
 import { isKsopsGenerator } from "../kubernetes/kinds.js";
-import { annotationOf } from "../kubernetes/manifest.js";
+import { annotationOf, nameOf } from "../kubernetes/manifest.js";
 import {
   concatBuilds,
   type Failure,
@@ -7,6 +7,7 @@ import {
   type RenderContext,
   type Rendering,
   type Resource,
+  type Unknown,
 } from "../model/index.js";
 import { targetOf } from "./clusters.js";
 import { isNeverApplied } from "./hooks.js";
@@ -30,14 +31,17 @@ export function renderApplication(app: Resource, context: RenderContext): Render
   const decryptsValues = sources.some(({ spec }) => spec.helm.valueFiles.some((file) => file.startsWith("secrets")));
   // The Flux subsystem hands the sync to a Kustomization, which may decrypt.
   const isAppliedByFlux = application.spec.syncPolicy.syncOptions.includes("FluxSubsystem=true");
+  const target = targetOf(app, application.spec, context);
+  const release = sources.find(({ spec }) => spec.helm.releaseName)?.spec.helm.releaseName ?? nameOf(app.manifest);
   return {
     ...whole,
+    unknowns: whole.unknowns.map((unknown) => asRelease(unknown, `${namespace}/${release}`)),
     failure,
     resources: failure || isMissing ? [] : whole.resources.filter(({ manifest }) => !isNeverApplied(manifest)),
-    target: targetOf(app, application.spec, context),
+    target: target?.name,
     defaultNamespace: namespace || undefined,
     sources: rendered.map(({ source }) => source),
-    policy: applicationPolicy(app.manifest, application, (release) => isAtLeast(context, release)),
+    policy: applicationPolicy(app.manifest, application, (release) => isAtLeast(context, release), target?.secret),
     dependsOn: [],
     decrypts: decryptsValues || isAppliedByFlux || rendered.some(({ plugin }) => plugin),
     details: {
@@ -48,6 +52,12 @@ export function renderApplication(app: Resource, context: RenderContext): Render
       refusedNames: [],
     },
   };
+}
+
+/** Under another namespace or release name, a chart makes other objects. */
+function asRelease(unknown: Unknown, release: string): Unknown {
+  if (unknown.reason !== "helm-chart" || unknown.via) return unknown;
+  return { ...unknown, identity: `${unknown.identity ?? unknown.reference} as ${release}` };
 }
 
 /** No cluster serves the kind, so the dry run stops the sync before it prunes anything. */

@@ -25,6 +25,7 @@ export interface RegisteredCluster {
   readonly metadata: Mapping;
   /** Its name or server is encrypted, kept elsewhere or a variable, so the Secret's own name stands in. */
   readonly assumed: boolean;
+  readonly secret?: Resource;
 }
 
 /** Where each kind that makes a Secret keeps that Secret's `metadata`. */
@@ -55,7 +56,8 @@ export function registeredClusters(context: RenderContext): RegisteredCluster[] 
     .map(({ resource }) => clusterOf(resource));
 }
 
-function clusterOf({ manifest, assumed }: Resource): RegisteredCluster {
+function clusterOf(resource: Resource): RegisteredCluster {
+  const { manifest, assumed } = resource;
   const secret = secretIn(manifest);
   const isPlain = secret === manifest;
   const field = (key: string): string | undefined => {
@@ -72,6 +74,7 @@ function clusterOf({ manifest, assumed }: Resource): RegisteredCluster {
     project: field("project") ?? "",
     metadata: { labels, ...(annotations && { annotations }) },
     assumed: name === undefined || server === undefined || assumed === true,
+    secret: resource,
   };
 }
 
@@ -80,7 +83,7 @@ export function targetOf(
   app: Resource,
   { destination }: Application["spec"],
   context: RenderContext,
-): string | undefined {
+): { readonly name: string; readonly secret?: Resource } | undefined {
   const isOwn = (cluster: string): boolean => ["", IN_CLUSTER.name, IN_CLUSTER.server].includes(cluster);
   const written = normalServer(destination.server) || destination.name;
   if (isOwn(written)) return undefined;
@@ -88,7 +91,7 @@ export function targetOf(
   if (known && isOwn(normalServer(known.server))) return undefined;
   // Two installations that assume a cluster of one name, often from one shared list, do not mean the same one.
   const isAssumed = !known && app.assumed && app.origin.template && context.cluster !== IN_CLUSTER.name;
-  return isAssumed ? `${context.cluster}/${written}` : known?.name || written;
+  return { name: isAssumed ? `${context.cluster}/${written}` : known?.name || written, secret: known?.secret };
 }
 
 function normalServer(server: string): string {

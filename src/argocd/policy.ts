@@ -1,5 +1,5 @@
 import { annotationOf, isKind, nameOf, namespaceOf } from "../kubernetes/manifest.js";
-import { type Force, listAt, type Manifest, type Policy, type Route } from "../model/index.js";
+import { type Force, listAt, type Manifest, type Policy, type Resource, type Route } from "../model/index.js";
 import { annotationItems, isDeletedEachSync, isHook, syncHookAnnotation } from "./hooks.js";
 import { RESOURCES_FINALIZER } from "./kinds.js";
 import type { Application, ApplicationSet } from "./schema.js";
@@ -11,13 +11,19 @@ const CASCADING = ["", "/foreground", "/background"].map((suffix) => RESOURCES_F
 type Since = (release: string) => boolean;
 type SyncPolicy = Application["spec"]["syncPolicy"];
 
-export function applicationPolicy(manifest: Manifest, { metadata, spec }: Application, since: Since): Policy {
+export function applicationPolicy(
+  manifest: Manifest,
+  { metadata, spec }: Application,
+  since: Since,
+  registration?: Resource,
+): Policy {
   const { syncPolicy } = spec;
   return {
     prune: prunesAutomatically(syncPolicy, since) ? "automatic" : "manual",
     allowEmpty: syncPolicy.automated?.allowEmpty ?? false,
     suspended: annotationOf(manifest, "argocd.argoproj.io/skip-reconcile") === "true",
     cascade: cascades(metadata.finalizers) ? "always" : "never",
+    registration,
     preservesResources: false,
     appliesBeforePruning: false,
     appliesAfter: [],
@@ -39,6 +45,7 @@ export function applicationSetPolicy({ spec }: ApplicationSet, applicationsSync:
     prune: deletes ? "automatic" : "never",
     allowEmpty: true,
     suspended: false,
+    updates: applicationsSync !== "create-only" && applicationsSync !== "create-delete",
     // Under a policy that never deletes, the controller races the garbage collector to release its Applications.
     cascade: deletes ? "always" : "race",
     preservesResources: spec.syncPolicy.preserveResourcesOnDeletion && !cascades(finalizers),
@@ -113,7 +120,9 @@ function forceOf(manifest: Manifest, { syncOptions }: SyncPolicy): Force | undef
   const has = (option: string): boolean => own.includes(option) || syncOptions.includes(option);
   if (has("Replace=true")) {
     const updatedInPlace = isCrd(manifest) || isKind(manifest, "", "Namespace");
-    return updatedInPlace ? undefined : { when: "every-sync", setting: "Force=true,Replace=true", ...at(SYNC_OPTIONS) };
+    return updatedInPlace
+      ? undefined
+      : { when: "every-sync", readFromLive: true, setting: "Force=true,Replace=true", ...at(SYNC_OPTIONS) };
   }
   const serverSide = has("ServerSideApply=true") && !own.includes("ServerSideApply=false");
   return serverSide ? undefined : { when: "refused", setting: "Force=true", ...at(SYNC_OPTIONS) };

@@ -1,6 +1,5 @@
 import validRange from "semver/ranges/valid.js";
 import type { Place, RenderContext, Unknown } from "../model/index.js";
-import { joinPath } from "../tree/paths.js";
 import { isOpen } from "./kinds.js";
 
 export interface Reference {
@@ -30,12 +29,4 @@ export function repositoryTop({ url, revision, path, place }: Reference, context
 function isPinned(revision: string): boolean {
   if (/^([0-9a-f]{7,64}|sha256:.*|refs\/tags\/.*)$/.test(revision)) return true;
   return /[.*]/.test(revision) && validRange(revision) !== null;
-}
-
-/** The directory that a path is sure to lie in whatever its tags become, unless that is the whole repository. */
-export function fixedPart(path: string): string[] {
-  const segments = path.split("/");
-  const open = segments.findIndex(isOpen);
-  const directory = joinPath(...(open < 0 ? segments : segments.slice(0, open)));
-  return directory === "." ? [] : [directory];
 }

@@ -1,26 +1,23 @@
+import { listsNoResources } from "../kustomize/emptiness.js";
 import {
   type Build,
   EMPTY_BUILD,
   hidesObjects,
   type KustomizeOptions,
-  listAt,
   type OverridingDirectory,
   type RenderContext,
   type Source,
-  type Tree,
   type Unknown,
-  valueAt,
 } from "../model/index.js";
-import { joinPath, leavesRoot } from "../tree/paths.js";
+import { fixedPart, joinPath, leavesRoot } from "../tree/paths.js";
 import { similarPath } from "../tree/similar.js";
-import { loadYaml } from "../yaml/parse.js";
 import { renderDirectory } from "./directory.js";
 import { renderChart, renderRemoteChart } from "./helm.js";
 import { buildOptions, isToolEnabled } from "./installation.js";
 import { isOpen } from "./kinds.js";
 import { renderKustomize } from "./kustomize.js";
 import { discoveredPlugin } from "./plugins.js";
-import { fixedPart, repositoryTop } from "./repository.js";
+import { repositoryTop } from "./repository.js";
 import { type AppSource, detect, placeIn, withOverrides } from "./source-spec.js";
 
 interface Content {
@@ -52,7 +49,8 @@ export function renderSource(
     const build = renderRemoteChart(written, siblings, context);
     return { build, source: { path: chart, place, state: stateOf(build) } };
   }
-  if (isOpen(path)) return unseen({ reason: "unresolved-path", reference: path, place, paths: fixedPart(path) });
+  if (isOpen(path))
+    return unseen({ reason: "unresolved-path", reference: path, place, paths: fixedPart(path, isOpen) });
   const top = repositoryTop({ url: repoURL, revision: targetRevision, path: joinPath(path), place }, context);
   if (typeof top !== "string") return unseen(top);
 
@@ -135,11 +133,4 @@ function stateOf({ failure, resources, unknowns }: Build): Source["state"] {
   if (failure) return "failed";
   if (resources.length > 0) return "rendered";
   return unknowns.some(hidesObjects) ? "unknown" : "empty";
-}
-
-function listsNoResources(tree: Tree, { inputs }: Build): boolean {
-  return inputs.some(({ file, role }) => {
-    const [kustomization] = role === "kustomization" ? loadYaml(tree, file, "kubernetes").documents : [];
-    return Array.isArray(valueAt(kustomization, "resources")) && listAt(kustomization, "resources").length === 0;
-  });
 }

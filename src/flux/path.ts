@@ -1,24 +1,21 @@
 import { namespaceOf } from "../kubernetes/manifest.js";
-import { kustomizationsIn } from "../kustomize/file-name.js";
+import { listsNoResources } from "../kustomize/emptiness.js";
 import type { Overrides } from "../kustomize/options.js";
 import {
   type Build,
   EMPTY_BUILD,
   type Failure,
   hidesObjects,
-  isList,
   placeOf,
   type RenderContext,
   type Resource,
   type Source,
   type Tree,
   type Unknown,
-  valueAt,
 } from "../model/index.js";
-import { joinPath, pathBelow } from "../tree/paths.js";
+import { fixedPart, joinPath, pathBelow } from "../tree/paths.js";
 import { similarPath } from "../tree/similar.js";
 import { walk } from "../tree/views.js";
-import { loadYaml } from "../yaml/parse.js";
 import { buildPath, overridesOf } from "./build.js";
 import { artifactPath, unknownsAt } from "./source/artifact.js";
 import { resolveArtifact } from "./source/resolve.js";
@@ -47,7 +44,14 @@ export function renderPath(owner: Resource, spec: KustomizationSpec, context: Re
     build: { ...EMPTY_BUILD, failure },
     source: { ...written, state: "failed" },
   });
-  if (isTemplated(spec.path)) return unknown({ reason: "unresolved-path", reference: spec.path, place });
+  if (isTemplated(spec.path)) {
+    return unknown({
+      reason: "unresolved-path",
+      reference: spec.path,
+      place,
+      paths: fixedPart(spec.path, isTemplated),
+    });
+  }
 
   const directory = artifactPath(spec.path);
   const asker = { namespace: namespaceOf(owner.manifest), path: directory, place };
@@ -73,7 +77,7 @@ export function renderPath(owner: Resource, spec: KustomizationSpec, context: Re
   }
   const build = { ...built, unknowns: [...unseen, ...built.unknowns] };
   const state = stateOf(build);
-  const deliberate = state === "empty" && listsNothing(tree, directory);
+  const deliberate = state === "empty" && listsNoResources(context.tree, build);
   return { build, source: { ...written, directory: repositoryDirectory(tree, directory), state, deliberate } };
 }
 
@@ -88,13 +92,6 @@ function stateOf({ failure, resources, unknowns }: Build): Source["state"] {
   if (failure) return "failed";
   if (resources.length > 0) return "rendered";
   return unknowns.some(hidesObjects) ? "unknown" : "empty";
-}
-
-function listsNothing(tree: Tree, directory: string): boolean {
-  return kustomizationsIn(tree, directory).some((file) => {
-    const resources = valueAt(loadYaml(tree, file, "kubernetes").documents[0], "resources");
-    return isList(resources) && resources.length === 0;
-  });
 }
 
 /** A directory of a generated artifact is one of the repository only if it is a plain copy of it. */

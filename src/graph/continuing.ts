@@ -1,32 +1,18 @@
 import { kindOf, nameOf } from "../kubernetes/manifest.js";
-import { type Graph, type Resource, remember } from "../model/index.js";
+import { type Graph, type Owner, type Resource, remember, type Tree } from "../model/index.js";
 import { fileOf, ownerKey, type Start } from "./node.js";
 
-/**
- * The head's roots as the base's clusters see them. A root stays on its cluster though its path or its file moves, and
- * an owner that its parent dropped does not become a root because its file is still there.
- */
-export function continuing(starts: readonly Start[], base: Graph): Start[] {
-  const declared = (resource: Resource): string =>
-    `${fileOf(resource)}\0${kindOf(resource.manifest)}\0${nameOf(resource.manifest)}`;
+/** The head's roots as the base's clusters see them. A root stays on its cluster though its path or its file moves. */
+export function continuing(starts: readonly Start[], base: Graph, tree: Tree): Start[] {
   const keys = new Set(starts.map((start) => ownerKey(start.cluster, start.resource)));
-  const baseRoots = new Set(base.roots.map((owner) => declared(owner.resource)));
-  const children = new Set(base.owners.filter((owner) => owner.parent).map((owner) => declared(owner.resource)));
   const left = base.roots.filter((owner) => !keys.has(owner.key));
   const renamed = new Map<string, string>();
-  const kept = starts.filter(({ root, resource }) => {
-    return root.kind !== "fallback" || baseRoots.has(declared(resource)) || !children.has(declared(resource));
-  });
-  const moved = kept.map((start) => {
+  const moved = withoutRetired(starts, base, tree).map((start) => {
     const live = base.owner(ownerKey(start.cluster, start.resource));
     // What the base knew for sure is better than a guess, which is all that a broken overlay leaves.
     if (live?.root && start.resource.assumed && !live.assumed)
       return { ...start, root: live.root, resource: live.root.resource };
-    if (live?.root) return start;
-    const namesakes = left.filter((owner) => ownerKey(owner.home.name, start.resource) === owner.key);
-    const same =
-      namesakes.find((owner) => fileOf(owner.resource) === fileOf(start.resource)) ??
-      (start.root.kind === "fallback" && namesakes.length === 1 ? namesakes[0] : undefined);
+    const same = live?.root ? undefined : formerSelf(start, left, tree);
     if (!same) return start;
     left.splice(left.indexOf(same), 1);
     remember(renamed, start.cluster, () => same.home.name);
@@ -37,4 +23,34 @@ export function continuing(starts: readonly Start[], base: Graph): Start[] {
     const isNew = !base.clusters.has(start.cluster);
     return isNew ? { ...start, cluster: renamed.get(start.cluster) ?? start.cluster } : start;
   });
+}
+
+/** An owner that its parent dropped does not become a root because its file is still there, or has been moved aside. */
+function withoutRetired(starts: readonly Start[], base: Graph, tree: Tree): Start[] {
+  const name = ({ manifest }: Resource): string => `${kindOf(manifest)}\0${nameOf(manifest)}`;
+  const declared = (resource: Resource): string => `${fileOf(resource)}\0${name(resource)}`;
+  const roots = new Set(base.roots.map(({ resource }) => declared(resource)));
+  const children = base.owners.filter((owner) => owner.parent).map(({ resource }) => resource);
+  const inPlace = new Set(children.map(declared));
+  const displaced = new Set(children.filter((child) => !tree.kind(fileOf(child))).map(name));
+  // If a root is gone too, the whole layout may have moved.
+  const rootsStay = base.roots.every(({ resource }) => tree.kind(fileOf(resource)));
+  return starts.filter(({ root, resource }) => {
+    if (root.kind !== "fallback" || roots.has(declared(resource))) return true;
+    const isMovedAside = rootsStay && displaced.has(name(resource)) && !base.tree.kind(fileOf(resource));
+    return !isMovedAside && !inPlace.has(declared(resource));
+  });
+}
+
+/** Among the base's roots that the head lacks, the one that a new start is. */
+function formerSelf({ root, resource }: Start, left: readonly Owner[], tree: Tree): Owner | undefined {
+  const namesakes = left.filter((owner) => ownerKey(owner.home.name, resource) === owner.key);
+  // Two instances may name one path. The start may then be the copy, while the live one is edited where it was.
+  const isEdited = (owner: Owner): boolean =>
+    root.kind === "instance" && owner.root?.kind === "instance" && tree.kind(fileOf(owner.resource)) === "file";
+  return (
+    namesakes.find((owner) => fileOf(owner.resource) === fileOf(resource)) ??
+    namesakes.find(isEdited) ??
+    (root.kind === "fallback" && namesakes.length === 1 ? namesakes[0] : undefined)
+  );
 }

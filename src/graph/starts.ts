@@ -31,7 +31,7 @@ export function findStarts(tree: Tree, settings: Settings, engines: readonly Eng
     cluster: root.cluster ?? clusterOf(root),
   }));
   const rank = ({ root }: Start): number => (root.kind === "fallback" ? fileOf(root.resource).split("/").length : 0);
-  return (base ? continuing(starts, base) : starts).sort((a, b) => rank(a) - rank(b));
+  return (base ? continuing(starts, base, tree) : starts).sort((a, b) => rank(a) - rank(b));
 }
 
 /** Two loose roots of one name cannot share a cluster: each goes with its directory or, failing that, its file. */

@@ -1,4 +1,4 @@
-import { type Dropped, isMapping, listAt, type Place, remember, type Tree } from "../model/index.js";
+import { type Dropped, isList, isMapping, listAt, type Place, remember, type Tree, valueAt } from "../model/index.js";
 import { baseName } from "../tree/paths.js";
 import type { Leniency } from "./decode.js";
 import { parseSource } from "./documents.js";
@@ -43,10 +43,13 @@ export function readKustomization(tree: Tree, source: Source, lenient: boolean):
   return remember(versions, source.text, () => {
     const { documents, repeatedKey } = parseSource(tree, source, "kubernetes");
     const dropped = repeatedKey ? repeatedLists(source) : [];
-    const dropKey: Leniency = (key) => {
-      if (key.place.path?.length === 1) dropped.push({ cause: "unknown-key", ...key });
-    };
     const [document] = documents;
+    const dropKey: Leniency = (key) => {
+      // A note, or a holder of anchors, was never meant to be read.
+      const isMeant =
+        key.suggestion !== undefined || (isList(valueAt(document, key.name)) && !/^(?:x-|[._])/.test(key.name));
+      if (key.place.path?.length === 1 && isMeant) dropped.push({ cause: "unknown-key", ...key });
+    };
     const bare = listAt(document, "patches").findIndex((entry) => typeof entry === "string");
     if (bare >= 0) {
       fail(

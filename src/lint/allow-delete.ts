@@ -2,7 +2,7 @@ import { readGivenFile } from "../tree/given.js";
 import type { LintOptions } from "./options.js";
 import { parsePattern, tryPattern } from "./patterns.js";
 
-const ALLOW_DELETE_LINE = /^[ \t]*Allow-Delete:(.*)$/gim;
+const ALLOW_DELETE_LINE = /^[ \t]*(?:[-*][ \t]+)?Allow-Delete:(.*)$/gim;
 /** `git commit --verbose` puts the diff below this line, after whatever the comment character is. */
 const SCISSORS = /^\S+ -+ >8 -+\r?$/m;
 

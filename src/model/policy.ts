@@ -1,5 +1,5 @@
 import type { ObjectId } from "./identity.js";
-import type { Manifest } from "./resource.js";
+import type { Manifest, Resource } from "./resource.js";
 import type { KeyPath } from "./value.js";
 
 /** How an object can go: its owner stops rendering it, or its owner is itself deleted. */
@@ -17,6 +17,10 @@ export interface Policy {
   readonly cascade: "always" | "race" | "never";
   /** It makes owners that leave their objects behind when they go. */
   readonly preservesResources: boolean;
+  /** False if it creates objects but never changes them. */
+  readonly updates?: boolean;
+  /** What registers its destination. Once that is gone, deleting the owner leaves its objects behind. */
+  readonly registration?: Resource;
   /** A child that it prunes is finalized only after all else is applied, so it can take over that child's objects. */
   readonly appliesBeforePruning: boolean;
   /** Owners on its own cluster that apply each revision before it does. */
@@ -30,6 +34,8 @@ export interface Policy {
 
 export interface Force {
   readonly when: "every-sync" | "refused";
+  /** The live object's setting counts too, so removing it costs one more sync. */
+  readonly readFromLive?: boolean;
   /** The setting, as a message would quote it: `force: true`. */
   readonly setting: string;
   /** Where it is set: on the object, or on the owner. */

@@ -1,9 +1,10 @@
 import { isCrd, isNamespace } from "../kubernetes/kinds.js";
+import { idOf } from "../kubernetes/manifest.js";
 import { definedKind, isPermanentNamespace } from "../kubernetes/scope.js";
 import { type AppliedObject, type Change, idKey, type Owner } from "../model/index.js";
 import { declared, type Sides } from "./sides.js";
 import { unknownChange, unknownsBeyond } from "./unknowns.js";
-import { CERTAIN, changeOf, doubtOf, gainsGuard, leftBehind, MANUAL, RACE, weakest } from "./verdict.js";
+import { CERTAIN, changeOf, doubtOf, GUESS, gainsGuard, leftBehind, MANUAL, RACE, weakest } from "./verdict.js";
 
 /** Follows changes through all that they take along. Each object gets one entry: its surest way to go. */
 export function cascade(sides: Sides, direct: readonly Change[]): Change[] {
@@ -68,7 +69,7 @@ function consequences(sides: Sides, parent: Change): Change[] {
 /** What a deleted owner does with its objects. The policy that counts is the one that it had. */
 function finalize(sides: Sides, parent: Change, owner: Owner): Change[] {
   const { cascade: policy } = owner.policy;
-  const odds = weakest(parent, policy === "race" ? RACE : CERTAIN);
+  const odds = weakest(parent, policy === "race" ? RACE : CERTAIN, losesDestination(sides, owner) ? GUESS : CERTAIN);
   const cause = { route: "owner", place: parent.place, parent } as const;
   const changes = owner.objects.flatMap((before): Change[] => {
     const after = declared(sides.after, before);
@@ -83,6 +84,13 @@ function finalize(sides: Sides, parent: Change, owner: Owner): Change[] {
   });
   const unknowns = policy === "never" ? [] : unknownsBeyond(owner, undefined);
   return [...changes, ...unknowns.map((unknown) => unknownChange(owner, unknown, odds, cause))];
+}
+
+/** The repository does not show whether the destination is also registered by hand. */
+function losesDestination({ after }: Sides, { policy: { registration }, home }: Owner): boolean {
+  if (!registration) return false;
+  const [applied] = home.objects.get(idKey(idOf(registration.manifest))) ?? [];
+  return applied ? !declared(after, applied) : after.tree.kind(registration.origin.place.file) !== "file";
 }
 
 function takesOverFirst(taker: Owner, deletion: Change): boolean {

@@ -14,9 +14,9 @@ import {
 import { atHead } from "./anchor.js";
 import { cascade } from "./cascade.js";
 import { History } from "./history.js";
+import { strandedRoots, withdrawnRoots } from "./roots.js";
 import type { Sides } from "./sides.js";
 import { Pruning } from "./stale.js";
-import { strandedRoots } from "./stranded.js";
 import { successorsOf } from "./successors.js";
 import { replacements, uninstalls, updatesOf } from "./updates.js";
 
@@ -33,7 +33,7 @@ export function buildPlan(base: Revision, head: Revision, ancestors: () => Itera
     changes: described(sides, changes),
     updates,
     changedFiles: changedFiles(before.tree, head.graph.tree),
-    blindSpots: [...blindSpots(sides, history)],
+    blindSpots: [...blindSpots(sides, history, changes)],
     stranded: strandedRoots(before, head.graph),
   };
 }
@@ -58,16 +58,32 @@ function settle(before: Graph, head: Revision): Outcome {
       const owner = action === "orphan" && object && before.ownerFor(object);
       if (owner && !after.owner(owner.key)) lingering.add(owner);
     }
-    if (lingering.size === known) return outcome;
+    if (lingering.size > known) continue;
+    const early = prunedWhileWaiting(outcome, (owners) => head.live(inventory, [...lingering, ...owners]));
+    return early.length > 0 ? compare(outcome.sides, early) : outcome;
   }
 }
 
-function compare(sides: Sides): Outcome {
-  const updates = updatesOf(sides);
-  const pruned = sides.before.owners.flatMap((old) => {
+/** So does one whose deletion waits for a person. */
+function prunedWhileWaiting({ sides, changes }: Outcome, liveWith: (owners: readonly Owner[]) => Graph): Change[] {
+  const waiting = changes
+    .filter(({ certainty, route }) => certainty === "manual" && route === "prune")
+    .flatMap(({ before }) => (before && sides.before.ownerFor(before)) ?? [])
+    .filter(({ key, policy }) => policy.prune === "automatic" && !sides.after.owner(key));
+  if (waiting.length === 0) return [];
+  return prunedBy(waiting, { ...sides, after: liveWith(waiting) }).filter(({ action }) => action === "delete");
+}
+
+function prunedBy(owners: readonly Owner[], sides: Sides): Change[] {
+  return owners.flatMap((old) => {
     const next = sides.after.owner(old.key);
     return next ? [...new Pruning(sides, old, next).changes()] : [];
   });
+}
+
+function compare(sides: Sides, early: readonly Change[] = []): Outcome {
+  const updates = updatesOf(sides);
+  const pruned = [...withdrawnRoots(sides, updates), ...prunedBy(sides.before.owners, sides), ...early];
   return {
     sides,
     updates,
@@ -98,7 +114,7 @@ function changedFiles(base: Tree, head: Tree): string[] {
   ].sort();
 }
 
-function* blindSpots(sides: Sides, history: History): Iterable<BlindSpot> {
+function* blindSpots(sides: Sides, history: History, changes: readonly Change[]): Iterable<BlindSpot> {
   for (const key of history.lost) {
     const [old, owner] = [sides.before.owner(key), sides.head.graph.owner(key)];
     if (!old || !owner || !isStuck(old) || owner.policy.prune === "never") continue;
@@ -107,6 +123,7 @@ function* blindSpots(sides: Sides, history: History): Iterable<BlindSpot> {
   const names = new Set(sides.head.graph.owners.map(({ name }) => name));
   for (const owner of sides.before.roots) {
     if (owner.root?.kind !== "fallback" || owner.policy.cascade === "never" || names.has(owner.name)) continue;
+    if (changes.some(({ before }) => before && sides.before.ownerFor(before) === owner)) continue;
     yield { reason: "root", owner, place: atHead(sides, owner, { file: placeOf(owner.resource).file }) };
   }
 }

@@ -42,7 +42,9 @@ export class Pruning {
     const interim = this.#interim && new Set(this.#interim.objects.map(({ key }) => key));
     for (const before of old.objects) {
       const after = declared(sides.after, before);
-      if (after?.owner !== next) yield this.#stale(before, after, interim?.has(before.key) ?? false);
+      const byNewSpec = interim?.has(before.key) ?? false;
+      if (byNewSpec && next.parent?.policy.updates === false) continue;
+      if (after?.owner !== next) yield this.#stale(before, after, byNewSpec);
       else if (interim?.has(before.key) === false) yield* this.#prunedOnTheWay(before, after);
     }
     const odds = this.#odds(undefined, false);
@@ -75,9 +77,12 @@ export class Pruning {
     return changeOf(before, weakest(odds, sight, handover), { ...outcome, action: "delete", lateGuard });
   }
 
-  #mayStillBeRendered({ id }: AppliedObject): boolean {
+  #mayStillBeRendered({ id, origin }: AppliedObject): boolean {
     const isAlias = (other: AppliedObject): boolean =>
-      other.id.kind === id.kind && (isUnresolved(id) || isUnresolved(other.id));
+      other.id.kind === id.kind &&
+      (isUnresolved(id) ||
+        isUnresolved(other.id) ||
+        (other.assumed === true && other.origin.place.file === origin.place.file));
     return this.#hidesMore || this.#arrivals.some(isAlias);
   }
 

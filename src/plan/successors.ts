@@ -25,8 +25,8 @@ export function successorsOf(sides: Sides, changes: readonly Change[]): Map<Chan
   const successors = new Map<Change, AppliedObject>();
   for (const isAlike of LIKENESSES) {
     for (const change of changes) {
-      const { before, after, action, cluster } = change;
-      if (!before?.release || after || action !== "delete" || successors.has(change)) continue;
+      const { before, after, action, cluster, route } = change;
+      if (!before?.release || after || action !== "delete" || route === "uninstall" || successors.has(change)) continue;
       const successor = [...arrivalsOn(cluster)].find((next) => isAlike(before, next));
       if (successor && arrivalsOn(cluster).delete(successor)) successors.set(change, successor);
     }

@@ -37,6 +37,7 @@ export function* replacements(sides: Sides, updates: readonly Update[]): Iterabl
     const trigger = syncing.get(owner) ?? arrival;
     if (trigger) yield* forced.flatMap((after) => forcedOnSync(sides, after, trigger));
   }
+  for (const update of updates) yield* forcedOnceMore(update, updates);
 }
 
 /** What the head declares absent, whichever owner had it. */
@@ -99,4 +100,14 @@ function forcedOnSync(sides: Sides, after: AppliedObject, trigger: AppliedObject
   return counterparts(sides.before, after)
     .slice(0, 1)
     .map((before) => changeOf(before, odds, { action: "replace", route: "force", place: placeOf(trigger), after }));
+}
+
+/** Taking the setting off starts no sync by itself, but the next one still finds it on the live object. */
+function forcedOnceMore({ before, after }: Update, updates: readonly Update[]): Change[] {
+  const { owner } = after;
+  if (!before.owner.policy.force(before.manifest)?.readFromLive || owner.policy.force(after.manifest)?.readFromLive)
+    return [];
+  const syncs = updates.some((other) => other.after.owner === owner && other.after !== after);
+  const odds = weakest(applyOdds(owner), syncs ? CERTAIN : GUESS);
+  return [changeOf(before, odds, { action: "replace", route: "force", place: placeOf(after, "metadata"), after })];
 }

@@ -152,7 +152,9 @@ describe("the state of a source", () => {
       "app.yaml": webApp({}, { sources: [remote, { repoURL: REMOTE, ref: "v" }] }),
     });
     expect(owner.sources).toHaveLength(1);
-    expect(owner.unknowns).toMatchObject([{ identity: "https://charts.example.com/db", paths: ["db.yaml"] }]);
+    expect(owner.unknowns).toMatchObject([
+      { identity: "https://charts.example.com/db as default/web", paths: ["db.yaml"] },
+    ]);
   });
 
   test("a values file that a remote chart misses fails it", () => {

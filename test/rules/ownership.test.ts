@@ -53,6 +53,15 @@ const LAYOUTS = {
     ["all commented out", flux("# kind: Deployment\n"), ["error"]],
     ["no pruning", flux("# nothing\n", { prune: false }), ["warning"]],
     ["resources: []", { ...flux(null), "shop/kustomization.yaml": kustomization([]) }, ["warning"]],
+    [
+      "a base that says resources: []",
+      {
+        ...flux(null),
+        "shop/kustomization.yaml": kustomization(["../none"]),
+        "none/kustomization.yaml": kustomization([]),
+      },
+      ["warning"],
+    ],
     ["a remote base", { ...flux(null), "shop/kustomization.yaml": kustomization(["https://example.com/a.yaml"]) }, []],
     ["Argo CD, which refuses to empty", argo("# nothing\n"), ["warning"]],
     ["allowEmpty", argo("# nothing\n", { syncPolicy: { automated: { prune: true, allowEmpty: true } } }), ["error"]],
@@ -71,6 +80,16 @@ const LAYOUTS = {
     ["JSON under a scan", { ...flux(WEB), "shop/api.json": JSON.stringify(deployment("shop/api")) }, ["error"]],
     ["JSON that is no manifest", { ...flux(WEB), "shop/board.json": '{"panels": []}' }, []],
     ["a misspelt key", { ...flux(WEB), "shop/kustomization.yaml": "resource: [all.yaml]\n" }, ["error"]],
+    [
+      "a note and a holder of anchors",
+      { ...flux(WEB), "shop/kustomization.yaml": "description: Shop\nx-all: &all [all.yaml]\nresources: *all\n" },
+      [],
+    ],
+    [
+      "a list under a key of its own",
+      { ...flux(WEB), "shop/kustomization.yaml": "manifests: [all.yaml]\n" },
+      ["error"],
+    ],
     ["a document after ...", flux(`${JSON.stringify(WEB)}\n...\n${JSON.stringify(claim("shop/a"))}\n`), ["error"]],
   ],
   "namespace-renamed": [
@@ -87,6 +106,14 @@ const LAYOUTS = {
     ["a misspelt option", argo(options(claim("shop/a"), "prune=false")), ["warning"]],
     ["one route of two", argo(options(claim("shop/a"), "Prune=false"), { finalizer: true }), ["warning"]],
     ["both routes", argo(options(claim("shop/a"), "Prune=false,Delete=false"), { finalizer: true }), []],
+  ],
+  "plaintext-secret": [
+    [
+      "a workflow named after sops",
+      { ".github/workflows/check.sops.yml": "on: push\njobs: {a: {runs-on: ubuntu-latest}}\n" },
+      [],
+    ],
+    ["values named so, with a password", { "values.sops.yaml": "password: tulip-garden\n" }, ["error"]],
   ],
   "force-recreates-data": [
     ["force over a claim", flux(claim("shop/a"), { force: true }), ["error"]],

@@ -1,4 +1,4 @@
-import { annotationOf, kindOf, labelOf, nameOf } from "../../kubernetes/manifest.js";
+import { annotationOf, kindOf, labelOf, nameOf, namespaceOf } from "../../kubernetes/manifest.js";
 import {
   enforceLimit,
   type Failure,
@@ -95,10 +95,15 @@ class Substitution {
   resource(resource: Resource): Resource {
     if (!this.#holdsExpression(resource.manifest, 0)) return resource;
     const open = new Set<string>();
+    const faults = this.problems.length;
     const manifest = this.#value(resource.manifest, { resource, open, path: [] });
     if (!isMapping(manifest) || (manifest === resource.manifest && open.size === 0)) return resource;
     // No edit is recorded: a finding on a substituted field belongs where that field is written.
-    return { ...resource, manifest, origin: { ...resource.origin, openVariables: open } };
+    const origin = { ...resource.origin, openVariables: open };
+    // From 2.9 Flux stops at a blank, so an identity that has one is a guess.
+    const identity = nameOf(resource.manifest) + namespaceOf(resource.manifest);
+    const isGuess = this.problems.slice(faults).some(({ name }) => identity.includes(`\${${name}}`));
+    return { manifest, origin, assumed: resource.assumed || isGuess || undefined };
   }
 
   /** Only for a value that holds an expression. */

@@ -1,5 +1,32 @@
-import type { Graph, Owner, StrandedRoot, Tree } from "../model/index.js";
+import {
+  type Change,
+  type Graph,
+  idKey,
+  type Owner,
+  placeKey,
+  placeOf,
+  type StrandedRoot,
+  type Tree,
+  type Update,
+  valueAt,
+} from "../model/index.js";
 import { isInside, joinPath, pathBelow } from "../tree/paths.js";
+import type { Sides } from "./sides.js";
+import { CERTAIN, changeOf } from "./verdict.js";
+
+/** An operator makes a root from a block of another object, and prunes it when that object stays but the block goes. */
+export function* withdrawnRoots({ before: base, head }: Sides, updates: readonly Update[]): Iterable<Change> {
+  for (const root of base.roots.filter((owner) => owner.root?.kind === "instance" && !head.graph.owner(owner.key))) {
+    const { manifest, origin } = root.resource;
+    const { resource: maker, at = [] } = origin.template ?? {};
+    const update =
+      maker && updates.find(({ before }) => placeKey(before.origin.place) === placeKey(maker.origin.place));
+    if (!update || valueAt(update.after.manifest, ...at) !== undefined) continue;
+    const object = { manifest, origin, id: root.id, key: idKey(root.id), owner: update.before.owner };
+    const place = placeOf(update.after, ...at.slice(0, -1));
+    yield changeOf(object, CERTAIN, { action: "delete", route: "prune", place });
+  }
+}
 
 /**
  * Roots that apply themselves and whose whole directory moves. The new path is written only in the new place, which the

@@ -1,0 +1,136 @@
+import { describe, expect, test } from "vitest";
+import {
+  annotated,
+  application,
+  bootstrap,
+  claim,
+  configMap,
+  deployment,
+  fluxKustomization,
+  manifest,
+} from "../support/manifests.js";
+import { entriesOf, planOf, REMOTE } from "../support/repository.js";
+
+const DATA = claim("shop/data");
+const KEPT = configMap("shop/kept");
+const LOST = "PersistentVolumeClaim/shop/data";
+const rulesOf = ({ findings }) => findings.map(({ severity, rule }) => `${severity} ${rule}`);
+
+describe("a FluxInstance", () => {
+  const instance = (path) =>
+    manifest("fluxcd.controlplane.io/v1", "FluxInstance", "flux-system/flux", {
+      spec: { sync: path && { url: REMOTE, path } },
+    });
+  const base = {
+    "prod/flux.yaml": instance("prod"),
+    "prod/shop.yaml": fluxKustomization("shop", "./shop"),
+    "shop/all.yaml": DATA,
+  };
+
+  test("that loses its sync prunes the root, and all below it", () => {
+    const result = planOf(base, { "prod/flux.yaml": instance(undefined) });
+    expect(entriesOf(result)).toContain(`delete certain ${LOST}`);
+    expect(rulesOf(result)).toEqual(["error change-deletes-controller"]);
+  });
+
+  test("that is pointed at a directory with only a copy of itself prunes the rest", () => {
+    expect(entriesOf(planOf(base, { "prod/flux.yaml": instance("new"), "new/flux.yaml": instance("new") }))).toContain(
+      `delete certain ${LOST}`,
+    );
+  });
+});
+
+describe("a Flux variable", () => {
+  const owner = (path, postBuild) => ({
+    ...bootstrap(),
+    "clusters/prod/shop.yaml": fluxKustomization("shop", path, { postBuild }),
+  });
+
+  test("that a name loses makes its deletion a guess, since Flux may stop there", () => {
+    const base = { ...owner("./shop", { substitute: { A: "ta", B: "b" } }), "shop/all.yaml": claim("shop/da${A}") };
+    expect(entriesOf(planOf(base, owner("./shop", { substitute: { B: "b" } })))).toEqual([`delete possible ${LOST}`]);
+  });
+
+  test("that leaves a path open leaves the files there unchecked, unless another owner renders them", () => {
+    const base = { ...owner("./envs/${ENV}", undefined), "envs/a/all.yaml": [DATA, KEPT] };
+    const change = { "envs/a/all.yaml": KEPT };
+    expect(rulesOf(planOf(base, change))).toEqual(["warning change-unchecked"]);
+    const known = { ...base, "clusters/prod/a.yaml": fluxKustomization("a", "./envs/a") };
+    expect(rulesOf(planOf(known, change))).toEqual(["error change-deletes-data"]);
+  });
+});
+
+describe("an Application", () => {
+  const tree = (root = {}, child = {}) => ({
+    "root.yaml": application("root", "argo", root),
+    "argo/kept.yaml": configMap("argocd/kept"),
+    "argo/shop.yaml": application("shop", "shop", child),
+    "shop/all.yaml": [DATA, KEPT],
+  });
+
+  test("whose deletion waits for a person prunes meanwhile", () => {
+    const result = planOf(tree({ syncPolicy: { automated: {} } }), { "argo/shop.yaml": null, "shop/all.yaml": KEPT });
+    expect(entriesOf(result)).toContain(`delete certain ${LOST}`);
+  });
+
+  test("that is moved to an archive is gone, and does not come back", () => {
+    const base = { ...tree({}, { finalizer: true }), "shop/all.yaml": deployment("shop/web") };
+    const result = planOf(base, { "argo/shop.yaml": null, "archive/shop.yaml": base["argo/shop.yaml"] });
+    expect(rulesOf(result)).toEqual(["warning change-deletes-workloads"]);
+  });
+
+  test("that prunes itself is one finding", () => {
+    const base = { "argo/root.yaml": application("root", "argo", { finalizer: true }), "argo/kept.yaml": KEPT };
+    expect(rulesOf(planOf(base, { "argo/root.yaml": null }))).toEqual(["error change-deletes-controller"]);
+  });
+
+  test("forces one more sync after Force and Replace are taken off", () => {
+    const forced = annotated(DATA, { "argocd.argoproj.io/sync-options": "Force=true,Replace=true" });
+    const base = { ...tree(), "shop/all.yaml": [forced, KEPT] };
+    expect(entriesOf(planOf(base, { "shop/all.yaml": [DATA, KEPT] }))).toEqual([`replace possible ${LOST}`]);
+    const sibling = configMap("shop/kept", { a: "b" });
+    expect(entriesOf(planOf(base, { "shop/all.yaml": [DATA, sibling] }))).toEqual([`replace certain ${LOST}`]);
+  });
+
+  test("loses what an unrendered chart made when its release name changes, but not its version", () => {
+    const app = (targetRevision, releaseName) => ({
+      "app.yaml": application("db", "", {
+        source: { repoURL: "https://charts.example.com", chart: "db", targetRevision, helm: { releaseName } },
+      }),
+    });
+    expect(rulesOf(planOf(app("1.0.0", undefined), app("2.0.0", "db")))).toEqual([]);
+    expect(rulesOf(planOf(app("1.0.0", undefined), app("1.0.0", "new")))).toEqual(["warning change-deletes-unknown"]);
+  });
+});
+
+describe("an ApplicationSet", () => {
+  const set = (generator, spec, syncPolicy = undefined) => ({
+    "set.yaml": manifest("argoproj.io/v1alpha1", "ApplicationSet", "argocd/shops", {
+      spec: { syncPolicy, generators: [generator], template: { metadata: { name: "shop-{{name}}" }, spec } },
+    }),
+  });
+
+  test("that only creates leaves its Applications as they are", () => {
+    const at = (path) =>
+      set({ list: { elements: [{ name: "a" }] } }, application("any", path).spec, { applicationsSync: "create-only" });
+    expect(
+      entriesOf(planOf({ ...at("shop"), "shop/all.yaml": [DATA, KEPT], "new/all.yaml": KEPT }, at("new"))),
+    ).toEqual([]);
+  });
+
+  test("may leave behind what it deployed to a cluster that is unregistered", () => {
+    const cluster = (name) =>
+      manifest("v1", "Secret", `argocd/${name}`, {
+        metadata: { labels: { "argocd.argoproj.io/secret-type": "cluster" } },
+        stringData: { name, server: `https://${name}.example.com` },
+      });
+    const { spec } = application("any", "shop", { destination: { server: "{{server}}" } });
+    const base = {
+      ...set({ clusters: {} }, spec),
+      "east.yaml": cluster("east"),
+      "west.yaml": cluster("west"),
+      "shop/all.yaml": DATA,
+    };
+    expect(entriesOf(planOf(base, { "west.yaml": null }))).toContain(`delete possible ${LOST}`);
+  });
+});
