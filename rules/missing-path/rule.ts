@@ -1,4 +1,13 @@
-import { defineRule, groupBy, listed, placeKey, placeOf, type Report, type StrandedRoot } from "../../src/kit/index.js";
+import {
+  defineRule,
+  groupBy,
+  listed,
+  type Owner,
+  placeKey,
+  placeOf,
+  type Report,
+  type StrandedRoot,
+} from "../../src/kit/index.js";
 
 function leftWithoutPath({ root, successor }: StrandedRoot): Report {
   const [from, to] = [root, successor].map(({ sources }) => sources[0]?.path);
@@ -23,7 +32,9 @@ export default defineRule({
   *check({ graph, plan }) {
     yield* plan?.stranded.map(leftWithoutPath) ?? [];
     const missing = graph.owners.flatMap((owner) =>
-      owner.sources.filter(({ state }) => state === "missing").map((source) => ({ owner, source })),
+      owner.sources
+        .filter(({ state }) => state === "missing" && !isOfSharedList(owner))
+        .map((source) => ({ owner, source })),
     );
     // The owners of one template share its `path` line.
     for (const group of groupBy(missing, ({ source }) => placeKey(source.place)).values()) {
@@ -44,3 +55,10 @@ export default defineRule({
     }
   },
 });
+
+/** One list of clusters often serves every environment. Where many assumed rows miss and some hit, the rest are elsewhere. */
+function isOfSharedList({ assumed, parent }: Owner): boolean {
+  const siblings = assumed && parent ? parent.children : [];
+  const missing = siblings.filter(({ sources }) => sources.some(({ state }) => state === "missing"));
+  return missing.length >= 3 && missing.length < siblings.length;
+}

@@ -27,6 +27,14 @@ const second = (objects, spec = {}) => ({
 });
 const options = (object, value) => annotated(object, { "argocd.argoproj.io/sync-options": value });
 
+const assumedClusters = (...names) => {
+  const rows = { list: { elements: names.map((name) => ({ name, directory: name })) } };
+  const generators = [{ merge: { mergeKeys: ["name"], generators: [{ clusters: {} }, rows] } }];
+  const template = { metadata: { name: "shop-{{name}}" }, spec: application("any", "shop/{{directory}}").spec };
+  const set = manifest("argoproj.io/v1alpha1", "ApplicationSet", "argocd/shop", { spec: { generators, template } });
+  return { "set.yaml": set, "shop/a/all.yaml": WEB };
+};
+
 /** For each rule: a layout, and the severities that the rule gives it. */
 const LAYOUTS = {
   "namespace-bundled-with-workloads": [
@@ -74,6 +82,8 @@ const LAYOUTS = {
   ],
   "missing-path": [
     ["another letter case", { ...flux(null), "Shop/all.yaml": WEB }, ["error"]],
+    ["one assumed cluster of two", assumedClusters("a", "b"), ["warning"]],
+    ["a list of clusters for every environment", assumedClusters("a", "b", "c", "d"), []],
     ["a source elsewhere", flux(null, { sourceRef: { kind: "GitRepository", name: "vendor" } }), []],
   ],
   "silently-dropped": [
