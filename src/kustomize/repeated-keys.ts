@@ -1,26 +1,22 @@
 import { isDeepStrictEqual } from "node:util";
-import { isMap, isScalar, isSeq, LineCounter, type Pair, parseAllDocuments, visit } from "yaml";
-import { type Dropped, groupBy, type Mapping } from "../model/index.js";
-import { withJoinedContinuations } from "../yaml/continuations.js";
+import { type Dropped, groupBy, listAt, type Mapping, mappingAt } from "../model/index.js";
+import { splitDocuments } from "../yaml/documents.js";
+import { type Outline, outlineOf, type Pair } from "../yaml/outline.js";
 import type { Source } from "./site.js";
 
 /** The lists of a kustomization that lose entries because a later key of the same name replaces them. */
 export function repeatedLists({ text, place }: Source): Dropped[] {
-  const lineCounter = new LineCounter();
-  const contents = parseAllDocuments(text, { uniqueKeys: false, lineCounter, logLevel: "silent" })[0]?.contents;
-  const lists = (isMap(contents) ? contents.items : []).flatMap(({ key, value }) => {
-    if (!isScalar(key)) return [];
-    const entries = isSeq(value) ? (value.toJSON() as unknown[]) : [];
-    return [{ name: String(key.value), line: lineCounter.linePos(key.range?.[0] ?? 0).line, entries }];
-  });
-  return [...groupBy(lists, ({ name }) => name).values()].flatMap((repeats) => {
-    const kept = repeats.at(-1)?.entries ?? [];
+  return byKey(outlineOf(text)).flatMap((repeats) => {
+    const kept = listAt(repeats.at(-1)?.value?.value);
     return repeats
       .slice(0, -1)
-      .filter(({ entries }) => entries.some((entry) => !kept.some((other) => isDeepStrictEqual(entry, other))))
-      .map(
-        ({ name, line }): Dropped => ({ cause: "repeated-key", name, place: { file: place.file, line, column: 1 } }),
-      );
+      .filter(({ value }) =>
+        listAt(value?.value).some((entry) => !kept.some((other) => isDeepStrictEqual(entry, other))),
+      )
+      .map(({ key }): Dropped => {
+        const line = lineAt(text, key.start);
+        return { cause: "repeated-key", name: String(key.value), place: { file: place.file, line, column: 1 } };
+      });
   });
 }
 
@@ -33,24 +29,28 @@ export interface Repeats {
 }
 
 export function repeatsIn(text: string): Repeats[] {
-  const nameOf = ({ key }: Pair): string => (isScalar(key) ? String(key.value) : "");
-  const documents = parseAllDocuments(withJoinedContinuations(text), { uniqueKeys: false, schema: "failsafe" });
-  return documents.map((document) => {
-    const metadata = document.get("metadata");
-    const forgiven = isMap(metadata) ? metadata.items.filter((pair) => nameOf(pair) === "annotations") : [];
-    const offsets: number[] = [];
-    visit(document, {
-      Pair: (_, pair) => (forgiven.includes(pair) ? visit.SKIP : undefined),
-      Map: (_, { items }) => {
-        for (const [, second] of groupBy(items, nameOf).values()) {
-          if (second && !forgiven.includes(second) && isScalar(second.key)) offsets.push(second.key.range?.[0] ?? 0);
-        }
-      },
-    });
-    const mappings = forgiven.toReversed().map(({ value }) => (isMap(value) ? value.toJS(document) : {}));
+  return splitDocuments(text).map((document) => {
+    const top = outlineOf(document.text);
+    const metadata = top?.pairs.find(({ key }) => key.value === "metadata")?.value;
+    const forgiven = metadata?.pairs.filter(({ key }) => key.value === "annotations") ?? [];
+    const offsetsIn = (node: Outline | undefined): number[] => {
+      const groups = byKey(node).filter(([first]) => !forgiven.includes(first));
+      const below = [...groups.flat().map(({ value }) => value), ...(node?.items ?? [])];
+      return [...groups.flatMap(([, second]) => second?.key.start ?? []), ...below.flatMap(offsetsIn)];
+    };
+    const [first] = offsetsIn(top).sort((a, b) => a - b);
+    const mappings = forgiven.toReversed().map(({ value }) => mappingAt(value?.value));
     return {
-      line: offsets.length > 0 ? text.slice(0, Math.min(...offsets)).split("\n").length : undefined,
+      line: first === undefined ? undefined : lineAt(text, document.offset + first),
       annotations: forgiven.length > 1 ? Object.assign({}, ...mappings) : undefined,
     };
   });
+}
+
+function byKey(node: Outline | undefined): [Pair, ...Pair[]][] {
+  return [...groupBy(node?.pairs ?? [], ({ key }) => key.value).values()];
+}
+
+function lineAt(text: string, offset: number): number {
+  return text.slice(0, offset).split("\n").length;
 }

@@ -18,6 +18,16 @@ const TOKEN = /\\.|\[[^\]]+\]|(?<=^|\/)\*\*(?:\/|$)|\*+|./gsu;
 /** A test of whole paths, in linear time since the pattern is the repository's. A malformed one matches nothing. */
 export function globMatcher(pattern: string, dialect: keyof typeof DIALECTS): (path: string) => boolean {
   const { any, braces, globstar } = DIALECTS[dialect];
+  const [before = "", after, more] = pattern.split("*");
+  // The usual `apps/*` or `*.yaml` needs no engine, which is slow to load.
+  if (after !== undefined && more === undefined && !/[?[{\\]/.test(pattern)) {
+    const fits = (middle: string): boolean => any === "." || !middle.includes("/");
+    return (path) =>
+      path.length >= pattern.length - 1 &&
+      path.startsWith(before) &&
+      path.endsWith(after) &&
+      fits(path.slice(before.length, path.length - after.length));
+  }
   let depth = 0;
   const translate = (token: string): string => {
     if (globstar && token === "**/") return "(?:.*/)?";

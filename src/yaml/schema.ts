@@ -62,6 +62,9 @@ export const SCHEMAS: Readonly<Record<Dialect, yaml.Schema>> = {
   kubernetes: yaml.CORE_SCHEMA.extend({ implicit: [...numbers, merge, booleans], explicit: anyTag }),
 };
 
+/** Reads every scalar as its text, and `<<` as a key like any other. */
+export const TEXT_SCHEMA: yaml.Schema = yaml.FAILSAFE_SCHEMA.extend({ explicit: anyTag });
+
 /** Starts each plain scalar, key or value, that `SPELLING_SCHEMA` reads. No YAML text can hold it. */
 export const PLAIN = "\0";
 
