@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { type AppliedObject, type Change, isStuck, isUnresolved, type Owner } from "../model/index.js";
 import { Anchors } from "./anchor.js";
-import { appliesAfter, counterparts, declared, type Sides } from "./sides.js";
+import { appliesAfter, declared, type Sides } from "./sides.js";
 import { unknownChange, unknownsBeyond } from "./unknowns.js";
 import {
   CERTAIN,
@@ -100,10 +100,8 @@ export class Pruning {
     if (!old.parent || old.sources.length === 0 || appliesAfter(sides.before, old, old.parent)) return undefined;
     const interim = sides.head.renderedBy(old);
     if (!interim || isStuck(interim) || unknownsBeyond(interim, old).length > 0) return undefined;
-    // An object that neither revision has, such as one with a blank for a variable, is likely to fail the apply.
-    const isSound = interim.objects.every(
-      (object) => had.has(object.key) || counterparts(sides.after, object).length > 0,
-    );
+    // An object that neither revision has, such as one with no namespace yet, is likely to fail the apply.
+    const isSound = interim.objects.every(({ key }) => had.has(key) || next.cluster.objects.has(key));
     return isSound && interim.nameless === 0 ? interim : undefined;
   }
 

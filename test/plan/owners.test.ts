@@ -40,6 +40,16 @@ describe("a FluxInstance", () => {
   });
 });
 
+test("a namespace that moves from the objects to their owner's targetNamespace deletes nothing", () => {
+  const shop = (spec, object) => ({
+    "clusters/prod/shop.yaml": fluxKustomization("shop", "./shop", spec),
+    "shop/all.yaml": object,
+  });
+  expect(
+    entriesOf(planOf({ ...bootstrap(), ...shop({}, DATA) }, shop({ targetNamespace: "shop" }, claim("data")))),
+  ).toEqual([]);
+});
+
 describe("a Flux variable", () => {
   const owner = (path, postBuild) => ({
     ...bootstrap(),
