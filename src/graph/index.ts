@@ -9,7 +9,7 @@ import {
 } from "../model/index.js";
 import { assemble } from "./assemble.js";
 import { Catalogue } from "./catalogue.js";
-import { ownerKey, type Start } from "./node.js";
+import { fileOf, ownerKey, type Start } from "./node.js";
 import { isSameResource, Renderer } from "./renderer.js";
 import { type Inventory, Round, type Surroundings } from "./round.js";
 import { SourceLocator } from "./sources.js";
@@ -39,7 +39,8 @@ export class Revision {
     this.#settled = settle({ engines, renderer, outside: companionsOf(this.#starts) }, this.#starts);
     // A root may be known only by its build, so a change that breaks the build must not make the cluster vanish.
     const broken = base?.graph.roots.filter(
-      (root) => !this.#settled.nodes.has(root.key) && this.renderedBy(root)?.failure,
+      (root) =>
+        !this.#settled.nodes.has(root.key) && tree.kind(fileOf(root.resource)) && this.renderedBy(root)?.failure,
     );
     if (broken?.length) {
       this.#starts.push(...broken.flatMap((root) => this.#startOf(root)));

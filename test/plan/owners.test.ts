@@ -89,6 +89,15 @@ describe("an Application", () => {
     expect(rulesOf(result)).toEqual(["warning change-deletes-workloads"]);
   });
 
+  test("that is a root and leaves git answers for no build", () => {
+    const base = {
+      "old/app.yaml": application("shop", "shop"),
+      "shop/kustomization.yaml": "resources: [all.yaml]\n",
+      "shop/all.yaml": KEPT,
+    };
+    expect(rulesOf(planOf(base, { "old/app.yaml": null, "shop/all.yaml": null }))).toEqual([]);
+  });
+
   test("that prunes itself is one finding", () => {
     const base = { "argo/root.yaml": application("root", "argo", { finalizer: true }), "argo/kept.yaml": KEPT };
     expect(rulesOf(planOf(base, { "argo/root.yaml": null }))).toEqual(["error change-deletes-controller"]);
