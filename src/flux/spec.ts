@@ -83,7 +83,6 @@ export const sourceSpec = specReader({
   sparseCheckout: list(name),
   include: list(fields({ repository: fields({ name }), fromPath: name, toPath: text })),
 });
-export type SourceSpec = ReturnType<typeof sourceSpec>;
 
 export const artifactGeneratorSpec = specReader({
   sources: list(fields({ ...reference, alias: name })),

@@ -1,15 +1,4 @@
-import {
-  type CoverageUnknown,
-  type Graph,
-  isList,
-  isMapping,
-  type LintResult,
-  type Manifest,
-  mappingAt,
-  type PlanEntry,
-  remember,
-  type Value,
-} from "../model/index.js";
+import { type CoverageUnknown, type Graph, type LintResult, type PlanEntry, remember } from "../model/index.js";
 import { MASK, maskCredentials } from "../sops/index.js";
 
 export type Redact = (text: string) => string;
@@ -30,19 +19,6 @@ export function redactorOf(graphs: readonly Graph[]): Redact {
     remember(redacted, text, () =>
       maskCredentials(secrets.reduce((rest, secret) => rest.replaceAll(secret, MASK), text)),
     );
-}
-
-/** Keys too, since a variable may stand anywhere. */
-export function redactManifest(manifest: Manifest, redact: Redact): Manifest {
-  const walk = (value: Value): Value => {
-    if (isList(value)) return value.map(walk);
-    if (isMapping(value)) {
-      return Object.fromEntries(Object.entries(value).map(([key, field = null]) => [redact(key), walk(field)]));
-    }
-    const text = redact(String(value));
-    return text === String(value) ? value : text;
-  };
-  return mappingAt(walk(manifest)) ?? {};
 }
 
 /** All but the findings, which are made redacted. */
