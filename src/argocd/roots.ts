@@ -7,24 +7,29 @@ import { ownersInValues } from "./helm-values.js";
 import { API_VERSION, IN_CLUSTER, isOwner, isWholeOwner } from "./kinds.js";
 
 export function findRoots(tree: Tree, settings: Settings): Root[] {
+  const declared = declaredResources(tree, ["argoproj.io/"], isOwner).filter(({ resource }) =>
+    isWholeOwner(resource.manifest),
+  );
+  const listed = new Set(
+    declared.flatMap(({ resource, directory }) => (directory === undefined ? [] : resource.origin.place.file)),
+  );
   return [
     ...settings.roots.filter(({ engine }) => engine === "argocd").map(configuredRoot),
-    ...declaredResources(tree, ["argoproj.io/"], isOwner)
-      .filter(({ resource }) => isWholeOwner(resource.manifest))
-      .map(({ resource, directory }): Root => {
-        const isGuess = directory === undefined && isCommentedOut(tree, resource.origin.place.file);
-        return { kind: "fallback", resource: isGuess ? { ...resource, assumed: true } : resource, cluster: directory };
-      }),
+    ...declared.map(({ resource, directory }): Root => {
+      const isGuess = directory === undefined && seemsSwitchedOff(tree, resource.origin.place.file, listed);
+      return { kind: "fallback", resource: isGuess ? { ...resource, assumed: true } : resource, cluster: directory };
+    }),
     ...ownersInValues(tree).map((resource): Root => ({ kind: "fallback", resource })),
   ];
 }
 
-/** It is switched off, or else applied by hand: the files do not say which. */
-function isCommentedOut(tree: Tree, file: string): boolean {
+/** It is commented out, or left out of a list of its like. The files do not say whether it is applied by hand instead. */
+function seemsSwitchedOff(tree: Tree, file: string, listed: ReadonlySet<string>): boolean {
   const kustomization = nearestKustomization(tree, file);
   if (kustomization === undefined) return false;
-  const entries = textOf(tree, kustomization).matchAll(/^[ \t]*#[# \t]*-[ \t]*(\S+)/gm);
-  return [...entries].some(([, entry = ""]) => joinPath(parentOf(kustomization), entry) === file);
+  const entries = textOf(tree, kustomization).matchAll(/^[# \t]*-[ \t]*(\S+)/gm);
+  const named = Array.from(entries, ([, entry = ""]) => joinPath(parentOf(kustomization), entry));
+  return named.includes(file) || named.filter((other) => listed.has(other)).length >= 3;
 }
 
 function configuredRoot({ name, path, prune, place }: ConfiguredRoot): Root {

@@ -73,6 +73,13 @@ test("an Application that is commented out of a kustomization that nothing deplo
   expect(graphOf(files).owners.map(({ assumed }) => assumed)).toEqual([true]);
 });
 
+test("so is one that a list of several Applications leaves out", () => {
+  const names = ["a", "b", "c", "old"];
+  const files = Object.fromEntries(names.map((name) => [`argo/${name}.yaml`, application(name, name)]));
+  const { owners } = graphOf({ ...files, "argo/kustomization.yaml": kustomization(["a.yaml", "b.yaml", "c.yaml"]) });
+  expect(owners.filter(({ assumed }) => assumed).map(({ id }) => id.name)).toEqual(["old"]);
+});
+
 test("an owner gets the variables that a later owner renders", () => {
   const postBuild = { substituteFrom: [{ kind: "ConfigMap", name: "settings" }] };
   const graph = graphOf({
