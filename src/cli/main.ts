@@ -1,10 +1,5 @@
 #!/usr/bin/env node
-import { setFlagsFromString } from "node:v8";
-import { CommanderError } from "commander";
-import { runProgram } from "./program.js";
-
-// A run is too short to repay the optimiser's inlining, which on two cores competes with the run itself.
-setFlagsFromString("--no-turbo-inlining");
+import manifest from "../../package.json" with { type: "json" };
 
 for (const stream of [process.stdout, process.stderr]) {
   stream.on("error", (error: NodeJS.ErrnoException) => {
@@ -15,9 +10,11 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
+const args = process.argv.slice(2);
 try {
-  await runProgram(process.argv.slice(2));
+  // Scripts ask for the version to see that it is installed, which need not load the rest.
+  if (args.join(" ") === "--version") process.stdout.write(`${manifest.version}\n`);
+  else await (await import("./program.js")).runProgram(args);
 } catch (error) {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
-  else (await import("./output.js")).fail(error);
+  (await import("./output.js")).fail(error);
 }

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import { Command, Option } from "commander";
+import { setFlagsFromString } from "node:v8";
+import { Command, CommanderError, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { nearMiss } from "../model/words.js";
 import { logText, printable } from "../report/escape.js";
@@ -10,6 +11,8 @@ import { comparing, fixing, judging, printing, reading, rootOption } from "./opt
 const DIRECTORY = "the root, or the part of a repository to report on (default: .)";
 
 export async function runProgram(args: readonly string[]): Promise<void> {
+  // A run is too short to repay the optimiser's inlining, which on two cores competes with the run itself.
+  setFlagsFromString("--no-turbo-inlining");
   const program = new Command("gitops-lint")
     .description(`${manifest.description}.`)
     .usage("[command] [options] [DIR]")
@@ -39,8 +42,13 @@ export async function runProgram(args: readonly string[]): Promise<void> {
   const names = [...program.commands.map((command) => command.name()), "help"];
   // Commander's own default command would obey a `--help` or `--version` that is the value of `--base`.
   const isCheck = ![...names, "-h", "--help", "-V", "--version"].includes(first);
-  if (isCheck) refuseStrayCommand(program, args, names);
-  await program.parseAsync(isCheck ? ["check", ...args] : args, { from: "user" });
+  try {
+    if (isCheck) refuseStrayCommand(program, args, names);
+    await program.parseAsync(isCheck ? ["check", ...args] : args, { from: "user" });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+  }
 }
 
 /** A command that is misspelt, or comes after an option, would be taken for a directory to check. */
