@@ -1,6 +1,6 @@
 import { type AppliedObject, type Change, defineRule, type Graph, labelOf, stringAt } from "../../src/kit/index.js";
-import { agree, fateOf, namesOf, stepsToKeep, storyOf } from "../shared/phrases.js";
-import { reportCauses } from "../shared/report.js";
+import { agree, fateOf, namesOf, stepsToKeep, storyOf } from "../common/phrases.js";
+import { reportCauses } from "../common/report.js";
 
 const CHARTS = ["flux-operator", "flux-instance", "flux2", "argo-cd"];
 const KINDS = ["fluxcd.controlplane.io/FluxInstance", "argoproj.io/ArgoCD"];

@@ -8,9 +8,9 @@ import {
   type Update,
   valueAt,
 } from "../../src/kit/index.js";
-import { isDestroyed } from "../shared/losses.js";
-import { agree, fateOf, namesOf, stepsToKeep, storyOf } from "../shared/phrases.js";
-import { reportCauses } from "../shared/report.js";
+import { isDestroyed } from "../common/losses.js";
+import { agree, fateOf, namesOf, stepsToKeep, storyOf } from "../common/phrases.js";
+import { reportCauses } from "../common/report.js";
 
 /** The values by which charts commonly template their CRDs. */
 const SWITCHES: readonly KeyPath[] = [["installCRDs"], ["crds", "enabled"], ["crds", "install"], ["crds", "create"]];

@@ -1,7 +1,7 @@
 import { defineRule } from "../../src/kit/index.js";
-import { isDestroyed } from "../shared/losses.js";
-import { agree, fateOf, namesOf, stepsToKeep, storyOf } from "../shared/phrases.js";
-import { reportCauses } from "../shared/report.js";
+import { isDestroyed } from "../common/losses.js";
+import { agree, fateOf, namesOf, stepsToKeep, storyOf } from "../common/phrases.js";
+import { reportCauses } from "../common/report.js";
 
 export default defineRule({
   id: "change-deletes-data",

@@ -1,6 +1,6 @@
 import { defineRule } from "../../src/kit/index.js";
-import { fateOf, namesOf, storyOf } from "../shared/phrases.js";
-import { reportCauses } from "../shared/report.js";
+import { fateOf, namesOf, storyOf } from "../common/phrases.js";
+import { reportCauses } from "../common/report.js";
 
 export default defineRule({
   id: "change-deletes-unknown",

@@ -1,6 +1,6 @@
 import { type Change, defineRule, type Graph, isNamespace } from "../../src/kit/index.js";
-import { agree, fateOf, namesOf, stepsToKeep, storyOf } from "../shared/phrases.js";
-import { reportCauses } from "../shared/report.js";
+import { agree, fateOf, namesOf, stepsToKeep, storyOf } from "../common/phrases.js";
+import { reportCauses } from "../common/report.js";
 
 function isLate(base: Graph, { lateGuard, id, holdsData, before, route }: Change): boolean {
   const isOwner = before !== undefined && base.ownerFor(before) !== undefined;

@@ -1,6 +1,6 @@
 import { type Change, defineRule } from "../../src/kit/index.js";
-import { agree, namesOf } from "../shared/phrases.js";
-import { reportCauses } from "../shared/report.js";
+import { agree, namesOf } from "../common/phrases.js";
+import { reportCauses } from "../common/report.js";
 
 /** A generator makes a new object for each new content, which is routine. */
 function isRotatedOut({ id, before }: Change): boolean {

@@ -1,7 +1,7 @@
 import { type Change, defineRule, idText } from "../../src/kit/index.js";
-import { reinstalls } from "../shared/losses.js";
-import { fateOf, namesOf } from "../shared/phrases.js";
-import { reportCauses } from "../shared/report.js";
+import { reinstalls } from "../common/losses.js";
+import { fateOf, namesOf } from "../common/phrases.js";
+import { reportCauses } from "../common/report.js";
 
 const FIELDS = [
   ["name", "release name"],

@@ -53,10 +53,10 @@ describe("the scan", () => {
       "apps/web.yaml": web,
       "apps/worker.json": JSON.stringify(deployment("shop/worker")),
       "apps/dashboard.json": '{"panels": []}',
-      "apps/db.yaml": { symlink: "../shared/db.yaml" },
+      "apps/db.yaml": { symlink: "../common/db.yaml" },
       "apps/again.yaml": { symlink: "web.yaml" },
       "apps/notes.md": { symlink: "../README.md" },
-      "shared/db.yaml": deployment("shop/db"),
+      "common/db.yaml": deployment("shop/db"),
     });
     expect(dropped.map(({ cause, name }) => `${cause} ${name}`)).toEqual([
       "extension apps/worker.json",

@@ -49,13 +49,13 @@ describe("against a base", () => {
   test("a line that many apps share answers only for the app that changes", () => {
     const app = (name, ...objects) => ({
       [`clusters/prod/${name}.yaml`]: fluxKustomization(name, `./${name}`),
-      [`${name}/kustomization.yaml`]: kustomization(["../shared", "all.yaml"], { namespace: name }),
+      [`${name}/kustomization.yaml`]: kustomization(["../common", "all.yaml"], { namespace: name }),
       [`${name}/all.yaml`]: [deployment("web"), ...objects],
     });
-    const shared = { "shared/kustomization.yaml": kustomization(["ns.yaml"]), "shared/ns.yaml": namespace("_") };
+    const shared = { "common/kustomization.yaml": kustomization(["ns.yaml"]), "common/ns.yaml": namespace("_") };
     const base = { ...bootstrap(), ...shared, ...app("db", claim("data")) };
     const about = (severity) => [
-      { severity, file: "shared/ns.yaml", message: expect.stringContaining("Namespace/shop") },
+      { severity, file: "common/ns.yaml", message: expect.stringContaining("Namespace/shop") },
     ];
     expect(planOf(base, app("shop")).findings).toMatchObject(about("warning"));
     expect(planOf({ ...base, ...app("shop") }, app("shop", claim("data"))).findings).toMatchObject(about("error"));

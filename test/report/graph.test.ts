@@ -96,11 +96,11 @@ test("owners that another cluster has just so take one line", () => {
   const shared = ["a", "b", "c", "d"].map((name) => fluxKustomization(name, "./app", { targetNamespace: name }));
   const cluster = (name) => ({
     ...bootstrap(name),
-    [`${name}/kustomization.yaml`]: kustomization(["flux-system", "../shared"]),
+    [`${name}/kustomization.yaml`]: kustomization(["flux-system", "../common"]),
   });
   const files = { ...cluster("one"), ...cluster("two"), "app/a.yaml": configMap("a") };
   const tree = formatGraph(
-    graphOf({ ...files, "shared/kustomization.yaml": kustomization(["a.yaml"]), "shared/a.yaml": shared }),
+    graphOf({ ...files, "common/kustomization.yaml": kustomization(["a.yaml"]), "common/a.yaml": shared }),
     "tree",
   );
   expect(tree.match(/Kustomization\/flux-system\/a /g)).toHaveLength(1);
