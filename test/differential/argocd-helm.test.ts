@@ -62,7 +62,7 @@ test("a local dependency is rendered, and a remote one is an unknown", () => {
   const owner = render({ ...common, "web/Chart.yaml": metadata("web", { dependencies }) });
   expect(objectsOf(owner)).toEqual(["ConfigMap/default/common", "ConfigMap/default/web-default"]);
   expect(owner).toMatchObject({
-    unknowns: [{ identity: "https://charts.example.com/db" }],
+    unknowns: [{ identity: "https://charts.example.com/db as default/web" }],
     objects: [{ assumed: true }, { assumed: true }],
   });
 });
