@@ -31,11 +31,14 @@ export default defineRule({
   summary: "An owner's path does not exist in this repository, so the owner applies nothing.",
   *check({ graph, plan }) {
     yield* plan?.stranded.map(leftWithoutPath) ?? [];
-    const missing = graph.owners.flatMap((owner) =>
-      owner.sources
-        .filter(({ state }) => state === "missing" && !isOfSharedList(owner))
-        .map((source) => ({ owner, source })),
+    const elsewhere = new Set(
+      graph.owners.filter(hasSharedList).flatMap(({ children }) => children.filter(({ assumed }) => assumed)),
     );
+    const missing = graph.owners
+      .filter((owner) => !elsewhere.has(owner))
+      .flatMap((owner) =>
+        owner.sources.filter(({ state }) => state === "missing").map((source) => ({ owner, source })),
+      );
     // The owners of one template share its `path` line.
     for (const group of groupBy(missing, ({ source }) => placeKey(source.place)).values()) {
       const certain = group.filter(({ owner }) => !owner.assumed);
@@ -57,8 +60,7 @@ export default defineRule({
 });
 
 /** One list of clusters often serves every environment. Where many assumed rows miss and some hit, the rest are elsewhere. */
-function isOfSharedList({ assumed, parent }: Owner): boolean {
-  const siblings = assumed && parent ? parent.children : [];
-  const missing = siblings.filter(({ sources }) => sources.some(({ state }) => state === "missing"));
-  return missing.length >= 3 && missing.length < siblings.length;
+function hasSharedList({ children }: Owner): boolean {
+  const missing = children.filter(({ sources }) => sources.some(({ state }) => state === "missing"));
+  return missing.length >= 3 && missing.length < children.length;
 }

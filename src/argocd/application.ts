@@ -32,10 +32,10 @@ export function renderApplication(app: Resource, context: RenderContext): Render
   // The Flux subsystem hands the sync to a Kustomization, which may decrypt.
   const isAppliedByFlux = application.spec.syncPolicy.syncOptions.includes("FluxSubsystem=true");
   const target = targetOf(app, application.spec, context);
-  const release = sources.find(({ spec }) => spec.helm.releaseName)?.spec.helm.releaseName ?? nameOf(app.manifest);
+  const releaseName = sources.find(({ spec }) => spec.helm.releaseName)?.spec.helm.releaseName ?? nameOf(app.manifest);
   return {
     ...whole,
-    unknowns: whole.unknowns.map((unknown) => asRelease(unknown, `${namespace}/${release}`)),
+    unknowns: whole.unknowns.map((unknown) => asRelease(unknown, `${namespace}/${releaseName}`)),
     failure,
     resources: failure || isMissing ? [] : whole.resources.filter(({ manifest }) => !isNeverApplied(manifest)),
     target: target?.name,

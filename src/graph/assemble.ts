@@ -65,6 +65,7 @@ export function assemble(round: Round): Graph {
     const { resources, target = node.home } = rendering;
     const parent = node.parent && owners.get(node.parent.key);
     const id = idOf(node.resource.manifest);
+    // Spelt out, because spreading the rendering is slow for thousands of owners.
     const owner: GrowingOwner = {
       unknowns: rendering.unknowns,
       failure: rendering.failure,

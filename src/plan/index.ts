@@ -64,7 +64,7 @@ function settle(before: Graph, head: Revision): Outcome {
   }
 }
 
-/** So does one whose deletion waits for a person. */
+/** An owner whose deletion waits for a person goes on pruning until then. */
 function prunedWhileWaiting({ sides, changes }: Outcome, liveWith: (owners: readonly Owner[]) => Graph): Change[] {
   const waiting = changes
     .filter(({ certainty, route }) => certainty === "manual" && route === "prune")
