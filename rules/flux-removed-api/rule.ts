@@ -3,6 +3,7 @@ import {
   defineRule,
   type FluxVersion,
   fluxVersion,
+  groupBy,
   idText,
   placeOf,
   type Report,
@@ -15,10 +16,11 @@ export default defineRule({
   severity: "error",
   summary: "An object uses an API version that the cluster's Flux does not serve, or that a later one drops.",
   *check({ graph }) {
-    for (const cluster of graph.clusters.values()) {
+    const ofFlux = graph.objects.filter(({ id }) => id.group.endsWith(".toolkit.fluxcd.io"));
+    for (const [cluster, objects] of groupBy(ofFlux, ({ owner }) => owner.cluster)) {
       const flux = fluxVersion(graph, cluster);
-      for (const object of cluster.owners.flatMap((owner) => owner.objects)) {
-        const verdict = object.id.group.endsWith(".toolkit.fluxcd.io") && judge(object, flux);
+      for (const object of objects) {
+        const verdict = judge(object, flux);
         if (verdict) yield { ...verdict, at: placeOf(object, "apiVersion"), subjects: [object] };
       }
     }

@@ -14,13 +14,14 @@ export default defineRule({
   severity: "error",
   summary: "A force or hook setting lets the controller delete and recreate an object that holds data.",
   *check({ graph }) {
-    const forced = graph.owners.flatMap(({ objects, policy, resource }) =>
-      objects.flatMap((object) => {
-        const force = graph.holdsData(object) ? policy.force(object.manifest) : undefined;
+    const forced = graph.objects
+      .filter((object) => graph.holdsData(object))
+      .flatMap((object) => {
+        const { policy, resource } = object.owner;
+        const force = policy.force(object.manifest);
         if (!force || !isStanding(object, force)) return [];
         return [{ object, force, at: placeOf(force.on === "owner" ? resource : object, ...force.path) }];
-      }),
-    );
+      });
     for (const group of groupBy(forced, ({ at }) => placeKey(at)).values()) {
       const { object, force, at } = group[0];
       const objects = group.map((entry) => entry.object);

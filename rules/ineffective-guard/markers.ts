@@ -59,17 +59,28 @@ export function placeOfGuard(object: AppliedObject): Place | undefined {
   return marker && placeOfMarker(object, marker);
 }
 
-/** Clusters share most of their manifests. */
+export function isMarked(object: AppliedObject): boolean {
+  return markersOn(object).length > 0;
+}
+
+/** Clusters share most of their manifests, and manifests their keys. */
 const markers = new WeakMap<Manifest, Marker[]>();
+const markerKeys = new Map<string, boolean>();
 
 function markersOn({ manifest }: AppliedObject): Marker[] {
-  return remember(markers, manifest, () =>
-    ["annotations", "labels"].flatMap((field) =>
-      Object.entries(mappingAt(manifest, "metadata", field) ?? {})
-        .filter(([key]) => /fluxcd|argo|helm\.sh\/resource/i.test(key))
-        .map(([key, value]) => ({ field, key, value: String(value) })),
-    ),
-  );
+  return remember(markers, manifest, () => [...markersIn(manifest, "annotations"), ...markersIn(manifest, "labels")]);
+}
+
+function markersIn(manifest: Manifest, field: string): Marker[] {
+  const pairs = mappingAt(manifest, "metadata", field) ?? {};
+  return Object.keys(pairs)
+    .filter(isMarkerKey)
+    .map((key) => ({ field, key, value: String(pairs[key]) }));
+}
+
+function isMarkerKey(key: string): boolean {
+  const resembles = (): boolean => /fluxcd|argo|helm\.sh\/resource/i.test(key) && !!nearMiss(key, KEEPS.keys());
+  return remember(markerKeys, key, () => KEEPS.has(key) || resembles());
 }
 
 function placeOfMarker(object: AppliedObject, { field, key }: Marker): Place {

@@ -1,5 +1,5 @@
 import { defineRule, groupBy, idText, listed } from "../../src/kit/index.js";
-import { markerFaults } from "./markers.js";
+import { isMarked, markerFaults } from "./markers.js";
 import { routeFaults } from "./routes.js";
 import { settingFaults } from "./settings.js";
 
@@ -10,7 +10,9 @@ export default defineRule({
   *check({ graph }) {
     const faults = graph.owners.flatMap((owner) => [
       ...settingFaults(owner),
-      ...owner.objects.flatMap((object) => [...markerFaults(object), ...routeFaults(graph, object)].slice(0, 1)),
+      ...owner.objects
+        .filter(isMarked)
+        .flatMap((object) => [...markerFaults(object), ...routeFaults(graph, object)].slice(0, 1)),
     ]);
     // A file of CRDs repeats one marker many times.
     for (const group of groupBy(faults, ({ at, problem }) => `${at.file}\n${problem}`).values()) {

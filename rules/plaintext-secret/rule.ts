@@ -34,7 +34,7 @@ export default defineRule({
   id: "plaintext-secret",
   severity: "error",
   summary: "A secret value can be read in the repository.",
-  *check({ graph: { tree, owners } }) {
+  *check({ graph: { tree, objects } }) {
     const promised = new Set([...sopsFiles(tree), ...tree.files.filter(isNamedEncrypted)]);
     for (const file of promised) {
       const documents = readValues(tree, file);
@@ -48,7 +48,7 @@ export default defineRule({
         }
       }
     }
-    for (const object of owners.flatMap((owner) => owner.objects)) {
+    for (const object of objects.filter(({ id }) => id.kind === "Secret")) {
       const fields = deployedSecrets(tree, object).filter(({ place }) => !promised.has(place.file));
       for (const [file, inFile] of groupBy(fields, ({ place }) => place.file)) {
         const why = "It goes into a Secret, but anyone who can read the repository can read it.";

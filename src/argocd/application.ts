@@ -33,8 +33,13 @@ export function renderApplication(app: Resource, context: RenderContext): Render
   const isAppliedByFlux = application.spec.syncPolicy.syncOptions.includes("FluxSubsystem=true");
   const target = targetOf(app, application.spec, context);
   const releaseName = sources.find(({ spec }) => spec.helm.releaseName)?.spec.helm.releaseName ?? nameOf(app.manifest);
+  // Spelt out, because spreading a build is slow for thousands of Applications.
   return {
-    ...whole,
+    dropped: whole.dropped,
+    removed: whole.removed,
+    inputs: whole.inputs,
+    ksops: whole.ksops,
+    secretValues: whole.secretValues,
     unknowns: whole.unknowns.map((unknown) => asRelease(unknown, `${namespace}/${releaseName}`)),
     failure,
     resources: failure || isMissing ? [] : whole.resources.filter(({ manifest }) => !isNeverApplied(manifest)),

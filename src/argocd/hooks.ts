@@ -32,7 +32,8 @@ export function isDeletedEachSync(manifest: Manifest): boolean {
 
 /** Helm's test and rollback hooks, which Argo CD never runs. */
 export function isNeverApplied(manifest: Manifest): boolean {
+  if (annotationOf(manifest, HELM_HOOK) === undefined || annotationOf(manifest, ARGOCD_HOOK) !== undefined)
+    return false;
   const phases = annotationItems(manifest, HELM_HOOK);
-  const unsupported = phases.length > 0 && phases.every((phase) => /^test|-rollback$/.test(phase));
-  return unsupported && annotationOf(manifest, ARGOCD_HOOK) === undefined;
+  return phases.length > 0 && phases.every((phase) => /^test|-rollback$/.test(phase));
 }

@@ -1,25 +1,9 @@
-import * as z from "zod/mini";
-import { isMapping, type Mapping, type Value } from "../model/index.js";
+import type * as z from "zod/mini";
+import { field, flag, list, mapping, optional, struct, values } from "../kubernetes/lenient.js";
+import { isMapping } from "../model/index.js";
 
-/**
- * A field that is absent or of the wrong type reads as its Go zero value, so that one odd field never hides an owner.
- * Most are absent, and the default spares zod the error that it would build for each only to catch it.
- */
-function orZero<T extends z.core.SomeType>(schema: T, zero: z.core.util.NoUndefined<z.output<T>>) {
-  return z.catch(z._default(schema, zero), zero);
-}
-
-function struct<T extends z.core.$ZodLooseShape>(shape: T) {
-  const object = z.object(shape);
-  return orZero(object, object.parse({}) as z.core.util.NoUndefined<z.output<typeof object>>);
-}
-
-const string = orZero(z.pipe(z.union([z.string(), z.number(), z.boolean()]), z.transform(String)), "");
-const flag = orZero(z.boolean(), false);
-const mapping = orZero(z.custom<Mapping>(isMapping), {});
-const list = <T extends z.core.SomeType>(item: T) => orZero(z.array(item), []);
-const values = list(z.custom<Value>());
-const optional = <T extends z.core.SomeType>(schema: T) => z.catch(z.optional(schema), undefined);
+const string = field((value) => (value === undefined || typeof value === "object" ? "" : String(value)));
+const givenFlag = field((value) => (typeof value === "boolean" ? value : undefined));
 
 const directory = struct({
   recurse: flag,
@@ -82,9 +66,9 @@ export const APPLICATION = struct({
   spec: struct({
     destination: struct({ server: string, name: string, namespace: string }),
     syncPolicy: struct({
-      automated: optional(z.object({ enabled: optional(z.boolean()), prune: flag, allowEmpty: flag })),
+      automated: optional(struct({ enabled: givenFlag, prune: flag, allowEmpty: flag })),
       syncOptions: list(string),
-      managedNamespaceMetadata: optional(z.object({})),
+      managedNamespaceMetadata: optional(mapping),
     }),
   }),
 });

@@ -1,5 +1,5 @@
 import { forEachLeaf, type Place, type Placed, remember, type Tree, type Value, within } from "../model/index.js";
-import { textOf } from "../tree/text.js";
+import { manifestsWith } from "../tree/search.js";
 import { loadYaml, parseOnce } from "../yaml/parse.js";
 
 const searches = (): WeakMap<Tree, Map<string, unknown>> => new WeakMap();
@@ -14,7 +14,7 @@ export function oncePerTree<T>(tree: Tree, key: string, compute: () => T): T {
 }
 
 export function yamlFilesWith(tree: Tree, needle: string): string[] {
-  return tree.files.filter((file) => /\.ya?ml$/.test(file) && textOf(tree, file).includes(needle));
+  return manifestsWith(tree, needle).filter((file) => /\.ya?ml$/.test(file));
 }
 
 /** The documents of the files that mention `needle`, and the YAML inside their strings, such as a patch or Helm values. */

@@ -73,10 +73,12 @@ export function renderSource(
 
   const { source, files } = withOverrides(written, tree, directory);
   const content = renderContent(source, siblings, { top, directory }, context);
-  const inputs = [...files.map((file) => ({ file, role: "other" as const })), ...content.build.inputs];
   const state = stateOf(content.build);
   const deliberate = state === "empty" && listsNoResources(tree, content.build);
-  return { ...content, build: { ...content.build, inputs }, source: { path, place, directory, state, deliberate } };
+  const { build: built, plugin, overriding, buildOptions: options } = content;
+  const overrides = files.map((file) => ({ file, role: "other" as const }));
+  const build = files.length > 0 ? { ...built, inputs: [...overrides, ...built.inputs] } : built;
+  return { build, plugin, overriding, buildOptions: options, source: { path, place, directory, state, deliberate } };
 }
 
 function renderContent(

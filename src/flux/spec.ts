@@ -1,39 +1,22 @@
-import * as z from "zod/mini";
-import { isMapping, type Manifest, type Mapping, remember, type Value } from "../model/index.js";
+import type * as z from "zod/mini";
+import { field, flag, list, mapping, struct, values } from "../kubernetes/lenient.js";
+import { type Manifest, remember } from "../model/index.js";
 
-// Every field falls back to its absent form, so that one odd value never hides an owner. Lists keep their indexes.
-
-function or<T>(schema: z.ZodMiniType<T>, fallback: () => T): z.ZodMiniType<T> {
-  // The default spares zod from building an issue for every field that is merely absent.
-  return z.catch(z._default(schema, fallback as () => z.util.NoUndefined<T>), fallback as () => z.util.NoUndefined<T>);
-}
-
-const text = z.catch(z.optional(z.string()), undefined);
-const name = or(z.string(), () => "");
-const flag = or(z.boolean(), () => false);
-const anything = z.custom<Value>();
-const mapping = or<Mapping>(z.custom<Mapping>(isMapping), () => ({}));
-
-function list<T>(item: z.ZodMiniType<T>): z.ZodMiniType<T[]> {
-  return or(z.array(item), () => []);
-}
-
-function fields<Shape extends z.core.$ZodLooseShape>(shape: Shape): z.ZodMiniType<z.output<z.ZodMiniObject<Shape>>> {
-  const schema = z.object(shape) as z.ZodMiniType<z.output<z.ZodMiniObject<Shape>>>;
-  return or(schema, () => schema.parse({}));
-}
+const text = field((value) => (typeof value === "string" ? value : undefined));
+const name = field((value) => (typeof value === "string" ? value : ""));
+const version = field((value) => (typeof value === "string" || typeof value === "number" ? value : undefined));
 
 /** Reads a manifest's `spec`, once however often it is asked. */
 function specReader<Shape extends z.core.$ZodLooseShape>(
   shape: Shape,
 ): (manifest: Manifest) => z.output<z.ZodMiniObject<Shape>> {
-  const schema = fields(shape);
+  const schema = struct(shape);
   const specs = new WeakMap<Manifest, z.output<typeof schema>>();
   return (manifest) => remember(specs, manifest, () => schema.parse(manifest.spec));
 }
 
 const reference = { kind: name, name, namespace: text };
-const commonMetadata = fields({ labels: mapping, annotations: mapping });
+const commonMetadata = struct({ labels: mapping, annotations: mapping });
 
 export interface Reference {
   readonly kind: string;
@@ -43,7 +26,7 @@ export interface Reference {
 
 export const kustomizationSpec = specReader({
   path: name,
-  sourceRef: fields(reference),
+  sourceRef: struct(reference),
   prune: flag,
   force: flag,
   suspend: flag,
@@ -52,17 +35,17 @@ export const kustomizationSpec = specReader({
   targetNamespace: text,
   namePrefix: text,
   nameSuffix: text,
-  patches: list(anything),
-  images: list(anything),
+  patches: values,
+  images: values,
   components: list(name),
   ignoreMissingComponents: flag,
   commonMetadata,
-  decryption: fields({ provider: text }),
-  healthChecks: list(fields({ ...reference, apiVersion: name })),
-  kubeConfig: fields({ secretRef: fields({ name: text, key: text }), configMapRef: fields({ name: text }) }),
-  postBuild: fields({
+  decryption: struct({ provider: text }),
+  healthChecks: list(struct({ ...reference, apiVersion: name })),
+  kubeConfig: struct({ secretRef: struct({ name: text, key: text }), configMapRef: struct({ name: text }) }),
+  postBuild: struct({
     substitute: mapping,
-    substituteFrom: list(fields({ kind: name, name })),
+    substituteFrom: list(struct({ kind: name, name })),
     substituteStrategy: text,
   }),
 });
@@ -70,7 +53,7 @@ export type KustomizationSpec = ReturnType<typeof kustomizationSpec>;
 
 /** Kustomizations, HelmReleases and ResourceSets share this field. Only the last name a kind. */
 export const dependentSpec = specReader({
-  dependsOn: list(fields({ ...reference, apiVersion: name, readyExpr: text })),
+  dependsOn: list(struct({ ...reference, apiVersion: name, readyExpr: text })),
 });
 
 /** A GitRepository, an OCIRepository or a Bucket. */
@@ -78,16 +61,16 @@ export const sourceSpec = specReader({
   url: text,
   endpoint: text,
   bucketName: name,
-  ref: fields({ branch: text, tag: text, semver: text, commit: text, digest: text, name: text }),
+  ref: struct({ branch: text, tag: text, semver: text, commit: text, digest: text, name: text }),
   ignore: name,
   sparseCheckout: list(name),
-  include: list(fields({ repository: fields({ name }), fromPath: name, toPath: text })),
+  include: list(struct({ repository: struct({ name }), fromPath: name, toPath: text })),
 });
 
 export const artifactGeneratorSpec = specReader({
-  sources: list(fields({ ...reference, alias: name })),
+  sources: list(struct({ ...reference, alias: name })),
   pathPattern: text,
-  artifacts: list(fields({ name, copy: list(fields({ from: name, to: name, exclude: list(name), strategy: text })) })),
+  artifacts: list(struct({ name, copy: list(struct({ from: name, to: name, exclude: list(name), strategy: text })) })),
 });
 export type CopyOperation = ReturnType<typeof artifactGeneratorSpec>["artifacts"][number]["copy"][number];
 
@@ -96,28 +79,28 @@ export const helmReleaseSpec = specReader({
   targetNamespace: text,
   storageNamespace: text,
   suspend: flag,
-  chart: fields({ spec: fields({ chart: text, sourceRef: fields(reference) }) }),
-  chartRef: fields(reference),
-  upgrade: fields({ chartNameChangeStrategy: text }),
+  chart: struct({ spec: struct({ chart: text, sourceRef: struct(reference) }) }),
+  chartRef: struct(reference),
+  upgrade: struct({ chartNameChangeStrategy: text }),
   values: mapping,
-  valuesFrom: list(fields({ kind: name, name, valuesKey: text, targetPath: text })),
+  valuesFrom: list(struct({ kind: name, name, valuesKey: text, targetPath: text })),
 });
 
-const templates = { resources: list(anything), resourcesTemplate: text };
+const templates = { resources: values, resourcesTemplate: text };
 
 export const resourceSetSpec = specReader({
   ...templates,
-  steps: list(fields(templates)),
+  steps: list(struct(templates)),
   inputs: list(mapping),
-  inputsFrom: list(fields({ name: text, selector: mapping })),
-  inputStrategy: fields({ name: text }),
+  inputsFrom: list(struct({ name: text, selector: mapping })),
+  inputStrategy: struct({ name: text }),
   commonMetadata,
 });
 export type ResourceSetSpec = ReturnType<typeof resourceSetSpec>;
 
 /** The spec of a FluxInstance, which is also `instance` in the values of its chart. */
 export const instanceSpec = specReader({
-  distribution: fields({ version: z.catch(z.optional(z.union([z.string(), z.number()])), undefined) }),
-  sync: fields({ kind: text, name: text, url: text, ref: text, path: text, interval: text }),
-  kustomize: fields({ patches: list(anything) }),
+  distribution: struct({ version }),
+  sync: struct({ kind: text, name: text, url: text, ref: text, path: text, interval: text }),
+  kustomize: struct({ patches: values }),
 });

@@ -19,6 +19,7 @@ import type { Round } from "./round.js";
 
 class IndexedCluster implements Cluster {
   readonly owners: Owner[] = [];
+  #all?: AppliedObject[];
   #objects?: Map<string, AppliedObject[]>;
   #kinds?: Map<string, AppliedObject[]>;
   #namespaces?: Map<string, AppliedObject[]>;
@@ -41,11 +42,16 @@ class IndexedCluster implements Cluster {
   }
 
   #index(keyOf: (object: AppliedObject) => string): Map<string, AppliedObject[]> {
-    return groupBy(
-      this.owners.flatMap((owner) => owner.objects),
-      keyOf,
-    );
+    this.#all ??= objectsOfAll(this.owners);
+    return groupBy(this.#all, keyOf);
   }
+}
+
+/** `flatMap` takes ten times as long. */
+function objectsOfAll(owners: readonly Owner[]): AppliedObject[] {
+  const all: AppliedObject[] = [];
+  for (const { objects } of owners) for (const object of objects) all.push(object);
+  return all;
 }
 
 interface GrowingOwner extends Owner {
@@ -107,6 +113,7 @@ export function assemble(round: Round): Graph {
     settings,
     roots: all.filter((owner) => !owner.parent),
     owners: all,
+    objects: objectsOfAll(all),
     clusters,
     owner: (key) => owners.get(key),
     ownerFor: (object) => owners.get(`${object.owner.cluster.name}\0${object.key}`),

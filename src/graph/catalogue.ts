@@ -11,16 +11,15 @@ interface Shelf {
 /** What engines can look up on one cluster while the graph is still growing. The first of two equal names wins. */
 export class Catalogue implements Lookup {
   readonly #shelves = new Map<string, Shelf>();
+  /** Shelved on demand: most clusters are never asked anything. */
+  readonly #arrivals: { readonly resources: readonly Resource[]; readonly namespace: string }[] = [];
 
   add(resources: readonly Resource[], namespace = ""): void {
-    const empty = (): Shelf => ({ all: [], byName: new Map(), indexed: 0 });
-    for (const resource of resources) {
-      remember(this.#shelves, kindOf(resource.manifest), empty).all.push({ resource, namespace });
-    }
+    this.#arrivals.push({ resources, namespace });
   }
 
   find(kind: string, namespace: string, name: string): Resource | undefined {
-    const shelf = this.#shelves.get(kind);
+    const shelf = this.#shelf(kind);
     if (!shelf) return undefined;
     for (const { resource, namespace: fallback } of shelf.all.slice(shelf.indexed)) {
       const key = `${namespaceOf(resource.manifest) || fallback}/${nameOf(resource.manifest)}`;
@@ -31,6 +30,22 @@ export class Catalogue implements Lookup {
   }
 
   filter(kind: string, test: (resource: Resource) => boolean): readonly Resource[] {
-    return (this.#shelves.get(kind)?.all ?? []).map(({ resource }) => resource).filter(test);
+    const found: Resource[] = [];
+    for (const { resource } of this.#shelf(kind)?.all ?? []) if (test(resource)) found.push(resource);
+    return found;
+  }
+
+  #shelf(kind: string): Shelf | undefined {
+    if (this.#arrivals.length > 0) this.#shelve();
+    return this.#shelves.get(kind);
+  }
+
+  #shelve(): void {
+    const empty = (): Shelf => ({ all: [], byName: new Map(), indexed: 0 });
+    for (const { resources, namespace } of this.#arrivals.splice(0)) {
+      for (const resource of resources) {
+        remember(this.#shelves, kindOf(resource.manifest), empty).all.push({ resource, namespace });
+      }
+    }
   }
 }

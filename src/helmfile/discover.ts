@@ -1,5 +1,6 @@
 import { compareText, remember, type Tree } from "../model/index.js";
 import { ancestorsOf, baseName, joinPath, parentOf } from "../tree/paths.js";
+import { manifestsWith } from "../tree/search.js";
 import { textOf } from "../tree/text.js";
 
 /** A file or a directory that helmfile may be run on. */
@@ -24,8 +25,9 @@ const topLevelKeys = (): Map<string, ReadonlySet<string>> => new Map();
 /** Those that helmfile would find by itself come first, and then the higher before the deeper. */
 export function findCandidates(tree: Tree): Candidate[] {
   const candidates = new Map<string, Candidate>();
+  const listing = new Set(["releases:", "helmfiles:"].flatMap((key) => manifestsWith(tree, key)));
   for (const file of tree.files) {
-    if (!STATE_FILE.test(file)) continue;
+    if (!(listing.has(file) || file.includes("helmfile")) || !STATE_FILE.test(file)) continue;
     const inDirectory = file.includes(`${DEFAULT_DIRECTORY}/`) && baseName(parentOf(file)) === DEFAULT_DIRECTORY;
     const named = inDirectory || baseName(file).includes("helmfile");
     if (!looksLikeState(tree, file, named)) continue;
@@ -43,7 +45,6 @@ export function isFoundByDefault(path: string): boolean {
 /** By its text alone, since a template is not YAML and nearly every file is something else. */
 function looksLikeState(tree: Tree, file: string, named: boolean): boolean {
   const text = textOf(tree, file);
-  if (!named && !text.includes("releases:") && !text.includes("helmfiles:")) return false;
   const keys = remember(
     tree.memo.table(topLevelKeys),
     text,

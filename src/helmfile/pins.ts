@@ -1,5 +1,5 @@
 import type { HelmfilePin, Tree } from "../model/index.js";
-import { filesMatching } from "../sops/index.js";
+import { filesMatching } from "../tree/search.js";
 
 const MENTION = /helmfile/i;
 

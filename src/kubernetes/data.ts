@@ -66,8 +66,11 @@ const DATA_KINDS = new Map<string, LosesData>([
   ],
 ]);
 
+const DATA_KIND_NAMES = new Set([...DATA_KINDS.keys()].map((key) => key.split("/")[1]));
+
 /** Whether deleting the object destroys what git cannot bring back. `dataKinds` are further kinds, as `group/Kind`. */
 export function holdsData(manifest: Manifest, dataKinds: readonly string[], findClass: FindClass): boolean {
+  if (dataKinds.length === 0 && !DATA_KIND_NAMES.has(kindOf(manifest))) return deletesExternalResource(manifest);
   const kind = `${groupOf(manifest)}/${kindOf(manifest)}`;
   if (dataKinds.includes(kind) || dataKinds.includes(kindOf(manifest))) return true;
   return DATA_KINDS.get(kind)?.(manifest, findClass) ?? deletesExternalResource(manifest);

@@ -1,5 +1,5 @@
 import type { Manifest, ObjectId, Release } from "../model/index.js";
-import { groupOf, kindOf } from "./manifest.js";
+import { isKind } from "./manifest.js";
 
 const WORKLOADS = new Set([
   "/Pod",
@@ -26,5 +26,5 @@ export function isCrd({ group, kind }: ObjectId): boolean {
 }
 
 export function isKsopsGenerator(manifest: Manifest): boolean {
-  return groupOf(manifest) === "viaduct.ai" && /^ksops(?:-exec)?$/.test(kindOf(manifest));
+  return isKind(manifest, "viaduct.ai", "ksops") || isKind(manifest, "viaduct.ai", "ksops-exec");
 }

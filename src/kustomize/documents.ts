@@ -24,7 +24,8 @@ export interface Manifests {
   readonly dropped: readonly Dropped[];
 }
 
-const NOT_A_WORD = /^(?:-?\d[\d.e+:TZ-]*|true|false|null)$/;
+const NUMBER_OR_TIME = /^-?\d[\d.e+:TZ-]*$/;
+const NINE = "9".charCodeAt(0);
 
 function lineIn({ place, inline }: Source, position: { line: number; column?: number }): Place {
   return inline ? place : { file: place.file, line: position.line, column: position.column };
@@ -134,7 +135,11 @@ function unreadDocuments(source: Source): ReadonlySet<number> {
 function mayHaveBareKey(value: Value | undefined): boolean {
   if (typeof value !== "object" || value === null) return false;
   if (isList(value)) return value.some(mayHaveBareKey);
-  return Object.keys(value).some((key) => NOT_A_WORD.test(key) || mayHaveBareKey(value[key]));
+  for (const key in value) {
+    const mayBeNumber = key.charCodeAt(0) <= NINE && NUMBER_OR_TIME.test(key);
+    if (mayBeNumber || key === "true" || key === "false" || key === "null" || mayHaveBareKey(value[key])) return true;
+  }
+  return false;
 }
 
 /** The path to the first key that YAML reads as something other than a string. JSON has no such key. */

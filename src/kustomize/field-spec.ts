@@ -32,19 +32,32 @@ export function splitPath(path: string, delimiter: "/" | "."): string[] {
   return parts.slice(parts.length > 1 && !parts[0] ? 1 : 0).map((part) => part.replaceAll(`\\${delimiter}`, delimiter));
 }
 
-const steps = new WeakMap<FieldSpec, readonly string[]>();
+interface Step {
+  readonly key: string;
+  /** It ends in `[]`. */
+  readonly wantsList: boolean;
+}
+
+const steps = new WeakMap<FieldSpec, readonly Step[]>();
+
+function stepsOf(spec: FieldSpec): readonly Step[] {
+  return remember(steps, spec, () =>
+    splitPath(spec.path, "/").map((part) => ({ key: part.replace(/\[\]$/, ""), wantsList: part.endsWith("[]") })),
+  );
+}
 
 /** The item's manifest with every field that the specs name passed through `set`. All else stays shared. */
 export function updateFields(item: Item, specs: readonly FieldSpec[], update: Update): Manifest {
   let { manifest } = item;
-  for (const spec of specs) if (hasGvk(item.id, spec)) manifest = updateField(item, manifest, spec, update);
+  for (const spec of specs) {
+    if (!hasGvk(item.id, spec) || (!(update.creates && spec.create) && lacksField(manifest, spec))) continue;
+    manifest = updateField(item, manifest, spec, update);
+  }
   return manifest;
 }
 
 function updateField(item: Item, manifest: Manifest, spec: FieldSpec, { set, creates }: Update): Manifest {
-  const parts = remember(steps, spec, () => splitPath(spec.path, "/"));
-  // Most specs name a field that the object lacks, which is quicker to see than to walk.
-  if (!(creates && spec.create) && lacks(manifest, parts)) return manifest;
+  const parts = stepsOf(spec);
   const path: (string | number)[] = [];
   const enter = (key: string | number, value: Value | undefined, depth: number): Value | undefined => {
     path.push(key);
@@ -58,8 +71,7 @@ function updateField(item: Item, manifest: Manifest, spec: FieldSpec, { set, cre
     if (value === undefined || value === null) return value;
     if (isList(value)) return mapList(value, (element, index) => enter(index, element, depth) ?? null);
     if (!isMapping(value)) return misshapen(item, path, "a mapping or a list");
-    const wantsList = part.endsWith("[]");
-    const key = wantsList ? part.slice(0, -2) : part;
+    const { key, wantsList } = part;
     const old = valueAt(value, key);
     const create = creates && spec.create && !wantsList;
     if (old === undefined && !create) return value;
@@ -70,12 +82,20 @@ function updateField(item: Item, manifest: Manifest, spec: FieldSpec, { set, cre
   return visit(manifest, 0) as Manifest;
 }
 
-function lacks(value: Value | undefined, parts: readonly string[], depth = 0): boolean {
-  if (value === undefined) return true;
-  const part = parts[depth];
-  if (part === undefined) return false;
-  if (isList(value)) return value.every((item) => lacks(item, parts, depth));
-  return isMapping(value) && lacks(value[part.endsWith("[]") ? part.slice(0, -2) : part], parts, depth + 1);
+/** Most specs name a field that the object lacks, which is quicker to see than to walk. */
+export function lacksField(manifest: Manifest, spec: FieldSpec): boolean {
+  return lacks(manifest, stepsOf(spec), 0);
+}
+
+function lacks(start: Value | undefined, parts: readonly Step[], from: number): boolean {
+  let value = start;
+  for (let depth = from; value !== undefined; depth++) {
+    const part = parts[depth];
+    if (part === undefined || typeof value !== "object" || value === null) return false;
+    if (isList(value)) return value.every((item) => lacks(item, parts, depth));
+    value = value[part.key];
+  }
+  return true;
 }
 
 /** As `map`, but gives the same list if no element changes. */

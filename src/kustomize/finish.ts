@@ -2,9 +2,9 @@ import { annotationOf } from "../kubernetes/manifest.js";
 import { type Manifest, mappingAt, placeOf, valueAt, withValue } from "../model/index.js";
 import { fail } from "./failure.js";
 import type { Kustomization } from "./fields.js";
-import type { Item } from "./item.js";
+import { type Item, revised } from "./item.js";
 import type { Site } from "./site.js";
-import { textsAt } from "./spelling.js";
+import { isAsWritten, textsAt } from "./spelling.js";
 import { addHashes } from "./transformers/hash.js";
 import { addPairs } from "./transformers/labels.js";
 import { fixNameReferences } from "./transformers/name-references.js";
@@ -43,7 +43,7 @@ export function finish(site: Site, { place, buildMetadata, sortOptions }: Kustom
   items.update((item) => {
     const manifest = withTextAnnotations(item);
     // No edit is recorded: each annotation is still written where it was.
-    return manifest === item.manifest ? item : { ...item, manifest, resource: { ...item.resource, manifest } };
+    return manifest === item.manifest ? item : revised(item, { resource: { ...item.resource, manifest } });
   });
 }
 
@@ -52,8 +52,10 @@ function withTextAnnotations(item: Item): Manifest {
   const { manifest } = item;
   if (valueAt(manifest, ...ANNOTATIONS) === undefined) return manifest;
   const given = mappingAt(manifest, ...ANNOTATIONS) ?? {};
+  const keys = Object.keys(given);
+  if (keys.length > 0 && keys.every((key) => isAsWritten(given[key]) && !INTERNAL.test(key))) return manifest;
   const kept = Object.entries(textsAt(item, ANNOTATIONS)).filter(([key]) => !INTERNAL.test(key));
   if (kept.length === 0) return withValue(manifest, ANNOTATIONS, undefined);
-  const same = kept.length === Object.keys(given).length && kept.every(([key, text]) => given[key] === text);
+  const same = kept.length === keys.length && kept.every(([key, text]) => given[key] === text);
   return same ? manifest : withValue(manifest, ANNOTATIONS, Object.fromEntries(kept));
 }

@@ -3,7 +3,6 @@ import { compareText, isList, isMapping, type Value } from "../model/index.js";
 /** JSON as Go writes it: keys sorted, and what HTML would mistake escaped. */
 export function goJson(value: Value | undefined, indent = "", margin = ""): string {
   if (!isList(value) && !isMapping(value)) {
-    const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
     return JSON.stringify(value ?? null).replaceAll(/[<>&\u2028\u2029]/g, escaped);
   }
   const inner = margin + indent;
@@ -14,4 +13,8 @@ export function goJson(value: Value | undefined, indent = "", margin = ""): stri
         .map((key) => `${goJson(key)}:${indent && " "}${goJson(value[key], indent, inner)}`);
   const body = indent && parts.length > 0 ? `\n${inner}${parts.join(`,\n${inner}`)}\n${margin}` : parts.join(",");
   return isList(value) ? `[${body}]` : `{${body}}`;
+}
+
+function escaped(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }

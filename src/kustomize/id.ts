@@ -14,6 +14,8 @@ export interface Id extends Gvk {
   readonly namespace: string;
   /** The namespace that identities compare: `default` for none, `CLUSTER` for a cluster-scoped kind. */
   readonly scope: string;
+  /** Equal for the same identity. */
+  readonly key: string;
 }
 
 /** A target's `namespace` pattern is matched against this very text. */
@@ -50,7 +52,7 @@ const CLUSTER_SCOPED: ReadonlyMap<string, readonly string[]> = new Map([
 
 export function makeId({ group, version, kind }: Gvk, name: string, namespace: string): Id {
   const scope = CLUSTER_SCOPED.get(kind)?.includes(`${group}/${version}`) ? CLUSTER : namespace || "default";
-  return { group, version, kind, name, namespace, scope };
+  return { group, version, kind, name, namespace, scope, key: `${group}/${version}/${kind}/${scope}/${name}` };
 }
 
 export function identify(manifest: Manifest): Id {

@@ -48,7 +48,17 @@ export function newItem(resource: Resource, writings: readonly Writing[] = NONE)
     vars: NONE,
     writings,
     links: NONE,
+    flaw: undefined,
   };
+}
+
+/** Spelt out, because this runs for each object at each step, and a spread is several times slower. */
+export function revised(item: Item, changes: Partial<Omit<Item, "manifest" | "flaw">>): Item {
+  const { resource = item.resource, id = item.id, earlier = item.earlier } = changes;
+  const { prefixes = item.prefixes, suffixes = item.suffixes, hashed = item.hashed, vars = item.vars } = changes;
+  const { writings = item.writings, links = item.links } = changes;
+  const { manifest } = resource;
+  return { resource, manifest, id, earlier, prefixes, suffixes, hashed, vars, writings, links, flaw: item.flaw };
 }
 
 /** The item with a new manifest. `place` and `mirrors` are as for `edited`. */
@@ -60,11 +70,11 @@ export function changed(item: Item, after: Manifest, place: Place, mirrors?: Key
   const keepsId =
     manifest.metadata === before.metadata && manifest.kind === before.kind && manifest.apiVersion === before.apiVersion;
   const resource = edited(item.resource, manifest, place, mirrors);
-  return { ...item, resource, manifest, links, id: keepsId ? item.id : identify(manifest) };
+  return revised(item, { resource, links, id: keepsId ? item.id : identify(manifest) });
 }
 
 export function remembered(item: Item): Item {
-  return item.earlier.at(-1) === item.id ? item : { ...item, earlier: [...item.earlier, item.id] };
+  return item.earlier.at(-1) === item.id ? item : revised(item, { earlier: [...item.earlier, item.id] });
 }
 
 export function originalId(item: Item): Id {
@@ -78,5 +88,5 @@ export function hadId(item: Item, test: (id: Id) => boolean): boolean {
 export function includedVia(item: Item, via: Inclusion | undefined): Item {
   const { resource } = item;
   if (via === resource.origin.via) return item;
-  return { ...item, resource: included(resource, via) };
+  return revised(item, { resource: included(resource, via) });
 }

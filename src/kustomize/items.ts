@@ -1,6 +1,6 @@
 import { type Place, remember } from "../model/index.js";
 import { fail } from "./failure.js";
-import { describe, gvkKey, type Id, sameId } from "./id.js";
+import { describe, type Id, sameId } from "./id.js";
 import { hadId, type Item } from "./item.js";
 
 /** A position in the list, which stays valid while the item in it is replaced. */
@@ -44,7 +44,7 @@ export class Items {
 
   remove(slot: Slot): void {
     this.#slots.delete(slot);
-    this.#byId?.delete(keyOf(slot.item.id));
+    this.#byId?.delete(slot.item.id.key);
   }
 
   /** The items that have or had this name in an identity that passes the test. */
@@ -69,16 +69,15 @@ export class Items {
   #indexNames(slot: Slot): void {
     const byName = this.#byName;
     if (!byName) return;
-    for (const { name } of [slot.item.id, ...slot.item.earlier]) remember(byName, name, () => new Set()).add(slot);
+    const { id, earlier } = slot.item;
+    const add = (name: string): void => void remember(byName, name, () => new Set()).add(slot);
+    add(id.name);
+    for (const { name } of earlier) if (name !== id.name) add(name);
   }
 }
 
-function keyOf(id: Id): string {
-  return `${gvkKey(id)}/${id.scope}/${id.name}`;
-}
-
 function register(byId: Map<string, Slot>, slot: Slot, place: Place): void {
-  const key = keyOf(slot.item.id);
+  const { key } = slot.item.id;
   const first = byId.get(key);
   if (first) {
     fail(`${describe(slot.item.id)} is in the build twice`, place, {

@@ -26,7 +26,7 @@ export function enforceBuildLimits(tree: Tree, directory: string, top: Kustomiza
     const { resources, bases, components, generators, transformers, validators, place } = fields;
     enforceLimit("overlayDepth", level, top.place.file);
     let [visits, objects, depth] = [1, fields.configMapGenerator.length + fields.secretGenerator.length, 0];
-    for (const { value } of [resources, bases, components, generators, transformers, validators].flat()) {
+    for (const { value } of resources.concat(bases, components, generators, transformers, validators)) {
       const found = lookUp(tree, pathOf(from, value));
       const size = found.kind === "directory" ? measureDirectory(found.path, level + 1) : measureFile(tree, found);
       visits += size.visits;

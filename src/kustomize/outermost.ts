@@ -1,7 +1,7 @@
 import { resourcesIn } from "../kubernetes/manifest.js";
 import { forEachLeaf, type Manifest, type Resource, remember, stringAt, type Tree, valueAt } from "../model/index.js";
 import { ancestorsOf, baseName, joinPath, parentOf } from "../tree/paths.js";
-import { textOf } from "../tree/text.js";
+import { manifestsWith } from "../tree/search.js";
 import { loadYaml } from "../yaml/parse.js";
 import { build } from "./build.js";
 import { isKustomizationFile } from "./file-name.js";
@@ -37,10 +37,8 @@ export function declaredResources(
 ): Declared[] {
   const declared: Declared[] = [];
   const overlays = new Map<string, Resource[]>();
-  for (const file of tree.files) {
-    if (!/\.(?:ya?ml|json)$/.test(file)) continue;
-    const text = textOf(tree, file);
-    if (!needles.some((needle) => text.includes(needle)) || isChartTemplate(tree, file)) continue;
+  for (const file of new Set(needles.flatMap((needle) => manifestsWith(tree, needle)).sort())) {
+    if (file.endsWith(".gotmpl") || isChartTemplate(tree, file)) continue;
     const known = remember(references, tree, () => referencesOf(tree));
     const readers = isKustomizationFile(file) ? [] : known.readers.get(file);
     const includers = known.includers.get(file);
@@ -82,7 +80,9 @@ function referencesOf(tree: Tree): References {
     if (stringAt(kustomization, "kind") === "Component") found.components.add(directory);
     const note = (table: Map<string, string[]>, fields: readonly string[]): void => {
       for (const field of fields) {
-        forEachLeaf(valueAt(kustomization, field), (leaf, path) => {
+        const entries = valueAt(kustomization, field);
+        if (!entries) continue;
+        forEachLeaf(entries, (leaf, path) => {
           const namesFile = path.length === 1 || path[1] === "path" || path[1] === "files";
           if (typeof leaf !== "string" || !namesFile || leaf.includes("\n")) return;
           const target = joinPath(directory, path[1] === "files" ? leaf.slice(leaf.indexOf("=") + 1) : leaf);

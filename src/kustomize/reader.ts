@@ -1,4 +1,4 @@
-import { type EntryKind, type Tree, UnreadableFile } from "../model/index.js";
+import { type EntryKind, remember, type Tree, UnreadableFile } from "../model/index.js";
 import { leavesRoot } from "../tree/paths.js";
 
 /** What a path leads to once its symlinks are followed. */
@@ -11,7 +11,17 @@ export interface Found {
   readonly text?: string;
 }
 
+const lookups = new WeakMap<Tree, Map<string, Found>>();
+
 export function lookUp(tree: Tree, wanted: string): Found {
+  return remember(
+    remember(lookups, tree, () => new Map()),
+    wanted,
+    () => follow(tree, wanted),
+  );
+}
+
+function follow(tree: Tree, wanted: string): Found {
   const path = tree.resolve(wanted);
   if (path === undefined || leavesRoot(path))
     return { kind: path ? "outside" : "missing", path: wanted, origin: wanted };
@@ -36,7 +46,7 @@ export class Reader {
   constructor(readonly tree: Tree) {}
 
   find(path: string): Found {
-    const found = this.#seen.get(path) ?? lookUp(this.tree, path);
+    const found = lookUp(this.tree, path);
     this.#seen.set(path, found);
     return found;
   }

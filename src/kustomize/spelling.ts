@@ -17,12 +17,16 @@ interface Written {
   readonly writings: readonly Writing[];
 }
 
+/** The parser gives a time and a folded scalar as kustomize would print them, which is not always as written. */
+export function isAsWritten(value: Value | undefined): value is string {
+  return typeof value === "string" && !/^\d{4}-\d\d-\d\dT|\n\n /.test(value);
+}
+
 /** The scalar at a path as text: `1.10` as written, not as the number that it stands for. */
 export function textAt({ manifest, writings }: Written, path: KeyPath): string {
   const value = valueAt(manifest, ...path);
   if (value === undefined || (typeof value === "object" && value !== null)) return "";
-  // The parser gives a time and a folded scalar as kustomize would print them, which is not always as written.
-  if (typeof value === "string" && !/^\d{4}-\d\d-\d\dT|\n\n /.test(value)) return value;
+  if (isAsWritten(value)) return value;
   for (const writing of writings.toReversed()) {
     const own = pathIn(writing, manifest, path);
     if (valueAt(writing.manifest, ...own) === value) return spellingAt(writing, own)?.replace(PLAIN, "") ?? "";

@@ -1,5 +1,5 @@
 import { groupBy, remember, type Tree } from "../model/index.js";
-import { filesMatching } from "../sops/index.js";
+import { filesMatching } from "../tree/search.js";
 import { DIRECTIVE, type SuppressionComment, suppressionCommentsIn } from "./comments.js";
 
 export interface Suppression extends SuppressionComment {

@@ -12,6 +12,8 @@ export interface Graph {
   readonly roots: readonly Owner[];
   /** One for each owner and cluster, parents first. */
   readonly owners: readonly Owner[];
+  /** Of all owners, in their order. */
+  readonly objects: readonly AppliedObject[];
   readonly clusters: ReadonlyMap<string, Cluster>;
   /** The owner with that `key`, which may be one of another revision. */
   owner(key: string): Owner | undefined;

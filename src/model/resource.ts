@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { remember } from "./memo.js";
 import { type Place, within } from "./place.js";
 import { isList, isMapping, type KeyPath, type Mapping, stringAt, type Value, valueAt } from "./value.js";
 
@@ -74,8 +75,17 @@ export function placeOf({ origin }: Resource, ...field: KeyPath): Place {
     path = earlier;
   }
   const { template } = origin;
-  if (template && path.length > 0) return placeOf(template.resource, ...template.at, ...below(template.mirrors, path));
+  if (template && path.length > 0)
+    return inTemplate(template.resource, template.at.concat(below(template.mirrors, path)));
   return within(origin.place, ...path);
+}
+
+const templatePlaces = new WeakMap<Resource, Map<string, Place>>();
+
+/** All that is made from one template asks it the same. */
+function inTemplate(template: Resource, path: KeyPath): Place {
+  const known = remember(templatePlaces, template, () => new Map());
+  return remember(known, path.join("\0"), () => placeOf(template, ...path));
 }
 
 /** An edit shares all that it does not touch. */

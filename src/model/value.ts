@@ -16,29 +16,34 @@ export function isList(value: unknown): value is readonly Value[] {
 }
 
 export function valueAt(value: Value | undefined, ...path: KeyPath): Value | undefined {
-  let current = value;
-  for (const key of path) {
-    if (isList(current)) current = current[Number(key)];
-    else if (isMapping(current) && Object.hasOwn(current, key)) current = current[key];
-    else return undefined;
-  }
-  return current;
+  return follow(value, path);
 }
 
 export function stringAt(value: Value | undefined, ...path: KeyPath): string | undefined {
-  const found = valueAt(value, ...path);
+  const found = follow(value, path);
   return typeof found === "string" ? found : undefined;
 }
 
 export function mappingAt(value: Value | undefined, ...path: KeyPath): Mapping | undefined {
-  const found = valueAt(value, ...path);
+  const found = follow(value, path);
   return isMapping(found) ? found : undefined;
 }
 
 /** The list at a path, or an empty one. */
 export function listAt(value: Value | undefined, ...path: KeyPath): readonly Value[] {
-  const found = valueAt(value, ...path);
+  const found = follow(value, path);
   return isList(found) ? found : [];
+}
+
+function follow(value: Value | undefined, path: KeyPath): Value | undefined {
+  let current = value;
+  for (let depth = 0; depth < path.length; depth++) {
+    if (typeof current !== "object" || current === null) return undefined;
+    const key = path[depth] as string;
+    if (Array.isArray(current)) current = current[Number(key)];
+    else current = Object.hasOwn(current, key) ? (current as Mapping)[key] : undefined;
+  }
+  return current;
 }
 
 /** A copy with one field set, or removed if `next` is undefined. All that is off the path stays shared. */

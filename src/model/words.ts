@@ -17,7 +17,8 @@ export function nearMiss(word: string, candidates: Iterable<string>): string | u
   let best: string | undefined;
   let fewest = 3;
   for (const candidate of candidates) {
-    const edits = candidate === word ? fewest : distance(word.toLowerCase(), candidate.toLowerCase());
+    if (candidate === word || Math.abs(candidate.length - word.length) >= fewest) continue;
+    const edits = distance(word.toLowerCase(), candidate.toLowerCase());
     if (edits < fewest) [best, fewest] = [candidate, edits];
   }
   return best;

@@ -1,8 +1,8 @@
 import { type Mapping, type Place, remember, type Tree } from "../model/index.js";
+import { filesMatching } from "../tree/search.js";
 import { type Field, readFields, settingOf } from "./fields.js";
 import { type KeyGroups, recipientsOf } from "./recipients.js";
 import { type Scope, scopeOf } from "./scope.js";
-import { filesMatching } from "./search.js";
 
 /** A YAML or JSON document, or a whole dotenv or INI file, as sops sees it. */
 export interface ValuesDocument {

@@ -9,5 +9,4 @@ export { type PrivateKey, privateKeysIn } from "./private-keys.js";
 export { type Exposure, exposureOf } from "./readable.js";
 export type { KeyGroups } from "./recipients.js";
 export type { Scope } from "./scope.js";
-export { filesMatching } from "./search.js";
 export { secretFields } from "./secret-fields.js";

@@ -1,7 +1,7 @@
 import type { Place, Tree } from "../model/index.js";
+import { filesMatching } from "../tree/search.js";
 import { ENCODED_KEY } from "./credentials.js";
 import { isUsablePgpKey } from "./openpgp.js";
-import { filesMatching } from "./search.js";
 
 export interface PrivateKey {
   readonly type: "age" | "PGP";

@@ -5,11 +5,10 @@ import { baseName, joinPath, pathBelow } from "./paths.js";
 export function similarPath(tree: Tree, path: string, top = "."): string | undefined {
   let found = top;
   for (const segment of joinPath(path).split("/")) {
-    const names = tree
-      .list(found)
-      .filter((entry) => tree.kind(entry) === "directory")
-      .map(baseName);
-    const name = names.includes(segment) ? segment : nearMiss(segment, names);
+    const isDirectory = (entry: string): boolean => tree.kind(entry) === "directory";
+    const name = isDirectory(joinPath(found, segment))
+      ? segment
+      : nearMiss(segment, tree.list(found).filter(isDirectory).map(baseName));
     if (name === undefined) return undefined;
     found = joinPath(found, name);
   }

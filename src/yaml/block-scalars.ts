@@ -4,7 +4,7 @@ import type { Dialect } from "./schema.js";
 export type Listener = (event: yaml.EventType, state: yaml.State) => void;
 
 const BLOCK_HEADER = /[|>][-+\d]*[ \t]*(?:#.*)?\r?$/m;
-const FOLDED_HEADER = /(?:^|\s)>[-+\d]*[ \t]*(?:#.*)?\r?$/m;
+const FOLDED_HEADER = />(?<!\S>)[-+\d]*[ \t]*(?:#.*)?\r?$/m;
 
 /** From where a node starts, past blanks, comments, an anchor and a tag, to the indicator of a block scalar. */
 const INDICATOR = /(?:\s|#.*$|[&!]\S*\s)*([|>])/my;
@@ -15,7 +15,7 @@ const NEEDS_QUOTES = / \n| $|[^\n\x20-\x7e\xa0-\ud7ff\ue000-\ufffd]/;
 /** Mends block scalars, as js-yaml reads them, into what Go makes of them. Most texts need no mending. */
 export function blockScalarListener(text: string, dialect: Dialect): Listener | undefined {
   const endsMidLine = text.slice(text.lastIndexOf("\n") + 1).trim() !== "" && BLOCK_HEADER.test(text);
-  const refolds = dialect === "kustomize" && FOLDED_HEADER.test(text);
+  const refolds = dialect === "kustomize" && text.includes(">") && FOLDED_HEADER.test(text);
   if (!endsMidLine && !refolds) return undefined;
   const starts: number[] = [];
   return (event, state) => {

@@ -34,6 +34,8 @@ const BOUNDS = { maxDepth: LIMITS.yamlDepth.most + 1, maxTotalMergeKeys: LIMITS.
 /** What js-yaml makes of a key that is itself a mapping, as in an unquoted `{{ x }}`. Go refuses such a key. */
 const MAPPING_KEY = "[object Object]";
 
+const ANCHOR = /&(?<![\w&]&)[^\s&]/;
+
 const parses = (): Record<Dialect, Map<string, Parsed>> => ({ kustomize: new Map(), kubernetes: new Map() });
 
 /** A file's documents, parsed once for all trees that have the same content. */
@@ -77,7 +79,7 @@ function attempt(text: string, file: string, dialect: Dialect, lastKeyWins: bool
       listener: isLong ? counting(file, mend) : mend,
     };
     const documents = yaml.loadAll(text, undefined, options).map((document) => (document ?? null) as Value);
-    const mayBeLarge = isLong || /&[^\s&]/.test(text);
+    const mayBeLarge = isLong || (text.includes("*") && ANCHOR.test(text));
     if (mayBeLarge && !isAcyclic(documents, file)) return failed("syntax", "an alias refers to itself");
     const tag = text.includes("{{") && documents.some(hasMappingKey) ? mappingKeyIn(text, options) : undefined;
     return tag ? failed("syntax", "a template tag stands where a value should be", tag) : { documents };

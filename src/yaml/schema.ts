@@ -48,18 +48,36 @@ function rewrittenTime(text: string): string | undefined {
 const numbers = [numberType("int", INTEGER, parseInteger), numberType("float", FLOAT, Number)];
 const merge = scalarType("merge", (text) => text === "<<", String);
 const times = scalarType("timestamp", (text) => rewrittenTime(text) !== undefined, rewrittenTime);
-const booleans = scalarType(
-  "bool",
-  (text) => TRUE.test(text) || FALSE.test(text),
-  (text) => TRUE.test(text),
-);
+const isTrue = (text: string): boolean => TRUE.test(text);
+const booleans = scalarType("bool", (text) => isTrue(text) || FALSE.test(text), isTrue);
+const strictBooleans = scalarType("bool", (text) => /^(?:true|True|TRUE|false|False|FALSE)$/.test(text), isTrue);
+const nulls = new yaml.Type("tag:yaml.org,2002:null", {
+  kind: "scalar",
+  resolve: (text: string | null) => /^(?:~|null|Null|NULL|)$/.test(text ?? ""),
+  construct: () => null,
+});
+const KUSTOMIZE_TYPES = [nulls, strictBooleans, ...numbers, times];
 
 // Go keeps the value under a tag that it does not know.
 const anyTag = (["scalar", "sequence", "mapping"] as const).map((kind) => new yaml.Type("", { kind, multi: true }));
 
+/**
+ * A schema that tries `types` only on a scalar which `start` admits. js-yaml would put every key and word to each in turn.
+ * A tag still names any of them.
+ */
+function schemaOf(start: RegExp, types: readonly yaml.Type[]): yaml.Schema {
+  const typeOf = (text: string): yaml.Type | undefined => types.find((type) => type.resolve(text));
+  const plain = scalarType(
+    "plain",
+    (text) => start.test(text) && typeOf(text) !== undefined,
+    (text) => typeOf(text)?.construct(text),
+  );
+  return yaml.FAILSAFE_SCHEMA.extend({ implicit: [merge, plain], explicit: [...types, ...anyTag] });
+}
+
 export const SCHEMAS: Readonly<Record<Dialect, yaml.Schema>> = {
-  kustomize: yaml.CORE_SCHEMA.extend({ implicit: [...numbers, merge, times], explicit: anyTag }),
-  kubernetes: yaml.CORE_SCHEMA.extend({ implicit: [...numbers, merge, booleans], explicit: anyTag }),
+  kustomize: schemaOf(/^(?:[-+.\d~]|(?:null|true|false)$)/i, KUSTOMIZE_TYPES),
+  kubernetes: schemaOf(/^(?:[-+.\d~]|[tfyno]\w{0,4}$)/i, [nulls, booleans, ...numbers]),
 };
 
 /** Reads every scalar as its text, and `<<` as a key like any other. */
@@ -83,8 +101,6 @@ export const SPELLING_SCHEMA: yaml.Schema = yaml.FAILSAFE_SCHEMA.extend({
 
 /** What kustomize makes of this text where it stands unquoted. */
 export function plainValue(text: string): Scalar {
-  if (/^(?:~|null|Null|NULL|)$/.test(text)) return null;
-  if (/^(?:true|True|TRUE|false|False|FALSE)$/.test(text)) return TRUE.test(text);
-  const type = [...numbers, times].find((candidate) => candidate.resolve(text));
+  const type = KUSTOMIZE_TYPES.find((candidate) => candidate.resolve(text));
   return type ? (type.construct(text) as Scalar) : text;
 }

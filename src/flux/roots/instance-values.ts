@@ -13,7 +13,7 @@ import {
   type Tree,
   valueAt,
 } from "../../model/index.js";
-import { filesMatching } from "../../sops/index.js";
+import { filesMatching } from "../../tree/search.js";
 import { loadYaml, parseOnce } from "../../yaml/parse.js";
 import { DEFAULT_NAMESPACE, isFluxInstance, isHelmRelease, isResourceSet } from "../api.js";
 import { helmReleaseSpec } from "../spec.js";
@@ -35,7 +35,7 @@ export interface Instance {
   readonly loose?: boolean;
 }
 
-const INSTANCE_KEY = /(?:^|[\s{,"])instance"?:(?:\s*[\n#{&])/;
+const INSTANCE_KEY = /instance(?<=(?:^|[\s{,"]).{8})"?:\s*[\n#{&]/;
 
 /** Every FluxInstance: as an object, as a release of its chart, or as values that something else installs. */
 export function findInstances(tree: Tree): Instance[] {

@@ -21,7 +21,11 @@ export function setImages({ state, reader }: Site, images: readonly Image[], spe
       if (item.id.kind === "CustomResourceDefinition") return item;
       // Kustomize makes both passes, so a container that the specs also name gets a tag suffix twice.
       const manifest = inContainers(item.manifest, set) as Manifest;
-      return changed(item, updateFields({ ...item, manifest }, specs, { set }), image.place);
+      return changed(
+        item,
+        updateFields(manifest === item.manifest ? item : { ...item, manifest }, specs, { set }),
+        image.place,
+      );
     });
   }
 }

@@ -14,7 +14,7 @@ import {
 } from "../../model/index.js";
 import { fail, failForAbsent } from "../failure.js";
 import { describe } from "../id.js";
-import { changed, type Item } from "../item.js";
+import { changed, type Item, revised } from "../item.js";
 
 export type Operation = Placed<Mapping>;
 
@@ -24,7 +24,7 @@ export type Operation = Placed<Mapping>;
  */
 export function applyOperations(target: Item, operations: readonly Operation[]): Item {
   // The object goes through JSON, which forgets how it was spelt.
-  return operations.reduce(applyOperation, { ...target, writings: [], links: [] });
+  return operations.reduce(applyOperation, revised(target, { writings: [], links: [] }));
 }
 
 function applyOperation(item: Item, { value: operation, place }: Operation): Item {
@@ -83,7 +83,7 @@ function resolvePointer(manifest: Manifest, pointer: string, inserts: boolean): 
   const path: (string | number)[] = [];
   let node: Value | undefined = manifest;
   for (const [depth, part] of parts.entries()) {
-    let key: string | number = part.replaceAll("~1", "/").replaceAll("~0", "~");
+    let key: string | number = part.includes("~") ? part.replaceAll("~1", "/").replaceAll("~0", "~") : part;
     if (isList(node)) {
       const grows = inserts && depth === parts.length - 1;
       const length = node.length + Number(grows);

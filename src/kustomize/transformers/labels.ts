@@ -3,7 +3,7 @@ import type { Pairs } from "../decode.js";
 import type { Config } from "../default-config.js";
 import { type FieldSpec, mergeSpecs, misshapen, updateFields } from "../field-spec.js";
 import type { Label } from "../fields.js";
-import { changed } from "../item.js";
+import { changed, revised } from "../item.js";
 import type { Items } from "../items.js";
 
 const OWN: readonly FieldSpec[] = [{ path: "metadata/labels", create: true }];
@@ -34,6 +34,6 @@ export function addPairs(items: Items, { value: pairs, place }: Placed<Pairs>, s
       .map((key) => paths.map((path) => [...path, key]).filter((path) => valueAt(item.manifest, ...path) === undefined))
       .filter((link) => link.length > 1);
     const next = changed(item, manifest, place, paths.find(([top]) => top === "metadata") ?? paths[0]);
-    return links.length > 0 ? { ...next, links: [...next.links, ...links] } : next;
+    return links.length > 0 ? revised(next, { links: [...next.links, ...links] }) : next;
   });
 }

@@ -1,5 +1,4 @@
 import {
-  groupBy,
   isList,
   isMapping,
   type KeyPath,
@@ -12,9 +11,9 @@ import {
 } from "../../model/index.js";
 import type { NameReference } from "../default-config.js";
 import { fail } from "../failure.js";
-import { type FieldSpec, mapList, misshapen, updateFields } from "../field-spec.js";
+import { type FieldSpec, lacksField, mapList, misshapen, updateFields } from "../field-spec.js";
 import { CLUSTER, describe, type Gvk, hasGvk } from "../id.js";
-import { changed, type Item, originalId } from "../item.js";
+import { changed, type Item, originalId, revised } from "../item.js";
 import type { Items } from "../items.js";
 
 interface Rule {
@@ -25,6 +24,8 @@ interface Rule {
 interface Index {
   /** By earlier name, then by present scope. */
   readonly renamed: Map<string, Map<string, Item[]>>;
+  /** The earlier names that are no longer the present ones. */
+  readonly replaced: Set<string>;
   /** For each original scope, the present scopes of its objects. */
   readonly moves: Map<string, Set<string>>;
 }
@@ -33,18 +34,17 @@ const rulesByKind = new WeakMap<readonly NameReference[], Map<string, Rule[]>>()
 
 /** Makes each field that names another object follow that object's renames. */
 export function fixNameReferences(items: Items, references: readonly NameReference[]): void {
-  const rules = remember(rulesByKind, references, () =>
-    groupBy(
-      references.flatMap(({ target, specs }) => specs.map((spec) => ({ target, spec }))),
-      ({ spec }) => spec.kind ?? "",
-    ),
-  );
+  const byKind = remember(rulesByKind, references, () => new Map<string, Rule[]>());
+  const rulesFor = (kind: string): Rule[] =>
+    references.flatMap(({ target, specs }) =>
+      specs.filter((spec) => (spec.kind ?? "") === kind).map((spec) => ({ target, spec })),
+    );
   let index: Index | undefined;
   items.update((referrer) => {
     const id = originalId(referrer);
     let item = referrer;
-    for (const rule of [...(rules.get(id.kind) ?? []), ...(rules.get("") ?? [])]) {
-      if (!hasGvk(id, rule.spec)) continue;
+    for (const rule of remember(byKind, id.kind, () => [...rulesFor(id.kind), ...rulesFor("")])) {
+      if (!hasGvk(id, rule.spec) || lacksField(item.manifest, rule.spec)) continue;
       index ??= indexOf(items);
       item = follow(item, rule, index);
     }
@@ -53,12 +53,13 @@ export function fixNameReferences(items: Items, references: readonly NameReferen
 }
 
 function indexOf(items: Items): Index {
-  const index: Index = { renamed: new Map(), moves: new Map() };
+  const index: Index = { renamed: new Map(), replaced: new Set(), moves: new Map() };
   for (const { item } of items.slots) {
     remember(index.moves, originalId(item).scope, () => new Set()).add(item.id.scope);
     for (const name of new Set(item.earlier.map((id) => id.name))) {
       const byScope = remember(index.renamed, name, () => new Map<string, Item[]>());
       remember(byScope, item.id.scope, () => []).push(item);
+      if (name !== item.id.name) index.replaced.add(name);
     }
   }
   return index;
@@ -73,7 +74,9 @@ function follow(referrer: Item, rule: Rule, index: Index): Item {
     if (name === undefined) misshapen(referrer, path, "a name, or a mapping that has one");
     const namespace = valueAt(value, "namespace");
     const wanted = { name: String(name), namespace: namespace === undefined ? undefined : String(namespace) };
-    const found = index.renamed.has(wanted.name) ? referral(referrer, wanted, rule, index) : [];
+    // A bare name has no namespace to follow.
+    const mayChange = (isMapping(value) ? index.renamed : index.replaced).has(wanted.name);
+    const found = mayChange ? referral(referrer, wanted, rule, index) : [];
     const id = found[0]?.id;
     if (!id) return value;
     if (found.some((other) => other.id.name !== id.name || (isMapping(value) && other.id.namespace !== id.namespace))) {
@@ -90,7 +93,7 @@ function follow(referrer: Item, rule: Rule, index: Index): Item {
   const set = (value: Value | undefined, path: KeyPath): Value | undefined =>
     value === undefined ? value : rename(value, path);
   // The spec selects by the original kind, which a patch may have changed since.
-  const manifest = updateFields({ ...referrer, id: originalId(referrer) }, [rule.spec], { set });
+  const manifest = updateFields(revised(referrer, { id: originalId(referrer) }), [rule.spec], { set });
   return first ? changed(referrer, manifest, placeOf(referrer.resource, ...first)) : referrer;
 }
 

@@ -15,7 +15,7 @@ import { firstDocument, readManifests } from "../documents.js";
 import { fail, failForAbsent } from "../failure.js";
 import type { Patch, Selector } from "../fields.js";
 import { describe, gvkKey, sameId } from "../id.js";
-import { changed, type Item, remembered } from "../item.js";
+import { changed, type Item, remembered, revised } from "../item.js";
 import type { Slot } from "../items.js";
 import { select } from "../select.js";
 import { attempt, readFile, type Site, type Source } from "../site.js";
@@ -106,7 +106,7 @@ function withBookkeeping(item: Item): Item {
   const hasHistory = item.earlier.length > 0 || item.resource.origin.generator !== undefined;
   if (!hasHistory || mappingAt(item.manifest, ...ANNOTATIONS)) return item;
   const manifest = withValue(item.manifest, ANNOTATIONS, {});
-  return { ...item, manifest, resource: { ...item.resource, manifest } };
+  return revised(item, { resource: { ...item.resource, manifest } });
 }
 
 /** The one object that has or had the patch's own identity. */
@@ -144,7 +144,8 @@ function mergeInto({ state, reader }: Site, slots: readonly Slot[], patch: Item,
       continue;
     }
     const noted = renaming.allowNameChange || renaming.allowKindChange ? remembered(item) : item;
-    state.items.set(slot, { ...changed(noted, merged, place, []), writings: [...item.writings, ...patch.writings] });
+    const writings = [...item.writings, ...patch.writings];
+    state.items.set(slot, revised(changed(noted, merged, place, []), { writings }));
   }
 }
 
