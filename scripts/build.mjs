@@ -24,6 +24,19 @@ const loadOnUse = {
   },
 };
 
+/** `import` has Node fill in every export of a built-in module, which loads streams, web crypto and more. `require` does not. */
+const requireBuiltIns = {
+  name: "require-built-ins",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^node:/ }, ({ path, kind }) =>
+      kind === "import-statement" ? { path, namespace: "built-in" } : undefined,
+    );
+    onLoad({ filter: /./, namespace: "built-in" }, ({ path }) => ({
+      contents: `module.exports = require("${path}");`,
+    }));
+  },
+};
+
 /** One licence text for each package that has code in the bundle. */
 function licenceNotices(outputs) {
   const inputs = Object.values(outputs).flatMap((output) => Object.keys(output.inputs));
@@ -69,7 +82,7 @@ const main = await build({
   outdir: "dist",
   splitting: true,
   format: "esm",
-  plugins: [loadOnUse],
+  plugins: [loadOnUse, requireBuiltIns],
   // Bundled CommonJS packages require Node's own modules.
   banner: {
     js: 'import { createRequire as __require_ } from "node:module"; const require = __require_(import.meta.url);',

@@ -44,13 +44,15 @@ const ROUTES: Partial<Record<Input["role"], Arrival["route"]>> = {
 };
 
 function encryptedInputs({ inputs, decrypts, engine }: Owner, tree: Tree): Arrival[] {
-  return inputs.flatMap(({ file, role }) => {
-    const route = ROUTES[role];
-    // Flux decrypts the inputs of secretGenerator and patches before it builds, but never those of configMapGenerator.
-    if (!route || (decrypts && (route !== "config-map" || engine !== "flux")) || !isSopsFile(tree, file)) return [];
-    const sops = readValues(tree, file).find((document) => document.sops)?.sops;
-    return sops ? [{ route, place: sops.place }] : [];
-  });
+  return inputs
+    .filter(({ role }) => role in ROUTES)
+    .flatMap(({ file, role }) => {
+      const route = ROUTES[role];
+      // Flux decrypts the inputs of secretGenerator and patches before it builds, but never those of configMapGenerator.
+      if (!route || (decrypts && (route !== "config-map" || engine !== "flux")) || !isSopsFile(tree, file)) return [];
+      const sops = readValues(tree, file).find((document) => document.sops)?.sops;
+      return sops ? [{ route, place: sops.place }] : [];
+    });
 }
 
 /** KSOPS or an operator decrypts it, or its author has asked Flux not to. */

@@ -84,16 +84,15 @@ function isParameter(name: string, { params }: Parameters): boolean {
   return ["path", "name", "nameNormalized", "server", "metadata", "cluster", "url"].includes(name) && name in params;
 }
 
+const TAG = /\{\{((?:(?!\{\{).)*?)\}\}/gs;
+
 /** The default syntax: a tag that names no parameter stays as it is. */
 function substitute(source: string, params: Mapping): string {
-  const [first = "", ...rest] = source.split("{{");
-  const replaced = rest.map((piece) => {
-    const end = piece.indexOf("}}");
-    const key = piece.slice(0, end).trim();
-    const value = end >= 0 && Object.hasOwn(params, key) ? params[key] : undefined;
-    return typeof value === "string" ? value + piece.slice(end + 2) : `{{${piece}`;
+  return source.replace(TAG, (tag, written: string) => {
+    const key = written.trim();
+    const value = Object.hasOwn(params, key) ? params[key] : undefined;
+    return typeof value === "string" ? value : tag;
   });
-  return first + replaced.join("");
 }
 
 function dataOf(params: Mapping): Data {

@@ -11,8 +11,8 @@ import { comparing, fixing, judging, printing, reading, rootOption } from "./opt
 const DIRECTORY = "the root, or the part of a repository to report on (default: .)";
 
 export async function runProgram(args: readonly string[]): Promise<void> {
-  // A run is too short to repay the optimiser's inlining, which on two cores competes with the run itself.
-  setFlagsFromString("--no-turbo-inlining");
+  // A run is too short to repay the inlining of any but the smallest functions, which on two cores competes with it.
+  setFlagsFromString("--max-inlined-bytecode-size=30 --max-inlined-bytecode-size-cumulative=90");
   const program = new Command("gitops-lint")
     .description(`${manifest.description}.`)
     .usage("[command] [options] [DIR]")

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import yaml from "js-yaml";
 import { idOf, kindOf, nameOf, namespaceOf, resourcesIn } from "../kubernetes/manifest.js";
 import { kustomizationsIn } from "../kustomize/file-name.js";
@@ -7,6 +6,7 @@ import {
   type Fix,
   type Graph,
   idKey,
+  isSameValue,
   type KeyPath,
   type Manifest,
   mappingAt,
@@ -59,7 +59,7 @@ export function bootstrapEdits({ roots, tree }: Graph): BootstrapEdit[] {
     const [now, then] = [tree, withFiles(tree, { [file]: text })].map((revision) => buildOf(revision, candidate));
     const isLost = ({ resource, path }: BootstrapEdit): boolean => {
       const [before, after] = [now, then].map((built) => formIn(built, resource));
-      return !before || !after || !isDeepStrictEqual(valueAt(before, ...path), valueAt(after, ...path));
+      return !before || !after || !isSameValue(valueAt(before, ...path), valueAt(after, ...path));
     };
     return [...edits.filter(isLost), ...added];
   });

@@ -1,5 +1,12 @@
-import { isDeepStrictEqual } from "node:util";
-import type { Lookup, RenderContext, Rendering, Resource, Settings, Tree } from "../model/index.js";
+import {
+  isSameValue,
+  type Lookup,
+  type RenderContext,
+  type Rendering,
+  type Resource,
+  type Settings,
+  type Tree,
+} from "../model/index.js";
 import type { Pending } from "./node.js";
 import type { SourceLocator } from "./sources.js";
 
@@ -55,7 +62,7 @@ export class Renderer {
         ),
       locate: (request) => {
         this.sources.ask(request);
-        return recorded(() => this.sources.locate(request), isDeepStrictEqual);
+        return recorded(() => this.sources.locate(request), isSameValue);
       },
     };
   }
@@ -66,5 +73,5 @@ function isSameOwner(a: Pending, b: Pending): boolean {
 }
 
 export function isSameResource(a: Resource | undefined, b: Resource | undefined): boolean {
-  return a === b || (a?.origin.place.file === b?.origin.place.file && isDeepStrictEqual(a?.manifest, b?.manifest));
+  return a === b || (a?.origin.place.file === b?.origin.place.file && isSameValue(a?.manifest, b?.manifest));
 }

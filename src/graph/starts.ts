@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import { idOf } from "../kubernetes/manifest.js";
 import { nearestKustomization } from "../kustomize/file-name.js";
 import {
@@ -7,6 +6,7 @@ import {
   groupBy,
   type Inclusion,
   idKey,
+  isSameValue,
   placeKey,
   type Root,
   type Settings,
@@ -62,7 +62,7 @@ function isSameUse({ root, cluster, resource }: Start, declaration: Declaration)
   for (let via: Inclusion | undefined = declaration.resource.origin.via; via; via = via.inner) {
     if (parentOf(via.place.file) === root.cluster) return true;
   }
-  return isDeepStrictEqual(resource.manifest.spec, declaration.resource.manifest.spec);
+  return isSameValue(resource.manifest.spec, declaration.resource.manifest.spec);
 }
 
 /** Another root deploys the nearest kustomization above it, which does not list it: it is switched off. */

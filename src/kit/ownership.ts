@@ -1,7 +1,6 @@
-import { isDeepStrictEqual } from "node:util";
 import { isNamespace } from "../kubernetes/kinds.js";
 import { isPermanentNamespace } from "../kubernetes/scope.js";
-import { type AppliedObject, withValue } from "../model/index.js";
+import { type AppliedObject, isSameValue, type Value, withValue } from "../model/index.js";
 
 export { type NamespaceTakeover, namespaceTakeovers } from "./namespace-takeovers.js";
 export { unlistedManifests } from "./unlisted-manifests.js";
@@ -14,6 +13,6 @@ export function isPrunable({ id, manifest, owner: { policy } }: AppliedObject): 
 
 /** Whether two owners would apply the same thing. One may spell out the namespace that the other is given. */
 export function haveSameContent(one: AppliedObject, other: AppliedObject): boolean {
-  const content = ({ manifest }: AppliedObject): unknown => withValue(manifest, ["metadata", "namespace"], undefined);
-  return isDeepStrictEqual(content(one), content(other));
+  const content = ({ manifest }: AppliedObject): Value => withValue(manifest, ["metadata", "namespace"], undefined);
+  return isSameValue(content(one), content(other));
 }

@@ -1,5 +1,13 @@
-import { isDeepStrictEqual } from "node:util";
-import { isList, isMapping, type KeyPath, type Manifest, stringAt, type Value, valueAt } from "../model/index.js";
+import {
+  isList,
+  isMapping,
+  isSameValue,
+  type KeyPath,
+  type Manifest,
+  stringAt,
+  type Value,
+  valueAt,
+} from "../model/index.js";
 import { groupOf, kindOf } from "./manifest.js";
 
 /** A field, and the value that the API server gives it if a manifest leaves it out. `kept` if it keeps the live one. */
@@ -81,7 +89,7 @@ const DEFAULTS: Readonly<Record<string, Value>> = {
 export function firstDifference(before: Value | undefined, after: Value | undefined): KeyPath | undefined {
   if (before === after) return undefined;
   const [old, next] = [childrenOf(before), childrenOf(after)];
-  if (!old || !next) return isDeepStrictEqual(before, after) ? undefined : [];
+  if (!old || !next) return isSameValue(before, after) ? undefined : [];
   for (const key of new Set([...next, ...old])) {
     const fallback = stringAt(DEFAULTS, key);
     const [a, b] = [valueAt(before, key) ?? fallback, valueAt(after, key) ?? fallback];

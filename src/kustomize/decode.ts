@@ -67,12 +67,20 @@ export function placed<T>(inner: Decoder<T>): Decoder<Placed<T>> {
   return (value, place, leniency) => ({ value: inner(value, place, leniency), place });
 }
 
+const NOWHERE: Place = { file: "" };
+
 type Shape = Readonly<Record<string, Decoder<unknown>>>;
 type Struct<S extends Shape> = { readonly [K in keyof S]: Decoded<S[K]> } & { readonly place: Place };
 
 export function struct<S extends Shape>(shape: S): Decoder<Struct<S>> {
   const fields = new Map(Object.entries(shape).map(([name, decode]) => [name.toLowerCase(), { name, decode }]));
-  const blank = Object.fromEntries([...Object.keys(shape), "place"].map((name) => [name, undefined]));
+  // An absent field that has no place of its own is the same every time.
+  const zeros = [...fields.values()].map(({ name, decode }) => ({ name, decode, zero: decode(undefined, NOWHERE) }));
+  const positioned = zeros.filter(({ zero }) => isMapping(zero));
+  const blank = Object.fromEntries([
+    ...zeros.map(({ name, zero }) => [name, isMapping(zero) ? undefined : zero]),
+    ["place", undefined],
+  ]);
   return (value, place, leniency) => {
     const given = value ?? {};
     if (!isMapping(given)) return mistyped(place, "a mapping");
@@ -89,7 +97,7 @@ export function struct<S extends Shape>(shape: S): Decoder<Struct<S>> {
       if (leniency) leniency({ name: key, place: at, suggestion });
       else fail(`kustomize knows no field ${key} here`, at, { remedy: suggestion && `Did you mean ${suggestion}?` });
     }
-    for (const { name, decode } of fields.values()) result[name] ??= decode(undefined, place);
+    for (const { name, decode } of positioned) result[name] ??= decode(undefined, place);
     return result as Struct<S>;
   };
 }

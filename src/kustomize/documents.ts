@@ -79,12 +79,10 @@ export function readManifests(tree: Tree, source: Source): Manifests {
   const unread = unreadDocuments(source);
   const items: Item[] = [];
   const dropped: Dropped[] = [];
-  let spelling: readonly Value[] | undefined;
-  const spelt = (): readonly Value[] => {
-    spelling ??= parseSpelling(source.text);
-    return spelling;
-  };
-  const add = (manifest: Value, place: Place, path: KeyPath): void => {
+  const spellings = new Map<number, Value | undefined>();
+  const spelt = (document: number): Value | undefined =>
+    remember(spellings, document, () => parseSpelling(source.text, document));
+  const add = (manifest: Value, place: Place, document: number, path: KeyPath): void => {
     if (manifest === null || (typeof manifest === "object" && Object.keys(manifest).length === 0)) return;
     if (!isMapping(manifest) || !kindOf(manifest)) {
       fail(`${place.file} holds a document with no kind, which is not a Kubernetes object`, place);
@@ -93,15 +91,16 @@ export function readManifests(tree: Tree, source: Source): Manifests {
     if (kind.endsWith("List") && manifest.items !== undefined) {
       const inner = manifest.items ?? [];
       if (!isList(inner)) fail(`items of a ${kind} must be a list`, within(place, "items"));
-      for (const [index, item] of inner.entries()) add(item, within(place, "items", index), [...path, "items", index]);
+      for (const [index, item] of inner.entries())
+        add(item, within(place, "items", index), document, [...path, "items", index]);
       return;
     }
     if (!nameOf(manifest) && !kind.endsWith("List")) fail(`a ${kind} in ${place.file} has no metadata.name`, place);
-    items.push(newItem({ manifest, origin: { place } }, [{ manifest, spelt: () => speltAt(spelt(), path) }]));
+    items.push(newItem({ manifest, origin: { place } }, [{ manifest, spelt: () => speltAt(spelt(document), path) }]));
   };
   for (const [document, manifest] of documents.entries()) {
     const place = source.inline ? source.place : { file: source.place.file, document };
-    if (!unread.has(document)) add(manifest, place, [document]);
+    if (!unread.has(document)) add(manifest, place, document, []);
     else if (isMapping(manifest)) dropped.push({ cause: "document-end", place, name: source.place.file });
   }
   return { items, dropped };

@@ -1,5 +1,4 @@
-import { isDeepStrictEqual } from "node:util";
-import { type Dropped, groupBy, listAt, type Mapping, mappingAt } from "../model/index.js";
+import { type Dropped, groupBy, isSameValue, listAt, type Mapping, mappingAt } from "../model/index.js";
 import { splitDocuments } from "../yaml/documents.js";
 import { type Outline, outlineOf, type Pair } from "../yaml/outline.js";
 import type { Source } from "./site.js";
@@ -10,9 +9,7 @@ export function repeatedLists({ text, place }: Source): Dropped[] {
     const kept = listAt(repeats.at(-1)?.value?.value);
     return repeats
       .slice(0, -1)
-      .filter(({ value }) =>
-        listAt(value?.value).some((entry) => !kept.some((other) => isDeepStrictEqual(entry, other))),
-      )
+      .filter(({ value }) => listAt(value?.value).some((entry) => !kept.some((other) => isSameValue(entry, other))))
       .map(({ key }): Dropped => {
         const line = lineAt(text, key.start);
         return { cause: "repeated-key", name: String(key.value), place: { file: place.file, line, column: 1 } };

@@ -1,7 +1,6 @@
-import { isDeepStrictEqual } from "node:util";
 import { remember } from "./memo.js";
 import { type Place, within } from "./place.js";
-import { isList, isMapping, type KeyPath, type Mapping, stringAt, type Value, valueAt } from "./value.js";
+import { isList, isMapping, isSameValue, type KeyPath, type Mapping, stringAt, type Value, valueAt } from "./value.js";
 
 export type Manifest = Mapping;
 
@@ -69,7 +68,7 @@ export function placeOf({ origin }: Resource, ...field: KeyPath): Place {
   for (let edit = field.length > 0 ? origin.edit : undefined; edit; edit = edit.previous) {
     if (leavesAlone(edit, path)) continue;
     const earlier = pathBefore(edit, path);
-    if (!isDeepStrictEqual(valueAt(edit.before, ...earlier), valueAt(edit.after, ...path))) {
+    if (!isSameValue(valueAt(edit.before, ...earlier), valueAt(edit.after, ...path))) {
       return edit.mirrors ? within(edit.place, ...below(edit.mirrors, path)) : edit.place;
     }
     path = earlier;

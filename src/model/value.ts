@@ -86,3 +86,14 @@ export function forEachLeaf(value: Value | undefined, visit: (leaf: Value, path:
   };
   walk(value);
 }
+
+/** Deep equality. Node's own also looks at prototypes and symbols, which takes several times as long. */
+export function isSameValue(a: Value | undefined, b: Value | undefined): boolean {
+  if (a === b) return true;
+  if (isList(a)) return isList(b) && a.length === b.length && a.every((item, index) => isSameValue(item, b[index]));
+  if (!isMapping(a) || !isMapping(b)) return false;
+  const keys = Object.keys(a);
+  return (
+    keys.length === Object.keys(b).length && keys.every((key) => Object.hasOwn(b, key) && isSameValue(a[key], b[key]))
+  );
+}

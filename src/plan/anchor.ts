@@ -1,10 +1,10 @@
-import { isDeepStrictEqual } from "node:util";
 import { firstDifference } from "../kubernetes/immutable.js";
 import { nameOf, namespaceOf } from "../kubernetes/manifest.js";
 import {
   type AppliedObject,
   groupBy,
   type Inclusion,
+  isSameValue,
   listAt,
   type Owner,
   type Place,
@@ -74,7 +74,7 @@ export class Anchors {
         continue;
       const entry = valueAt(documentAt(this.sides.before.tree, list), ...path);
       const entries = listAt(documentAt(this.sides.after.tree, list), ...list.path);
-      if (entry !== undefined && !entries.some((other) => isDeepStrictEqual(other, entry))) return list;
+      if (entry !== undefined && !entries.some((other) => isSameValue(other, entry))) return list;
     }
     return undefined;
   }

@@ -1,5 +1,4 @@
-import { isDeepStrictEqual } from "node:util";
-import { type AppliedObject, type Change, isStuck, isUnresolved, type Owner } from "../model/index.js";
+import { type AppliedObject, type Change, isSameValue, isStuck, isUnresolved, type Owner } from "../model/index.js";
 import { Anchors } from "./anchor.js";
 import { appliesAfter, declared, type Sides } from "./sides.js";
 import { unknownChange, unknownsBeyond } from "./unknowns.js";
@@ -96,7 +95,7 @@ export class Pruning {
   /** Until its parent updates it, an owner builds the new commit with its old manifest. */
   #renderInterim(had: ReadonlySet<string>): Owner | undefined {
     const { sides, old, next } = this;
-    if (isStuck(next) || isDeepStrictEqual(old.resource.manifest.spec, next.resource.manifest.spec)) return undefined;
+    if (isStuck(next) || isSameValue(old.resource.manifest.spec, next.resource.manifest.spec)) return undefined;
     if (!old.parent || old.sources.length === 0 || appliesAfter(sides.before, old, old.parent)) return undefined;
     const interim = sides.head.renderedBy(old);
     if (!interim || isStuck(interim) || unknownsBeyond(interim, old).length > 0) return undefined;

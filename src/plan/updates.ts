@@ -1,10 +1,10 @@
-import { isDeepStrictEqual } from "node:util";
 import { immutableChange } from "../kubernetes/immutable.js";
 import { idOf } from "../kubernetes/manifest.js";
 import {
   type AppliedObject,
   type Change,
   idKey,
+  isSameValue,
   type Owner,
   placeOf,
   type Release,
@@ -20,8 +20,7 @@ export function updatesOf({ before: base, after: head }: Sides): Update[] {
       const after = declared(head, before);
       const isSame =
         !after ||
-        (isDeepStrictEqual(before.manifest, after.manifest) &&
-          before.release?.chart?.value === after.release?.chart?.value);
+        (isSameValue(before.manifest, after.manifest) && before.release?.chart?.value === after.release?.chart?.value);
       return isSame ? [] : [{ before, after, acknowledged: false }];
     }),
   );

@@ -26,6 +26,6 @@ export function logText(lines: readonly string[]): string {
 export function jsonText(value: unknown): string {
   const escaped = (text: string): string =>
     text.replace(/[^\n]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-  const json = JSON.stringify(value, undefined, 2).replace(INVISIBLE, escaped);
-  return `${json.replace(/(?<=##(?:vso)?)\[/g, escaped)}\n`;
+  const json = JSON.stringify(value, undefined, 2).replace(/[^\n -~]+/g, (rest) => rest.replace(INVISIBLE, escaped));
+  return `${json.replace(/(##(?:vso)?)\[/g, `$1${escaped("[")}`)}\n`;
 }

@@ -1,5 +1,5 @@
 import { isKind } from "../kubernetes/manifest.js";
-import { type Mapping, mappingAt, placeOf, type Resource, stringAt } from "../model/index.js";
+import { type Manifest, type Mapping, mappingAt, placeOf, type Resource, remember, stringAt } from "../model/index.js";
 import { continuations } from "./continuations.js";
 import { MASK } from "./credentials.js";
 import type { Field } from "./fields.js";
@@ -7,13 +7,32 @@ import type { Field } from "./fields.js";
 /** The entries of a Secret, with base64 decoded, each at the place that last set it. Empty for any other object. */
 export function secretFields(resource: Resource): Field[] {
   if (!isKind(resource.manifest, "", "Secret")) return [];
+  const { manifest } = resource;
+  return remember(decodedEntries, manifest, () => entriesOf(manifest)).map(({ block, key, path, value }) => ({
+    path,
+    value,
+    place: placeOf(resource, block, key),
+  }));
+}
+
+interface Entry extends Omit<Field, "place"> {
+  readonly block: string;
+  readonly key: string;
+}
+
+/** Several rules ask, and clusters share most of their manifests. */
+const decodedEntries = new WeakMap<Manifest, Entry[]>();
+
+function entriesOf(manifest: Manifest): Entry[] {
   return ["data", "stringData"].flatMap((block) => {
-    const entries = mappingAt(resource.manifest, block) ?? {};
+    const entries = mappingAt(manifest, block);
+    if (!entries) return [];
     const strays = strayKeys(entries);
     return Object.entries(entries).map(([key, written = null]) => ({
+      block,
+      key,
       path: [block, strays.has(key) ? MASK : key],
       value: block === "data" && typeof written === "string" ? decoded(written) : written,
-      place: placeOf(resource, block, key),
     }));
   });
 }

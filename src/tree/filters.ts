@@ -2,7 +2,7 @@ import type { Git } from "./git.js";
 
 /** The config keys by which git would run, or insist on, a content filter such as git-crypt or LFS. */
 export function filterSettings(git: Git): string[] {
-  return git.lines(["config", "--name-only", "--get-regexp", "^filter\\..*\\.(clean|process|required)$"]);
+  return git.settings(/^filter\..*\.(clean|process|required)$/s).map(({ key }) => key);
 }
 
 /** An environment that empties these keys. Unlike `-c`, it can name one that holds `=`. */

@@ -29,9 +29,15 @@ export interface GitResult {
   readonly complaint: string;
 }
 
+interface Setting {
+  readonly key: string;
+  readonly value: string;
+}
+
 /** Runs git's plumbing in one directory, with no shell. */
 export class Git {
   readonly #env: NodeJS.ProcessEnv;
+  #settings?: readonly Setting[];
 
   constructor(
     private readonly directory: string,
@@ -68,6 +74,16 @@ export class Git {
   /** The records of a command that is given `-z`. */
   records(args: readonly string[], call?: GitCall): string[] {
     return this.text(args, call).split("\0").slice(0, -1);
+  }
+
+  /** The settings of remotes and of filters whose keys match. Git is asked once. */
+  settings(pattern: RegExp): Setting[] {
+    this.#settings ??= this.run(["config", "-z", "--get-regexp", "^(remote|filter)\\."])
+      .stdout.toString()
+      .split("\0")
+      .map((record) => record.split("\n", 2))
+      .map(([key = "", value = ""]) => ({ key, value }));
+    return this.#settings.filter(({ key }) => pattern.test(key));
   }
 
   /** The lines of a command whose failure means that there is no answer. */

@@ -11,6 +11,8 @@ export type Listing = ReadonlyMap<string, Entry>;
 
 const SYMLINK = "120000";
 const SUBMODULE = "160000";
+const LIST_INDEX = ["ls-files", "-z", "--stage", "-v"];
+const UNTRACKED = "? ";
 
 /** Git never checks such a path out, but a crafted commit can hold one. */
 const CRAFTED_PATH = /(^|\/)(\.\.?|\.git|)(\/|$)/;
@@ -25,7 +27,7 @@ interface IndexEntry {
 
 export function listCommit(git: Git, objects: ObjectStore, commit: string): Listing {
   const listing = new Map<string, Entry>();
-  for (const { fields, path } of rowsOf(git, ["ls-tree", "-r", "-z", "--full-tree", commit])) {
+  for (const { fields, path } of recordsOf(git, ["ls-tree", "-r", "-z", "--full-tree", commit]).map(rowOf)) {
     const [mode = "", , id = ""] = fields;
     if (!CRAFTED_PATH.test(path)) listing.set(path, storedEntry(objects, mode, id, path));
   }
@@ -35,7 +37,7 @@ export function listCommit(git: Git, objects: ObjectStore, commit: string): List
 export function listIndex(git: Git, objects: ObjectStore): Listing {
   const listing = new Map<string, Entry>();
   const changes = changesOnDisk(git, filterSettings(git));
-  for (const { tag, mode, id, path } of readIndex(git)) {
+  for (const { tag, mode, id, path } of indexEntries(recordsOf(git, LIST_INDEX))) {
     if (tag === "M") throw new RunError(`${path} has a merge conflict: resolve it and run git add first.`);
     // After `git add --intent-to-add` the index lists a file that the commit will not hold.
     if (changes.get(path) !== "A") listing.set(path, storedEntry(objects, mode, id, path));
@@ -46,7 +48,8 @@ export function listIndex(git: Git, objects: ObjectStore): Listing {
 /** Tracked files as they lie on disk, and untracked ones that git does not ignore. */
 export function listWorkingTree(git: Git, objects: ObjectStore, disk: Disk, algorithm: string): Listing {
   const listing = new Map<string, Entry>();
-  const index = readIndex(git);
+  const records = recordsOf(git, [...LIST_INDEX, "--others", "--exclude-standard"]);
+  const index = indexEntries(records.filter((record) => !record.startsWith(UNTRACKED)));
   const filters = filterSettings(git);
   const changes = changesOnDisk(git, filters);
   // On disk such a file is not what was committed: git-crypt has decrypted it, say.
@@ -72,8 +75,7 @@ export function listWorkingTree(git: Git, objects: ObjectStore, disk: Disk, algo
     return entry ?? (tag.toUpperCase() === "S" ? stored() : undefined);
   };
   for (const entry of index) add(entry.path, tracked(entry));
-  const untracked = git.records(["ls-files", "-z", "--others", "--exclude-standard"]);
-  enforceLimit("files", untracked.length, "The repository");
+  const untracked = records.filter((record) => record.startsWith(UNTRACKED)).map((it) => it.slice(UNTRACKED.length));
   const identify = (bytes: Uint8Array): string => gitId(bytes, algorithm);
   for (const path of untracked) {
     // A repository inside this one is listed as a directory, and would be added as a submodule.
@@ -96,22 +98,21 @@ function idOnDisk(bytes: Uint8Array, indexed: string, algorithm: string): string
   return gitId(withLineFeeds, algorithm) === indexed ? indexed : id;
 }
 
-function readIndex(git: Git): IndexEntry[] {
-  return rowsOf(git, ["ls-files", "-z", "--stage", "-v"]).map(({ fields: [tag = "", mode = "", id = ""], path }) => ({
-    tag,
-    mode,
-    id,
-    path,
-  }));
+function indexEntries(records: readonly string[]): IndexEntry[] {
+  return records
+    .map(rowOf)
+    .map(({ fields, path }) => ({ tag: fields[0] ?? "", mode: fields[1] ?? "", id: fields[2] ?? "", path }));
 }
 
-function rowsOf(git: Git, args: readonly string[]): { fields: string[]; path: string }[] {
+function recordsOf(git: Git, args: readonly string[]): string[] {
   const records = git.records(args);
   enforceLimit("files", records.length, "The repository");
-  return records.map((record) => {
-    const tab = record.indexOf("\t");
-    return { fields: record.slice(0, tab).split(" "), path: record.slice(tab + 1) };
-  });
+  return records;
+}
+
+function rowOf(record: string): { fields: string[]; path: string } {
+  const tab = record.indexOf("\t");
+  return { fields: record.slice(0, tab).split(" "), path: record.slice(tab + 1) };
 }
 
 /** Git's status letter for each tracked path that may differ from the index. */

@@ -102,8 +102,7 @@ export class Repository {
   }
 
   remoteUrls(): string[] {
-    const lines = this.#git.lines(["config", "--get-regexp", "^remote\\..*\\.(push)?url$"]);
-    return lines.map((line) => line.slice(line.indexOf(" ") + 1));
+    return this.#git.settings(/^remote\..*\.(push)?url$/).map(({ value }) => value);
   }
 
   /** The name of the branch, local or remote, that a revision names. */

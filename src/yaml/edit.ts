@@ -1,6 +1,14 @@
-import { isDeepStrictEqual } from "node:util";
 import { isAlias, isCollection, isMap, isSeq, type Node, parseAllDocuments } from "yaml";
-import { type FixEdit, isList, type KeyPath, listAt, type Value, valueAt, withValue } from "../model/index.js";
+import {
+  type FixEdit,
+  isList,
+  isSameValue,
+  type KeyPath,
+  listAt,
+  type Value,
+  valueAt,
+  withValue,
+} from "../model/index.js";
 import { parseYaml } from "./parse.js";
 import { type Collection, entryIndex, layoutOf, type Source, valueNode } from "./source.js";
 import { addEntry, removeEntry, replaceValue } from "./splice.js";
@@ -18,13 +26,13 @@ export function applyEdit(text: string, edit: FixEdit): string {
   const before = parseYaml(text, file);
   if (before.error || before.repeatedKey) throw new EditRefused(`${file} is not valid YAML`);
   const [wanted, inner] = withEdit(before.documents, [document, ...path], edit);
-  if (isDeepStrictEqual(wanted, before.documents)) return text;
+  if (isSameValue(wanted, before.documents)) return text;
 
   const root = parseAllDocuments(text, { logLevel: "silent" })[document]?.contents;
   if (!isCollection(root) || path.length === 0) throw new EditRefused("the document has no field to edit");
   const spliced = splice({ text, ...layoutOf(text, root) }, root, inner?.at.path ?? path, inner ?? edit);
   const after = parseYaml(spliced, file);
-  if (after.repeatedKey || !isDeepStrictEqual(after.documents, wanted)) {
+  if (after.repeatedKey || !isSameValue(after.documents, wanted)) {
     throw new EditRefused("the edit would change other values too, as through an anchor or a merge key");
   }
   return spliced;

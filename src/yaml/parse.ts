@@ -10,6 +10,7 @@ import {
   type Value,
 } from "../model/index.js";
 import { blockScalarListener, type Listener } from "./block-scalars.js";
+import { splitDocuments } from "./documents.js";
 import { type Dialect, SCHEMAS, SPELLING_SCHEMA } from "./schema.js";
 
 export interface Parsed {
@@ -34,6 +35,8 @@ const BOUNDS = { maxDepth: LIMITS.yamlDepth.most + 1, maxTotalMergeKeys: LIMITS.
 /** What js-yaml makes of a key that is itself a mapping, as in an unquoted `{{ x }}`. Go refuses such a key. */
 const MAPPING_KEY = "[object Object]";
 
+/** Where it could start a value: not straight after a quote or a word. */
+const OPENING_TAG = /\{\{(?<![\w"']..)/;
 const ANCHOR = /&(?<![\w&]&)[^\s&]/;
 
 const parses = (): Record<Dialect, Map<string, Parsed>> => ({ kustomize: new Map(), kubernetes: new Map() });
@@ -50,7 +53,28 @@ export function loadYaml(tree: Tree, file: string, dialect: Dialect = "kustomize
 
 /** As `loadYaml`, for text inside a file, such as an inline patch. */
 export function parseOnce(tree: Tree, text: string, file: string, dialect: Dialect = "kustomize"): Parsed {
-  return remember(tree.memo.table(parses)[dialect], text, () => parseYaml(text, file, dialect));
+  return remember(tree.memo.table(parses)[dialect], text, () => {
+    const parts = separateDocuments(text)?.map((part) => parseOnce(tree, part, file, dialect));
+    // A fault is placed in the whole text.
+    const isClean = parts?.every(({ documents, repeatedKey }) => documents.length === 1 && !repeatedKey);
+    return parts && isClean
+      ? { documents: parts.map(({ documents }) => documents[0] ?? null) }
+      : parseYaml(text, file, dialect);
+  });
+}
+
+/**
+ * The documents of a text that has several, if each can be read alone. The files of different clusters and revisions
+ * often differ in only one.
+ */
+function separateDocuments(text: string): string[] | undefined {
+  if (!text.includes("\n---") || mayBeLarge(text) || /\n\.\.\.|^%|\n%/.test(text)) return undefined;
+  const parts = splitDocuments(text);
+  return parts.length > 1 ? parts.map((part) => part.text) : undefined;
+}
+
+function mayBeLarge(text: string): boolean {
+  return text.length > LIMITS.yamlNodes.most || (text.includes("*") && ANCHOR.test(text));
 }
 
 /** `file` only names the text if it is over a limit. */
@@ -79,9 +103,11 @@ function attempt(text: string, file: string, dialect: Dialect, lastKeyWins: bool
       listener: isLong ? counting(file, mend) : mend,
     };
     const documents = yaml.loadAll(text, undefined, options).map((document) => (document ?? null) as Value);
-    const mayBeLarge = isLong || (text.includes("*") && ANCHOR.test(text));
-    if (mayBeLarge && !isAcyclic(documents, file)) return failed("syntax", "an alias refers to itself");
-    const tag = text.includes("{{") && documents.some(hasMappingKey) ? mappingKeyIn(text, options) : undefined;
+    if (mayBeLarge(text) && !isAcyclic(documents, file)) return failed("syntax", "an alias refers to itself");
+    const tag =
+      text.includes("{{") && OPENING_TAG.test(text) && documents.some(hasMappingKey)
+        ? mappingKeyIn(text, options)
+        : undefined;
     return tag ? failed("syntax", "a template tag stands where a value should be", tag) : { documents };
   } catch (error) {
     if (!(error instanceof yaml.YAMLException)) throw error;
@@ -93,16 +119,17 @@ function attempt(text: string, file: string, dialect: Dialect, lastKeyWins: bool
   }
 }
 
-/** The documents of a text that has parsed before, read with `SPELLING_SCHEMA`. */
-export function parseSpelling(text: string): readonly Value[] {
-  const source = withoutInnerMarks(text);
+/** One document of a text that has parsed before, read with `SPELLING_SCHEMA`. */
+export function parseSpelling(text: string, document: number): Value | undefined {
+  const part = separateDocuments(text)?.[document];
+  const source = withoutInnerMarks(part ?? text);
   const options = {
     ...BOUNDS,
     schema: SPELLING_SCHEMA,
     json: true,
     listener: blockScalarListener(source, "kubernetes"),
   };
-  return yaml.loadAll(source, undefined, options) as Value[];
+  return (yaml.loadAll(source, undefined, options) as Value[])[part === undefined ? document : 0];
 }
 
 /** Refuses a long text before all of it is in memory. js-yaml opens a value and its key three times at most. */

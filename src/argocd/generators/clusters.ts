@@ -53,7 +53,8 @@ function assumedRow(selector: Mapping, rowOf: (cluster: RegisteredCluster) => Ro
   const required = requiredLabels(selector);
   const used = { labels: new Map<string, string>(), annotations: new Map<string, string>() };
   forEachLeaf(valueAt(set.manifest, "spec"), (leaf) => {
-    for (const [, section, dotted, key = dotted ?? ""] of String(leaf).matchAll(METADATA_REFERENCE)) {
+    if (typeof leaf !== "string" || !leaf.includes("metadata.")) return;
+    for (const [, section, dotted, key = dotted ?? ""] of leaf.matchAll(METADATA_REFERENCE)) {
       used[section === "labels" ? "labels" : "annotations"].set(key, `\${${key}}`);
     }
   });

@@ -1,7 +1,7 @@
-import { isDeepStrictEqual } from "node:util";
 import {
   isList,
   isMapping,
+  isSameValue,
   type KeyPath,
   type Manifest,
   type Mapping,
@@ -69,7 +69,7 @@ function applyOperation(item: Item, { value: operation, place }: Operation): Ite
     }
     case "test": {
       const found = pointer("path") === "" ? manifest : valueAt(manifest, ...locate(manifest, "path"));
-      if (isDeepStrictEqual(found ?? null, value)) return item;
+      if (isSameValue(found ?? null, value)) return item;
       return failForAbsent("field", `the patch's test of ${pointer("path")} fails on ${describe(item.id)}`, place);
     }
     default:
