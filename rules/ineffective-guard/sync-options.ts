@@ -4,9 +4,12 @@ export const SYNC_OPTIONS = "argocd.argoproj.io/sync-options";
 
 export const GUARD_OPTIONS = ["Prune=false", "Delete=false", "Prune=confirm", "Delete=confirm"];
 
+/** Nearly every option is one of these, which resemble no guard. */
+const ORDINARY = /^(?:CreateNamespace|ServerSideApply|SkipDryRunOnMissingResource|Validate)=(?:true|false)$/;
+
 /** Why Argo CD ignores a sync option that is meant as a guard, and what to write. */
 export function optionFault(option: string): { problem: string; remedy: string } | undefined {
-  if (GUARD_OPTIONS.includes(option) || /\$\{|\{\{/.test(option)) return undefined;
+  if (GUARD_OPTIONS.includes(option) || ORDINARY.test(option) || /\$\{|\{\{/.test(option)) return undefined;
   if (/^preserveResourcesOnDeletion\b(?!\W+false)/i.test(option)) {
     return {
       problem: "`preserveResourcesOnDeletion` is ignored as a sync option",

@@ -40,6 +40,10 @@ function secretIn(manifest: Manifest): Mapping | undefined {
   return Object.hasOwn(SECRET_TEMPLATES, kind) ? mappingAt(manifest, ...(SECRET_TEMPLATES[kind] ?? [])) : undefined;
 }
 
+function isRegistration({ manifest }: Resource): boolean {
+  return registersCluster(manifest);
+}
+
 function registersCluster(manifest: Manifest): boolean {
   return stringAt(secretIn(manifest), "metadata", "labels", SECRET_TYPE) === "cluster";
 }
@@ -47,9 +51,7 @@ function registersCluster(manifest: Manifest): boolean {
 /** The cluster Secrets that are applied where the owner lives, else those declared beside its root. */
 export function registeredClusters(context: RenderContext): RegisteredCluster[] {
   const { tree, root } = context;
-  const applied = Object.keys(SECRET_TEMPLATES).flatMap((kind) =>
-    context.filter(kind, ({ manifest }) => registersCluster(manifest)),
-  );
+  const applied = Object.keys(SECRET_TEMPLATES).flatMap((kind) => context.filter(kind, isRegistration));
   if (applied.length > 0) return applied.map(clusterOf);
   return oncePerTree(tree, "clusters", () => declaredResources(tree, [SECRET_TYPE], registersCluster))
     .filter(({ directory }) => directory === undefined || directory === root.cluster)

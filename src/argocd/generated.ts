@@ -5,8 +5,10 @@ import {
   listAt,
   type Manifest,
   mappingAt,
+  type Place,
   placeOf,
   type Resource,
+  remember,
   stringAt,
   valueAt,
   withValue,
@@ -20,6 +22,8 @@ import { fill, fillText, Stop } from "./template.js";
 
 const TEMPLATE = ["spec", "template"];
 const FINALIZERS = ["metadata", "finalizers"];
+
+const templatePlaces = new WeakMap<Resource, Place>();
 
 /** The Application that a set makes of one row. Throws `Stop`. */
 export function generatedApplication(set: Resource, { spec }: ApplicationSet, row: Row): Resource {
@@ -35,7 +39,7 @@ export function generatedApplication(set: Resource, { spec }: ApplicationSet, ro
   const app: Resource = {
     manifest: cascades ? withValue(plain, FINALIZERS, [RESOURCES_FINALIZER]) : plain,
     origin: {
-      place: placeOf(set, ...TEMPLATE),
+      place: remember(templatePlaces, set, () => placeOf(set, ...TEMPLATE)),
       via: { place: row.place, target: row.label },
       template: { resource: set, at: TEMPLATE, mirrors: [] },
     },

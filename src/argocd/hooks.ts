@@ -8,7 +8,8 @@ const HELM_PHASES = ["pre-install", "pre-upgrade", "post-install", "post-upgrade
 
 /** An annotation as Argo CD reads it: split at commas and trimmed, but case-sensitive. */
 export function annotationItems(manifest: Manifest, key: string): string[] {
-  return (annotationOf(manifest, key)?.split(",") ?? []).map((item) => item.trim()).filter(Boolean);
+  const items = annotationOf(manifest, key)?.split(",");
+  return items ? items.map((item) => item.trim()).filter(Boolean) : [];
 }
 
 /** Hooks, and objects marked `Skip`, are outside what a sync compares and prunes. */

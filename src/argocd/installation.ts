@@ -79,12 +79,18 @@ function mentionsBuildOptions(tree: Tree): boolean {
   );
 }
 
-function configMaps(context: RenderContext, name: string): readonly Resource[] {
-  return context.filter("ConfigMap", ({ manifest }) => nameOf(manifest) === name);
+type SettingsName = "argocd-cm" | "argocd-cmd-params-cm";
+
+function isSettings({ manifest }: Resource): boolean {
+  return nameOf(manifest).startsWith("argocd-cm");
+}
+
+function configMaps(context: RenderContext, name: SettingsName): readonly Resource[] {
+  return context.filter("ConfigMap", isSettings).filter(({ manifest }) => nameOf(manifest) === name);
 }
 
 /** What the ConfigMap on the owner's own cluster says, else what any file says. */
-function settingValues(context: RenderContext, configMap: string, key: string): readonly Placed<string>[] {
+function settingValues(context: RenderContext, configMap: SettingsName, key: string): readonly Placed<string>[] {
   const applied = configMaps(context, configMap).flatMap((resource) => {
     const value = stringAt(resource.manifest, "data", key);
     return value === undefined ? [] : [{ value, place: placeOf(resource, "data", key) }];

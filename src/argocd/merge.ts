@@ -6,14 +6,15 @@ export function mergeMappings(
   other: Mapping,
   pick: (base: Value | undefined, other: Value | undefined) => Value | undefined,
 ): Mapping {
-  const merged = new Map(Object.entries(base));
-  for (const [key, value] of Object.entries(other)) {
+  const merged: Record<string, Value | undefined> = { ...base, ...other };
+  for (const key of Object.keys(other)) {
     const old = valueAt(base, key);
+    const value = other[key];
     const next = isMapping(old) && isMapping(value) ? mergeMappings(old, value, pick) : pick(old, value);
-    if (next === undefined) merged.delete(key);
-    else merged.set(key, next);
+    if (next === undefined) delete merged[key];
+    else merged[key] = next;
   }
-  return Object.fromEntries(merged);
+  return merged;
 }
 
 /** A JSON merge patch: null removes, and lists are replaced. */

@@ -44,8 +44,13 @@ export function fill(value: Value, row: Parameters, syntax: Syntax, placeAt: (pa
     if (typeof current === "string") return fillText(current, row, syntax, place);
     if (!holdsTag(current)) return current;
     if (isList(current)) return current.map((item, index) => below(index, item));
-    const entries = Object.entries(current as Mapping);
-    return Object.fromEntries(entries.map(([key, item]) => [visit(key), below(key, item ?? null)]));
+    const mapping = current as Mapping;
+    const keys = Object.keys(mapping);
+    if (keys.some(holdsTag))
+      return Object.fromEntries(keys.map((key) => [visit(key), below(key, mapping[key] ?? null)]));
+    const filled: Record<string, Value | undefined> = { ...mapping };
+    for (const key of keys) filled[key] = below(key, mapping[key] ?? null);
+    return filled;
   };
   return visit(value);
 }

@@ -13,6 +13,8 @@ const DIRECTORY = "the root, or the part of a repository to report on (default: 
 export async function runProgram(args: readonly string[]): Promise<void> {
   // A run is too short to repay the inlining of any but the smallest functions, which on two cores competes with it.
   setFlagsFromString("--max-inlined-bytecode-size=30 --max-inlined-bytecode-size-cumulative=90");
+  // Most patterns run more than once, and would be compiled twice.
+  setFlagsFromString("--no-regexp-tier-up");
   const program = new Command("gitops-lint")
     .description(`${manifest.description}.`)
     .usage("[command] [options] [DIR]")

@@ -1,5 +1,3 @@
-import { Worker } from "node:worker_threads";
-
 const [WAITING, DRAWING, DRAWN, STOPPED] = [0, 1, 2, 3];
 const DELAY_MS = 1000;
 const CLEAR_LINE = "\r\x1b[K";
@@ -25,6 +23,7 @@ export async function withProgress<T>(label: string, work: () => T | Promise<T>)
   const { CI, PRE_COMMIT, TERM } = process.env;
   // These give a terminal whose output they keep.
   if (!process.stderr.isTTY || CI || PRE_COMMIT || TERM === "dumb") return work();
+  const { Worker } = await import("node:worker_threads");
   const state = new Int32Array(new SharedArrayBuffer(4));
   const painter = new Worker(PAINTER, { eval: true, execArgv: [], workerData: { state, label, start: Date.now() } });
   // A run does not fail for want of a spinner.

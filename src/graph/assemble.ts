@@ -64,7 +64,7 @@ export function assemble(round: Round): Graph {
   const { tree, settings } = round.world.renderer;
   const clusters = new Map<string, IndexedCluster>();
   const clusterNamed = (name: string): IndexedCluster => remember(clusters, name, () => new IndexedCluster(name));
-  const identify = identifier(round);
+  const identifierIn = identifier(round);
   const owners = new Map<string, GrowingOwner>();
   for (const node of round.nodes.values()) {
     const { rendering } = node;
@@ -102,7 +102,7 @@ export function assemble(round: Round): Graph {
       nameless: resources.filter(({ manifest }) => !nameOf(manifest)).length,
       assumed: node.resource.assumed === true || parent?.assumed === true,
     };
-    owner.objects = objectsOf(node, owner, round, identify);
+    owner.objects = objectsOf(node, owner, round, identifierIn);
     parent?.children.push(owner);
     clusterNamed(target).owners.push(owner);
     owners.set(owner.key, owner);
@@ -124,10 +124,11 @@ export function assemble(round: Round): Graph {
   };
 }
 
-type Identify = (manifest: Manifest, defaultNamespace: string | undefined) => Pick<AppliedObject, "id" | "key">;
+type Identity = Pick<AppliedObject, "id" | "key">;
+type Identifier = (defaultNamespace?: string) => (manifest: Manifest) => Identity;
 
 /** A cluster-scoped object has no namespace, whatever a transformer stamped on it. A CRD in the repository decides. */
-function identifier(round: Round): Identify {
+function identifier(round: Round): Identifier {
   const scoped = new Map<string, boolean>();
   for (const { rendering } of round.nodes.values()) {
     for (const { manifest } of rendering.resources) {
@@ -135,28 +136,29 @@ function identifier(round: Round): Identify {
       if (defined) scoped.set(`${defined.group}/${defined.kind}`, defined.clusterScoped);
     }
   }
+  const identityOf = (manifest: Manifest, defaultNamespace: string): Identity => {
+    const group = groupOf(manifest);
+    const kind = kindOf(manifest);
+    const hasNone = remember(scoped, `${group}/${kind}`, () => isClusterScoped(group, kind));
+    const namespace = hasNone ? "" : namespaceOf(manifest) || defaultNamespace;
+    const id: ObjectId = { group, kind, namespace, name: nameOf(manifest) };
+    return { id, key: idKey(id) };
+  };
   // Clusters share most of their manifests.
-  const known = new Map<string, Map<Manifest, ReturnType<Identify>>>();
-  return (manifest, defaultNamespace = "") =>
-    remember(
-      remember(known, defaultNamespace, () => new Map()),
-      manifest,
-      () => {
-        const [group, kind] = [groupOf(manifest), kindOf(manifest)];
-        const hasNone = remember(scoped, `${group}/${kind}`, () => isClusterScoped(group, kind));
-        const namespace = hasNone ? "" : namespaceOf(manifest) || defaultNamespace;
-        const id: ObjectId = { group, kind, namespace, name: nameOf(manifest) };
-        return { id, key: idKey(id) };
-      },
-    );
+  const known = new Map<string, Map<Manifest, Identity>>();
+  return (defaultNamespace = "") => {
+    const identities = remember(known, defaultNamespace, () => new Map());
+    return (manifest) => remember(identities, manifest, () => identityOf(manifest, defaultNamespace));
+  };
 }
 
 /** Of two with one identity the last is applied. One that the server names, by `generateName`, has none to track. */
-function objectsOf({ rendering }: Node, owner: Owner, round: Round, identify: Identify): AppliedObject[] {
+function objectsOf({ rendering }: Node, owner: Owner, round: Round, identifierIn: Identifier): AppliedObject[] {
   const lookup = round.lookup(owner.cluster.name);
+  const identify = identifierIn(rendering.defaultNamespace);
   const objects = new Map<string, AppliedObject>();
   for (const resource of rendering.resources) {
-    const { id, key } = identify(resource.manifest, rendering.defaultNamespace);
+    const { id, key } = identify(resource.manifest);
     if (!id.name) continue;
     let release: Release | undefined;
     for (const engine of round.world.engines) release ??= engine.release?.(resource, lookup);

@@ -1,12 +1,18 @@
 import { kindOf, nameOf, namespaceOf } from "../kubernetes/manifest.js";
 import { type Lookup, type Resource, remember } from "../model/index.js";
 
+type Test = (resource: Resource) => boolean;
+
 interface Shelf {
   readonly all: { readonly resource: Resource; readonly namespace: string }[];
   /** Filled on demand, up to `indexed`: most kinds are never looked up. */
   readonly byName: Map<string, Resource>;
   indexed: number;
+  /** Thousands of owners put the same question. */
+  readonly filtered: Map<Test, readonly Resource[]>;
 }
+
+const NONE: readonly never[] = [];
 
 /** What engines can look up on one cluster while the graph is still growing. The first of two equal names wins. */
 export class Catalogue implements Lookup {
@@ -29,10 +35,10 @@ export class Catalogue implements Lookup {
     return shelf.byName.get(`${namespace}/${name}`);
   }
 
-  filter(kind: string, test: (resource: Resource) => boolean): readonly Resource[] {
-    const found: Resource[] = [];
-    for (const { resource } of this.#shelf(kind)?.all ?? []) if (test(resource)) found.push(resource);
-    return found;
+  filter(kind: string, test: Test): readonly Resource[] {
+    const shelf = this.#shelf(kind);
+    if (!shelf) return NONE;
+    return remember(shelf.filtered, test, () => shelf.all.map(({ resource }) => resource).filter(test));
   }
 
   #shelf(kind: string): Shelf | undefined {
@@ -41,10 +47,12 @@ export class Catalogue implements Lookup {
   }
 
   #shelve(): void {
-    const empty = (): Shelf => ({ all: [], byName: new Map(), indexed: 0 });
+    const empty = (): Shelf => ({ all: [], byName: new Map(), indexed: 0, filtered: new Map() });
     for (const { resources, namespace } of this.#arrivals.splice(0)) {
       for (const resource of resources) {
-        remember(this.#shelves, kindOf(resource.manifest), empty).all.push({ resource, namespace });
+        const shelf = remember(this.#shelves, kindOf(resource.manifest), empty);
+        shelf.all.push({ resource, namespace });
+        if (shelf.filtered.size > 0) shelf.filtered.clear();
       }
     }
   }

@@ -55,17 +55,17 @@ export class Renderer {
       root: start.root,
       isRoot: !parent && start.resource === start.root.resource,
       find: (kind, namespace, name) => recorded((from) => from.find(kind, namespace, name), isSameResource),
-      filter: (kind, test) =>
-        recorded(
-          (from) => from.filter(kind, test),
-          (a, b) => a.length === b.length && a.every((resource, index) => isSameResource(resource, b[index])),
-        ),
+      filter: (kind, test) => recorded((from) => from.filter(kind, test), areSameResources),
       locate: (request) => {
         this.sources.ask(request);
         return recorded(() => this.sources.locate(request), isSameValue);
       },
     };
   }
+}
+
+function areSameResources(a: readonly Resource[], b: readonly Resource[]): boolean {
+  return a === b || (a.length === b.length && a.every((resource, index) => isSameResource(resource, b[index])));
 }
 
 function isSameOwner(a: Pending, b: Pending): boolean {

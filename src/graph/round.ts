@@ -41,6 +41,7 @@ export class Round {
   readonly selfRendered = new Map<string, Resource>();
   /** By kustomization file: the roots whose trees build it. */
   readonly builtBy = new Map<string, Set<Start>>();
+  readonly #lookups = new Map<string, Lookup>();
   readonly #catalogues = new Map<string, Catalogue>();
 
   constructor(
@@ -76,6 +77,10 @@ export class Round {
   }
 
   lookup(cluster: string): Lookup {
+    return remember(this.#lookups, cluster, () => this.#lookup(cluster));
+  }
+
+  #lookup(cluster: string): Lookup {
     const [rendered, outside] = [this.#catalogue(cluster), this.world.outside(cluster)];
     return {
       find: (kind, namespace, name) => rendered.find(kind, namespace, name) ?? outside.find(kind, namespace, name),
@@ -96,11 +101,16 @@ export class Round {
     return remember(this.#catalogues, cluster, () => new Catalogue());
   }
 
+  #engineOf({ manifest }: Resource): Engine | undefined {
+    for (const engine of this.world.engines) if (engine.owns(manifest)) return engine;
+    return undefined;
+  }
+
   *#childrenOf(parent: Node): Iterable<Pending> {
     const { resources, defaultNamespace, target: home = parent.home } = parent.rendering;
     this.#catalogue(home).add(resources, defaultNamespace);
     for (const rendered of resources) {
-      const engine = this.world.engines.find((candidate) => candidate.owns(rendered.manifest));
+      const engine = this.#engineOf(rendered);
       if (!engine) continue;
       const resource = inNamespace(rendered, defaultNamespace);
       const key = ownerKey(home, resource);

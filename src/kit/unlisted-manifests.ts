@@ -56,7 +56,7 @@ function namedByOthers(tree: Tree, deployed: ReadonlySet<string>): Set<string> {
   const named = new Set<string>();
   for (const file of tree.files) {
     if (!isKustomizationFile(file) || deployed.has(file)) continue;
-    forEachLeaf(loadYaml(tree, file).documents, (value) => {
+    forEachLeaf(loadYaml(tree, file, "kubernetes").documents, (value) => {
       if (typeof value === "string") named.add(joinPath(parentOf(file), value.slice(value.indexOf("=") + 1)));
     });
   }

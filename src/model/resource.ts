@@ -1,6 +1,6 @@
 import { remember } from "./memo.js";
 import { type Place, within } from "./place.js";
-import { isList, isMapping, isSameValue, type KeyPath, type Mapping, stringAt, type Value, valueAt } from "./value.js";
+import { isList, isSameValue, type KeyPath, type Mapping, stringAt, type Value, valueAt } from "./value.js";
 
 export type Manifest = Mapping;
 
@@ -92,9 +92,9 @@ function leavesAlone({ before, after }: Edit, path: KeyPath): boolean {
   let old: Value | undefined = before;
   let next: Value | undefined = after;
   for (const key of path) {
-    if (!isMapping(old) || !isMapping(next)) return false;
-    old = old[key];
-    next = next[key];
+    if (typeof old !== "object" || typeof next !== "object" || !old || !next) return false;
+    old = (old as Mapping)[key];
+    next = (next as Mapping)[key];
     if (old === next) return true;
   }
   return false;
@@ -106,6 +106,7 @@ function below(prefix: KeyPath, path: KeyPath): KeyPath {
 
 /** A merge patch reorders lists, so a named item is followed to the index that it had. */
 function pathBefore({ before, after }: Edit, path: KeyPath): KeyPath {
+  if (path.every((key) => typeof key === "string")) return path;
   let [old, current]: (Value | undefined)[] = [before, after];
   return path.map((key) => {
     current = valueAt(current, key);

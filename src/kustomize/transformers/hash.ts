@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { isMapping, type Manifest, placeOf, remember, withValue } from "../../model/index.js";
 import { goJson } from "../go-json.js";
 import { changed, remembered } from "../item.js";
@@ -12,8 +12,8 @@ const hashes = new WeakMap<Manifest, string>();
 export function addHashes(items: Items): void {
   items.update((item) => {
     if (!item.hashed) return item;
-    const hash = remember(hashes, item.manifest, () => hashOf(item.manifest));
-    const manifest = withValue(item.manifest, ["metadata", "name"], `${item.id.name}-${hash}`);
+    const suffix = remember(hashes, item.manifest, () => hashOf(item.manifest));
+    const manifest = withValue(item.manifest, ["metadata", "name"], `${item.id.name}-${suffix}`);
     return changed(remembered(item), manifest, placeOf(item.resource, "metadata", "name"));
   });
 }
@@ -27,6 +27,6 @@ function hashOf({ kind, type = "", data = "", binaryData, stringData }: Manifest
     ...(kind === "Secret" && { type }),
     ...(isMapping(extra) && { [key]: extra }),
   };
-  const digits = createHash("sha256").update(goJson(content)).digest("hex").slice(0, 10);
+  const digits = hash("sha256", goJson(content)).slice(0, 10);
   return digits.replaceAll(/[013ae]/g, (digit) => SWAPS[digit] ?? digit);
 }
