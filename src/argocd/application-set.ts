@@ -19,6 +19,7 @@ import {
   withValue,
 } from "../model/index.js";
 import { fixedPart } from "../tree/paths.js";
+import { chartMajor } from "./chart-version.js";
 import { generatedApplication } from "./generated.js";
 import { unlessUnknown } from "./generators/combine.js";
 import { generate, generatorKinds } from "./generators/index.js";
@@ -47,7 +48,7 @@ export function renderApplicationSet(set: Resource, context: RenderContext): Ren
   return {
     ...EMPTY_BUILD,
     ...built,
-    unknowns: [...unknowns.values()].map(([unknown]) => withTemplatePaths(unknown, set, context)),
+    unknowns: [...unknowns.values()].map(([unknown]) => withTemplate(unknown, set, context)),
     inputs: generation.inputs,
     sources: [],
     policy: applicationSetPolicy(parsed, applicationsSync(parsed, context)),
@@ -121,14 +122,19 @@ function validated(generated: readonly Generated[]): Outcome {
 /** A policy on the controller overrides every set's own, unless it is told to let them choose. */
 function applicationsSync({ spec }: ApplicationSet, context: RenderContext): string {
   const own = spec.syncPolicy.applicationsSync;
-  const imposed = controllerParameter(context, "applicationsetcontroller.policy");
+  // Before 9.0.0 the argo-cd chart set one by itself.
+  const ofChart = (): string | undefined => (own && (chartMajor(context.tree) ?? 9) < 9 ? "sync" : undefined);
+  const imposed = controllerParameter(context, "applicationsetcontroller.policy") ?? ofChart();
   if (!imposed) return own;
   const mayChoose = controllerParameter(context, "applicationsetcontroller.enable.policy.override") === "true";
   return mayChoose && own ? own : imposed;
 }
 
-/** Rows that cannot be seen may deploy whatever the template's paths can reach. An assumed row speaks for itself. */
-function withTemplatePaths(unknown: Unknown, set: Resource, context: RenderContext): Unknown {
+/**
+ * Rows that cannot be seen are named by the template, and may deploy whatever its paths can reach. An assumed row
+ * speaks for itself.
+ */
+function withTemplate(unknown: Unknown, set: Resource, context: RenderContext): Unknown {
   if (unknown.reference === "clusters") return unknown;
   const spec = mappingAt(set.manifest, "spec", "template", "spec");
   const paths = [spec?.source, ...listAt(spec, "sources")].flatMap((source) => {
@@ -136,5 +142,7 @@ function withTemplatePaths(unknown: Unknown, set: Resource, context: RenderConte
     const { repoURL: url, targetRevision: revision, path } = SOURCE.parse(source);
     return repositoryTop({ url, revision, place: unknown.place }, context) === "." ? fixedPart(path, isOpen) : [];
   });
-  return { ...unknown, paths };
+  // The two syntaxes, and two spacings, spell one name differently.
+  const naming = stringAt(set.manifest, "spec", "template", "metadata", "name")?.replaceAll(/(?<=\{\{-?\s?)\.|\s/g, "");
+  return { ...unknown, paths, naming };
 }

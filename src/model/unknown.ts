@@ -25,6 +25,8 @@ export interface Unknown {
   readonly reference: string;
   /** The reference without its version or `ref`, by which two revisions' unknowns cancel out. Default: the reference. */
   readonly identity?: string;
+  /** The template that names its objects. Under another, they are all deleted and made anew. */
+  readonly naming?: string;
   readonly place: Place;
   /** One sentence on what would make it known, if anything would. */
   readonly hint?: string;

@@ -1,7 +1,7 @@
 import { type AppliedObject, type Change, isSameValue, isStuck, isUnresolved, type Owner } from "../model/index.js";
 import { Anchors } from "./anchor.js";
 import { appliesAfter, declared, type Sides } from "./sides.js";
-import { unknownChange, unknownsBeyond } from "./unknowns.js";
+import { renamedUnknowns, unknownChange, unknownsBeyond } from "./unknowns.js";
 import {
   CERTAIN,
   changeOf,
@@ -48,7 +48,7 @@ export class Pruning {
     }
     const odds = this.#odds(undefined, false);
     if (!odds) return;
-    for (const unknown of unknownsBeyond(old, next)) {
+    for (const unknown of [...unknownsBeyond(old, next), ...renamedUnknowns(old, next)]) {
       yield unknownChange(old, unknown, odds, { route: "prune", place: this.#anchors.ofUnknown(unknown) });
     }
   }

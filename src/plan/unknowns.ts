@@ -11,6 +11,15 @@ export function unknownsBeyond(owner: Owner, other: Owner | undefined): Unknown[
   return owner.unknowns.filter((unknown) => hidesObjects(unknown) && !shared.has(identityOf(unknown)));
 }
 
+/** The unknowns that both have, but whose objects `next` names otherwise. */
+export function renamedUnknowns(old: Owner, next: Owner): Unknown[] {
+  const isRenamed = (unknown: Unknown): boolean => {
+    const same = next.unknowns.filter((other) => identityOf(other) === identityOf(unknown));
+    return same.length > 0 && same.every(({ naming }) => naming !== unknown.naming);
+  };
+  return old.unknowns.filter((unknown) => unknown.naming !== undefined && isRenamed(unknown));
+}
+
 /** The entry for whatever an unknown had applied. */
 export function unknownChange(
   owner: Owner,

@@ -133,4 +133,32 @@ describe("an ApplicationSet", () => {
     expect(under(imposed)).toBe("automatic");
     expect(under({ ...imposed, "applicationsetcontroller.enable.policy.override": "true" })).toBe("never");
   });
+
+  const dependency = (version) => ({ "argocd/Chart.yaml": { dependencies: [{ name: "argo-cd", version }] } });
+  const values = (params) => ({ "argocd/values.yaml": { "argo-cd": { configs: { params } } } });
+  test.each([
+    ["8 as a dependency", dependency("8.6.4"), "automatic"],
+    ["7 as a range", dependency("7.x"), "automatic"],
+    [
+      "8 in helmCharts",
+      { "a/kustomization.yaml": { helmCharts: [{ name: "argo-cd", version: "8.0.0" }] } },
+      "automatic",
+    ],
+    ["8 as a source", { "a.yaml": { source: { chart: "argo-cd", targetRevision: "8.0.0" } } }, "automatic"],
+    ["9", dependency("9.0.0"), "never"],
+    ["an open range", dependency(">=7.0.0"), "never"],
+    ["8 beside 9", { ...dependency("8.0.0"), "a.yaml": { chart: "argo/argo-cd", version: "9.1.0" } }, "never"],
+    [
+      "8 with the policy unset",
+      { ...dependency("8.0.0"), ...values({ "applicationsetcontroller.policy": "" }) },
+      "never",
+    ],
+    [
+      "8 with the override",
+      { ...dependency("8.0.0"), ...values({ "applicationsetcontroller.enable.policy.override": true }) },
+      "never",
+    ],
+  ])("the argo-cd chart's own policy, for %s", (_, files, prune) => {
+    expect(setOf(keeping, files).policy.prune).toBe(prune);
+  });
 });
