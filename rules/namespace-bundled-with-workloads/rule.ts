@@ -5,6 +5,7 @@ import {
   defineRule,
   type Fix,
   type Graph,
+  groupBy,
   idText,
   isNamespace,
   isPrunable,
@@ -22,15 +23,24 @@ export default defineRule({
   summary: "An owner that prunes renders an unguarded Namespace together with workloads in it.",
   *check({ graph }) {
     for (const cluster of graph.clusters.values()) {
+      const releases = cluster.ofKind("HelmRelease").filter(installsElsewhere);
+      const targeting = groupBy(releases, ({ release }) => release?.targetNamespace.value);
       for (const namespace of cluster.ofKind("Namespace")) {
         if (!isNamespace(namespace.id) || !isPrunable(namespace) || isBootstrapped(namespace)) continue;
         const contents = cluster.inNamespace(namespace.id.name);
-        const workloads = contents.filter((object) => object.owner === namespace.owner && isWorkload(object));
+        const workloads = [...contents, ...(targeting.get(namespace.id.name) ?? [])].filter(
+          (object) => object.owner === namespace.owner && isWorkload(object),
+        );
         if (workloads.length > 0) yield report(graph, namespace, workloads, contents);
       }
     }
   },
 });
+
+/** A release runs where it installs, wherever its own object lies. */
+function installsElsewhere({ id, release }: AppliedObject): boolean {
+  return release !== undefined && release.targetNamespace.value !== id.namespace;
+}
 
 /** Bootstrap rewrites this manifest, and `flux-root-holds-workloads` speaks for the root. */
 function isBootstrapped({ manifest, origin }: AppliedObject): boolean {

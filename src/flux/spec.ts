@@ -86,6 +86,8 @@ export const helmReleaseSpec = specReader({
   valuesFrom: list(struct({ kind: name, name, valuesKey: text, targetPath: text })),
 });
 
+export type HelmReleaseSpec = ReturnType<typeof helmReleaseSpec>;
+
 const templates = { resources: values, resourcesTemplate: text };
 
 export const resourceSetSpec = specReader({

@@ -12,6 +12,7 @@ import {
   type ObjectId,
   type Owner,
   type Release,
+  type ReleaseContext,
   remember,
 } from "../model/index.js";
 import type { Node } from "./node.js";
@@ -154,14 +155,16 @@ function identifier(round: Round): Identifier {
 
 /** Of two with one identity the last is applied. One that the server names, by `generateName`, has none to track. */
 function objectsOf({ rendering }: Node, owner: Owner, round: Round, identifierIn: Identifier): AppliedObject[] {
-  const lookup = round.lookup(owner.cluster.name);
+  const { tree, sources } = round.world.renderer;
+  const { find } = round.lookup(owner.cluster.name);
+  const context: ReleaseContext = { tree, find, locate: (request) => sources.locate(request) };
   const identify = identifierIn(rendering.defaultNamespace);
   const objects = new Map<string, AppliedObject>();
   for (const resource of rendering.resources) {
     const { id, key } = identify(resource.manifest);
     if (!id.name) continue;
     let release: Release | undefined;
-    for (const engine of round.world.engines) release ??= engine.release?.(resource, lookup);
+    for (const engine of round.world.engines) release ??= engine.release?.(resource, context);
     const { manifest, origin, assumed } = resource;
     objects.set(key, { manifest, origin, assumed: assumed || owner.assumed, id, key, owner, release });
   }

@@ -19,7 +19,7 @@ export interface Engine {
   /** Called again if the owner renders its own manifest in another form, or if an answer of the context changes. */
   render(owner: Resource, context: RenderContext): Rendering;
   /** The Helm release that an object stands for, if it is one of this system's. */
-  release?(resource: Resource, lookup: Lookup): Release | undefined;
+  release?(resource: Resource, context: ReleaseContext): Release | undefined;
 }
 
 export type RootKind = "config" | "self" | "bootstrap" | "stub" | "instance" | "helmfile" | "fallback";
@@ -53,6 +53,8 @@ export interface RenderContext extends Lookup {
   /** Which source is this repository? */
   locate(request: SourceRequest): SourceLocation;
 }
+
+export type ReleaseContext = Pick<RenderContext, "tree" | "find" | "locate">;
 
 export interface SourceRequest {
   readonly url: string;

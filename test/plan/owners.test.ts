@@ -7,6 +7,7 @@ import {
   configMap,
   deployment,
   fluxKustomization,
+  helmRelease,
   manifest,
 } from "../support/manifests.js";
 import { entriesOf, planOf, REMOTE } from "../support/repository.js";
@@ -48,6 +49,23 @@ test("a namespace that moves from the objects to their owner's targetNamespace d
   expect(
     entriesOf(planOf({ ...bootstrap(), ...shop({}, DATA) }, shop({ targetNamespace: "shop" }, claim("data")))),
   ).toEqual([]);
+});
+
+describe("a HelmRelease whose chart is in the repository", () => {
+  const sourceRef = { kind: "GitRepository", name: "flux-system", namespace: "flux-system" };
+  const at = (directory, name) => ({
+    "clusters/prod/db.yaml": helmRelease("shop/db", "any", { chart: { spec: { chart: `./${directory}`, sourceRef } } }),
+    [`${directory}/Chart.yaml`]: { apiVersion: "v2", name, version: "1.0.0" },
+  });
+  const base = { ...bootstrap(), ...at("charts/db", "postgres") };
+
+  test("is reinstalled when Chart.yaml gives another name", () => {
+    expect(entriesOf(planOf(base, at("charts/db", "database")))).toEqual(["replace certain HelmRelease/shop/db"]);
+  });
+
+  test("is left alone when only the chart's directory is renamed", () => {
+    expect(entriesOf(planOf(base, { "charts/db/Chart.yaml": null, ...at("charts/sql", "postgres") }))).toEqual([]);
+  });
 });
 
 describe("a Flux variable", () => {
@@ -135,6 +153,18 @@ describe("an ApplicationSet", () => {
     expect(
       entriesOf(planOf({ ...at("shop"), "shop/all.yaml": [DATA, KEPT], "new/all.yaml": KEPT }, at("new"))),
     ).toEqual([]);
+  });
+
+  test.each([
+    ["store-{{repository}}", ["warning change-deletes-unknown"]],
+    ["shop-{{ .repository }}", []],
+  ])("whose rows are unknown, when its template's name becomes %s", (name, expected) => {
+    const named = (text) => {
+      const files = set({ scmProvider: { github: { organization: "example" } } }, application("any", "shop").spec);
+      files["set.yaml"].spec.template.metadata.name = text;
+      return files;
+    };
+    expect(rulesOf(planOf(named("shop-{{repository}}"), named(name)))).toEqual(expected);
   });
 
   test("may leave behind what it deployed to a cluster that is unregistered", () => {

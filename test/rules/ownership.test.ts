@@ -7,6 +7,7 @@ import {
   configMap,
   deployment,
   fluxKustomization,
+  helmRelease,
   kustomization,
   manifest,
   namespace,
@@ -25,6 +26,7 @@ const second = (objects, spec = {}) => ({
   "clusters/prod/more.yaml": fluxKustomization("more", "./more", spec),
   "more/all.yaml": objects,
 });
+const release = (targetNamespace) => helmRelease("flux-system/web", "web", { targetNamespace });
 const options = (object, value) => annotated(object, { "argocd.argoproj.io/sync-options": value });
 
 const assumedClusters = (...names) => {
@@ -46,6 +48,8 @@ const LAYOUTS = {
       { ...flux([namespace("shop"), WEB]), "shop/api.yaml": deployment("shop/api") },
       ["error"],
     ],
+    ["a release that targets it", flux([namespace("shop"), release("shop")]), ["warning"]],
+    ["a release that targets another", flux([namespace("shop"), release("blog")]), []],
     ["a guard from commonMetadata", flux([namespace("shop"), WEB], { commonMetadata: { annotations: GUARD } }), []],
     ["no pruning", flux([namespace("shop"), WEB], { prune: false }), []],
     ["a namespace that Kubernetes keeps", flux([namespace("default"), deployment("default/web")]), []],
