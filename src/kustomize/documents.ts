@@ -11,7 +11,7 @@ import {
   within,
   withValue,
 } from "../model/index.js";
-import { type Parsed, parseOnce, parseSpelling } from "../yaml/parse.js";
+import { type Parsed, parseOnce, spellingOf } from "../yaml/parse.js";
 import { type Dialect, PLAIN, plainValue } from "../yaml/schema.js";
 import { fail } from "./failure.js";
 import { type Item, newItem } from "./item.js";
@@ -79,9 +79,7 @@ export function readManifests(tree: Tree, source: Source): Manifests {
   const unread = unreadDocuments(source);
   const items: Item[] = [];
   const dropped: Dropped[] = [];
-  const spellings = new Map<number, Value | undefined>();
-  const spelt = (document: number): Value | undefined =>
-    remember(spellings, document, () => parseSpelling(source.text, document));
+  const spelt = spellingOf(source.text, documents.length);
   const add = (manifest: Value, place: Place, document: number, path: KeyPath): void => {
     if (manifest === null || (typeof manifest === "object" && Object.keys(manifest).length === 0)) return;
     if (!isMapping(manifest) || !kindOf(manifest)) {

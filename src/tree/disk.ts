@@ -1,5 +1,5 @@
 import { closeSync, constants, fstatSync, lstatSync, openSync, readFileSync, readlinkSync } from "node:fs";
-import { enforceLimit, LIMITS, remember, UnreadableFile } from "../model/index.js";
+import { enforceLimit, LIMITS, UnreadableFile } from "../model/index.js";
 import { gitId, lazyBlob } from "./blob.js";
 import type { Blob, Entry } from "./entry-tree.js";
 import { systemReason } from "./system-error.js";
@@ -8,8 +8,6 @@ type Identify = (bytes: Uint8Array) => string;
 
 /** The files below one directory on disk. No read follows a symlink. */
 export class Disk {
-  readonly #known = new Map<string, Blob>();
-
   constructor(private readonly root: string) {}
 
   /** The file or symlink at a path. Sockets, pipes and the like are no part of a repository. */
@@ -33,14 +31,12 @@ export class Disk {
     return { kind, blob: lazyBlob(bytes, size, id) };
   }
 
-  /** A regular file whose id is already known. Its copies share one read. */
+  /** A regular file whose id is already known. */
   known(path: string, id: string): Blob {
-    return remember(this.#known, id, () =>
-      lazyBlob(
-        () => this.#read(path),
-        () => this.#size(path),
-        () => id,
-      ),
+    return lazyBlob(
+      () => this.#read(path),
+      () => this.#size(path),
+      () => id,
     );
   }
 

@@ -45,18 +45,22 @@ export function manifestsWith(tree: Tree, needle: string): string[] {
 /** The text files in which a pattern occurs, sorted. The pattern must be a constant. */
 export function filesMatching(tree: Tree, pattern: RegExp): string[] {
   const copies = remember(tree.memo.table(searches).texts, tree, () =>
-    copiesAmong(tree, (file) => !BINARY.test(file) && tree.size(file) <= MOST_BYTES),
+    copiesAmong(tree, (file) => !BINARY.test(file), MOST_BYTES),
   );
   return search(tree, copies, pattern, (text) => pattern.test(text));
 }
 
-function copiesAmong(tree: Tree, isWanted: (file: string) => boolean): Copies[] {
+function copiesAmong(tree: Tree, isWanted: (file: string) => boolean, mostBytes?: number): Copies[] {
   const { contents } = tree.memo.table(searches);
-  const copies: Copies[] = [];
-  groupBy(tree.files.filter(isWanted), (file) => tree.id(file)).forEach((files, id) => {
-    copies.push({ files, content: remember(contents, id, () => ({ text: textOf(tree, files[0]), verdicts: [] })) });
-  });
-  return copies;
+  return Array.from(groupBy(tree.files.filter(isWanted), (file) => tree.id(file)))
+    .filter(([, [file]]) => mostBytes === undefined || tree.size(file) <= mostBytes)
+    .map(([id, files]) => ({ files, content: remember(contents, id, () => contentOf(tree, files)) }));
+}
+
+/** On disk, one copy may be unreadable, or checked out as UTF-16. */
+function contentOf(tree: Tree, files: readonly [string, ...string[]]): Content {
+  const isText = (text: string): boolean => text !== "" && !text.includes("\0");
+  return { text: textOf(tree, files.find((file) => isText(textOf(tree, file))) ?? files[0]), verdicts: [] };
 }
 
 function search(

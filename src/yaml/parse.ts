@@ -35,9 +35,11 @@ const BOUNDS = { maxDepth: LIMITS.yamlDepth.most + 1, maxTotalMergeKeys: LIMITS.
 /** What js-yaml makes of a key that is itself a mapping, as in an unquoted `{{ x }}`. Go refuses such a key. */
 const MAPPING_KEY = "[object Object]";
 
-/** Where it could start a value: not straight after a quote or a word. */
-const OPENING_TAG = /\{\{(?<![\w"']..)/;
-const ANCHOR = /&(?<![\w&]&)[^\s&]/;
+/** In a word, as in a URL's query, `&` starts no anchor. */
+const ANCHOR = /&(?<!\w&)\S/;
+const DOUBLE_BRACE = /\{\s*\{/;
+/** Directives, end markers, and what only some readers take for a line break or a marker. */
+const INSEPARABLE = /[\u2028\u2029\uFEFF]|\r(?!\n)|^(?:%|\.\.\.|---[^ \t\r\n])/m;
 
 const parses = (): Record<Dialect, Map<string, Parsed>> => ({ kustomize: new Map(), kubernetes: new Map() });
 
@@ -68,7 +70,7 @@ export function parseOnce(tree: Tree, text: string, file: string, dialect: Diale
  * often differ in only one.
  */
 function separateDocuments(text: string): string[] | undefined {
-  if (!text.includes("\n---") || mayBeLarge(text) || /\n\.\.\.|^%|\n%/.test(text)) return undefined;
+  if (!text.includes("\n---") || mayBeLarge(text) || INSEPARABLE.test(text)) return undefined;
   const parts = splitDocuments(text);
   return parts.length > 1 ? parts.map((part) => part.text) : undefined;
 }
@@ -105,7 +107,7 @@ function attempt(text: string, file: string, dialect: Dialect, lastKeyWins: bool
     const documents = yaml.loadAll(text, undefined, options).map((document) => (document ?? null) as Value);
     if (mayBeLarge(text) && !isAcyclic(documents, file)) return failed("syntax", "an alias refers to itself");
     const tag =
-      text.includes("{{") && OPENING_TAG.test(text) && documents.some(hasMappingKey)
+      text.includes("{") && DOUBLE_BRACE.test(text) && documents.some(hasMappingKey)
         ? mappingKeyIn(text, options)
         : undefined;
     return tag ? failed("syntax", "a template tag stands where a value should be", tag) : { documents };
@@ -119,17 +121,26 @@ function attempt(text: string, file: string, dialect: Dialect, lastKeyWins: bool
   }
 }
 
-/** One document of a text that has parsed before, read with `SPELLING_SCHEMA`. */
-export function parseSpelling(text: string, document: number): Value | undefined {
-  const part = separateDocuments(text)?.[document];
-  const source = withoutInnerMarks(part ?? text);
+/** A reader with `SPELLING_SCHEMA` of a text that has parsed to `count` documents. It parses little, and that once. */
+export function spellingOf(text: string, count: number): (document: number) => Value | undefined {
+  const spellings = new Map<string, readonly Value[]>();
+  const read = (part: string): readonly Value[] => remember(spellings, part, () => parseSpelling(part));
+  let parts: readonly string[] | undefined;
+  return (document) => {
+    parts ??= separateDocuments(text) ?? [];
+    return parts.length === count ? read(parts[document] ?? "")[0] : read(text)[document];
+  };
+}
+
+function parseSpelling(text: string): readonly Value[] {
+  const source = withoutInnerMarks(text);
   const options = {
     ...BOUNDS,
     schema: SPELLING_SCHEMA,
     json: true,
     listener: blockScalarListener(source, "kubernetes"),
   };
-  return (yaml.loadAll(source, undefined, options) as Value[])[part === undefined ? document : 0];
+  return yaml.loadAll(source, undefined, options) as Value[];
 }
 
 /** Refuses a long text before all of it is in memory. js-yaml opens a value and its key three times at most. */

@@ -15,6 +15,9 @@ const TRUE = /^(?:true|True|TRUE|y|Y|yes|Yes|YES|on|On|ON)$/;
 const FALSE = /^(?:false|False|FALSE|n|N|no|No|NO|off|Off|OFF)$/;
 const TIMESTAMP = /^(\d{4})-(\d\d?)-(\d\d?)(?:([Tt]| +)(\d\d?):(\d\d?):(\d\d?)(\.\d+)?(Z|[-+]\d\d:\d\d)?)?$/;
 
+/** js-yaml needs a tag for each type. No file uses this one. */
+const ANY_PLAIN = "any plain scalar";
+
 function scalarType(tag: string, test: (text: string) => boolean, construct: (text: string) => unknown): yaml.Type {
   const resolve = (text: string | null): boolean => text !== null && test(text);
   return new yaml.Type(`tag:yaml.org,2002:${tag}`, { kind: "scalar", resolve, construct });
@@ -68,7 +71,7 @@ const anyTag = (["scalar", "sequence", "mapping"] as const).map((kind) => new ya
 function schemaOf(start: RegExp, types: readonly yaml.Type[]): yaml.Schema {
   const typeOf = (text: string): yaml.Type | undefined => types.find((type) => type.resolve(text));
   const plain = scalarType(
-    "plain",
+    ANY_PLAIN,
     (text) => start.test(text) && typeOf(text) !== undefined,
     (text) => typeOf(text)?.construct(text),
   );
@@ -91,7 +94,7 @@ export const SPELLING_SCHEMA: yaml.Schema = yaml.FAILSAFE_SCHEMA.extend({
   implicit: [
     merge,
     scalarType(
-      "plain",
+      ANY_PLAIN,
       () => true,
       (text) => PLAIN + text,
     ),

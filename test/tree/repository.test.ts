@@ -3,6 +3,7 @@ import { chmodSync, existsSync, readFileSync, utimesSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { LIMITS, Memo, UnreadableFile } from "../../src/model/index.js";
 import { findRepository, treeBelow } from "../../src/tree/repository.js";
+import { manifestsWith } from "../../src/tree/search.js";
 import { directoryWith, repositoryWith } from "../support/checkout.js";
 
 const treeOf = (listing) => treeBelow(listing, ".", new Memo());
@@ -39,6 +40,14 @@ describe("the working tree", () => {
     checkout.write({ "a.yaml": "a: 1\r\n" });
     const { working, committed } = open(checkout);
     expect(treeOf(working).id("a.yaml")).toBe(treeOf(committed).id("a.yaml"));
+  });
+
+  it("reads and searches each copy of a content as it is checked out", () => {
+    const attributes = "a.yaml working-tree-encoding=UTF-16LE\nb.yaml eol=crlf\n";
+    const copies = { "a.yaml": Buffer.from("a: 1\n", "utf16le"), "b.yaml": "a: 1\r\n", "c.yaml": "a: 1\n" };
+    const tree = treeOf(open(repositoryWith({ ".gitattributes": attributes, ...copies })).working);
+    expect([tree.read("b.yaml"), tree.read("c.yaml")]).toEqual(["a: 1\r\n", "a: 1\n"]);
+    expect(manifestsWith(tree, "a: 1")).toEqual(expect.arrayContaining(["b.yaml", "c.yaml"]));
   });
 
   it("has the committed content of a file that a filter has changed on disk", () => {
