@@ -7,7 +7,7 @@ import {
   type SourceRequest,
   type Tree,
 } from "../model/index.js";
-import { ancestorsOf, isInside, joinPath, leavesRoot } from "../tree/paths.js";
+import { ancestorsOf, baseName, isInside, joinPath, leavesRoot } from "../tree/paths.js";
 
 const EXTERNAL: SourceLocation = { state: "external" };
 const DEFAULT_BRANCHES = ["", "HEAD", "main", "master"];
@@ -111,9 +111,12 @@ export class SourceLocator {
       const found = paths.filter(([path]) => this.#holdsManifests(joinPath(top, path)));
       const [first, second] = found;
       if (!first || found.length * 2 <= paths.length) continue;
-      // One common name, such as `deploy`, or the very folder that declares the source, may be a coincidence.
-      const weak = !second && (!first[0].includes("/") || isInside(first[1], joinPath(top, first[0])));
-      if (!weak || (!hasRival && (top === "." || packed))) return top;
+      if (second) return top;
+      // One path may be a coincidence, above all a common name such as `deploy`, or the folder that declares the source.
+      const isCommon = !first[0].includes("/") || isInside(first[1], joinPath(top, first[0]));
+      const isMirror = rivals.some(([rival]) => baseName(rival) === baseName(url));
+      if (hasRival ? !isCommon && (packed || isMirror) : packed || top === "." || baseName(top) === baseName(url))
+        return top;
     }
     return undefined;
   }

@@ -90,3 +90,21 @@ test("a source stays this repository when a change removes the evidence", () => 
 test("a lone other branch is not this one if its paths are not here", () => {
   expect(states({ ...web, "argo.yaml": from(REMOTE, "team", "team/app", "tenant") }).team).toBe("pinned-source");
 });
+
+test.each([
+  ["has this one's name", MIRROR, "rendered"],
+  ["has another name", "ssh://git@git.partner.example/other/ops.git", "external-source"],
+])("beside a source that is known, one path that fits counts by whether the repository %s", (_, url, state) => {
+  expect(states({ ...web, "argo.yaml": [application("all", "apps"), from(url, "web", "apps/web")] }).web).toBe(state);
+});
+
+test.each([
+  ["fleet", "rendered"],
+  ["addons", "external-source"],
+])("one path that fits below the directory %s counts only if that has the repository's name", (top, state) => {
+  const files = {
+    [`${top}/argo.yaml`]: from(MIRROR, "web", "apps/web"),
+    [`${top}/apps/web/a.yaml`]: deployment("web"),
+  };
+  expect(states(files).web).toBe(state);
+});
