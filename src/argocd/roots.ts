@@ -1,7 +1,18 @@
+import { namespaceOf } from "../kubernetes/manifest.js";
 import { nearestKustomization } from "../kustomize/file-name.js";
 import { declaredResources } from "../kustomize/outermost.js";
-import type { ConfiguredRoot, Root, Settings, Tree } from "../model/index.js";
-import { joinPath, parentOf } from "../tree/paths.js";
+import {
+  type ConfiguredRoot,
+  listAt,
+  type Resource,
+  type Root,
+  type Settings,
+  stringAt,
+  type Tree,
+  valueAt,
+  withValue,
+} from "../model/index.js";
+import { isInside, joinPath, parentOf } from "../tree/paths.js";
 import { textOf } from "../tree/text.js";
 import { ownersInValues } from "./helm-values.js";
 import { API_VERSION, IN_CLUSTER, isOwner, isWholeOwner } from "./kinds.js";
@@ -15,12 +26,24 @@ export function findRoots(tree: Tree, settings: Settings): Root[] {
   );
   return [
     ...settings.roots.filter(({ engine }) => engine === "argocd").map(configuredRoot),
-    ...declared.map(({ resource, directory }): Root => {
+    ...declared.map(({ resource: written, directory }): Root => {
+      const resource = asSelfApplied(written, directory);
       const isGuess = directory === undefined && seemsSwitchedOff(tree, resource.origin.place.file, listed);
       return { kind: "fallback", resource: isGuess ? { ...resource, assumed: true } : resource, cluster: directory };
     }),
     ...ownersInValues(tree).map((resource): Root => ({ kind: "fallback", resource })),
   ];
+}
+
+/** One that names no namespace, and lies in its own path, puts itself in its destination's. */
+function asSelfApplied(resource: Resource, directory: string | undefined): Resource {
+  const { manifest, origin } = resource;
+  const namespace = stringAt(manifest, "spec", "destination", "namespace");
+  if (!namespace || namespaceOf(manifest)) return resource;
+  const holdsIt = [valueAt(manifest, "spec", "source"), ...listAt(manifest, "spec", "sources")]
+    .flatMap((source) => stringAt(source, "path") ?? [])
+    .some((path) => isInside(origin.place.file, joinPath(path)) || directory === joinPath(path));
+  return holdsIt ? { ...resource, manifest: withValue(manifest, ["metadata", "namespace"], namespace) } : resource;
 }
 
 /** It is commented out, or left out of a list of its like. The files do not say whether it is applied by hand instead. */

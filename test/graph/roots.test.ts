@@ -118,3 +118,9 @@ test("a chain of owners past the limit is refused", () => {
   ]);
   expect(() => graphOf(Object.fromEntries(chain))).toThrow(/next.yaml is over the limit of 100 levels of owners/);
 });
+
+test("an Application with no namespace that applies itself is one owner", () => {
+  const root = application("root", "argo", { destination: { name: "in-cluster", namespace: "gitops" } });
+  const { owners } = graphOf({ "argo/root.yaml": { ...root, metadata: { name: "root" } } });
+  expect(owners.map(({ name }) => name)).toEqual(["Application/gitops/root"]);
+});
