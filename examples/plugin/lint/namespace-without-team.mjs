@@ -7,7 +7,7 @@ export default defineRule({
   summary: "A deployed Namespace does not say which team answers for it.",
   *check({ graph, options }) {
     const label = stringAt(options, "label") ?? "team";
-    for (const object of graph.owners.flatMap((owner) => owner.objects)) {
+    for (const object of graph.objects) {
       if (!isNamespace(object.id) || labelOf(object.manifest, label)) continue;
       yield {
         message: `${idText(object.id)} has no ${label} label, so its alerts and costs reach nobody.`,
