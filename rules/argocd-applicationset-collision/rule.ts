@@ -23,8 +23,9 @@ export default defineRule({
     for (const set of graph.owners) {
       const refused = argocdDetails(set)?.refusedNames ?? [];
       const tagged = refused.find(({ tag }) => tag !== undefined);
-      if (tagged) yield unresolved(set, tagged);
-      else if (refused[0]) yield repeated(set, refused[0], refused);
+      // In Helm values, the chart or an outer set may fill the tag in first.
+      if (tagged && !set.resource.assumed) yield unresolved(set, tagged);
+      else if (!tagged && refused[0]) yield repeated(set, refused[0], refused);
     }
     for (const cluster of graph.clusters.values()) {
       const generated = cluster

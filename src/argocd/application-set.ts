@@ -66,7 +66,8 @@ function expand(parsed: ApplicationSet, generation: Generation): Outcome {
       for (const kind of generatorKinds(entry)) {
         const at = ["spec", "generators", index];
         const set = withOwnTemplate(generation.set, [...at, kind, "template"]);
-        for (const row of unlessUnknown(() => generate(entry, kind, at, generation), generation) ?? []) {
+        const rows = unlessUnknown(() => generate(entry, kind, at, generation), generation) ?? onlyRow(set, at, kind);
+        for (const row of rows) {
           const app = unlessUnknown(() => generatedApplication(set, parsed, row), generation);
           if (app) generated.push({ row, app });
         }
@@ -79,6 +80,12 @@ function expand(parsed: ApplicationSet, generation: Generation): Outcome {
     throw error;
   }
   return validated(generated);
+}
+
+/** Whatever an unknown generator gives, a template with a fixed name makes that one Application at most. */
+function onlyRow(set: Resource, at: KeyPath, label: string): Row[] {
+  const name = stringAt(set.manifest, "spec", "template", "metadata", "name");
+  return name && !isOpen(name) ? [{ params: {}, assumed: true, place: placeOf(set, ...at), label }] : [];
 }
 
 /** What a generator's own `template` sets comes before the set's. */

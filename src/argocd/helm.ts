@@ -8,15 +8,18 @@ import {
   type RenderContext,
   type Resource,
   stringAt,
+  type Tree,
   type Unknown,
 } from "../model/index.js";
-import { joinPath } from "../tree/paths.js";
+import { isInside, joinPath } from "../tree/paths.js";
+import { textOf } from "../tree/text.js";
 import { parseOnce } from "../yaml/parse.js";
 import { type Chart, loadChart } from "./chart.js";
 import { helmTemplate } from "./helm-process.js";
 import { type ValueFile, valueFiles } from "./helm-value-files.js";
 import { isOpen } from "./kinds.js";
 import { objectsIn } from "./manifest-file.js";
+import { oncePerTree, yamlFilesWith } from "./search.js";
 import { type AppSource, placeIn } from "./source-spec.js";
 
 type Location = { readonly top: string; readonly directory: string };
@@ -58,7 +61,16 @@ export function renderChart(
   const unseen = (hint: string): Build => ({
     ...EMPTY_BUILD,
     inputs,
-    unknowns: [{ reason: "helm-chart", reference: directory, place, hint, paths: [directory, ...read] }],
+    unknowns: [
+      {
+        reason: "helm-chart",
+        reference: directory,
+        place,
+        hint,
+        paths: [directory, ...read],
+        reachesAll: makesOwners(context.tree, directory),
+      },
+    ],
   });
   const failure = missingChart(source, directory, context) ?? missingValues(source, files);
   if (failure) return { ...EMPTY_BUILD, inputs, failure };
@@ -97,6 +109,16 @@ export function renderChart(
     unknowns,
     resources: isGuess ? resources.map((resource) => ({ ...resource, assumed: true })) : resources,
   };
+}
+
+function makesOwners(tree: Tree, directory: string): boolean {
+  const charts = oncePerTree(tree, "charts of owners", () =>
+    yamlFilesWith(tree, "argoproj.io/")
+      .filter((file) => /^kind: *["']?Application(?:Set)?\b/m.test(textOf(tree, file)))
+      .flatMap((file) => /^(?:(.*)\/)?templates\//.exec(file)?.slice(1) ?? [])
+      .map((chart = ".") => chart),
+  );
+  return charts.some((chart) => isInside(chart, directory));
 }
 
 function missingChart(source: AppSource, directory: string, { tree }: RenderContext): Failure | undefined {

@@ -49,8 +49,18 @@ export function renderSource(
     const build = renderRemoteChart(written, siblings, context);
     return { build, source: { path: chart, place, state: stateOf(build) } };
   }
-  if (isOpen(path))
-    return unseen({ reason: "unresolved-path", reference: path, place, paths: fixedPart(path, isOpen) });
+  if (isOpen(path)) {
+    const paths = fixedPart(path, isOpen);
+    const mayBeHere = (): boolean =>
+      isOpen(repoURL) || typeof repositoryTop({ url: repoURL, revision: targetRevision, place }, context) === "string";
+    return unseen({
+      reason: "unresolved-path",
+      reference: path,
+      place,
+      paths,
+      reachesAll: paths.length === 0 && mayBeHere(),
+    });
+  }
   const top = repositoryTop({ url: repoURL, revision: targetRevision, path: joinPath(path), place }, context);
   if (typeof top !== "string") return unseen(top);
 

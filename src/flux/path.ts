@@ -45,12 +45,8 @@ export function renderPath(owner: Resource, spec: KustomizationSpec, context: Re
     source: { ...written, state: "failed" },
   });
   if (isTemplated(spec.path)) {
-    return unknown({
-      reason: "unresolved-path",
-      reference: spec.path,
-      place,
-      paths: fixedPart(spec.path, isTemplated),
-    });
+    const paths = fixedPart(spec.path, isTemplated);
+    return unknown({ reason: "unresolved-path", reference: spec.path, place, paths, reachesAll: paths.length === 0 });
   }
 
   const directory = artifactPath(spec.path);

@@ -32,6 +32,8 @@ export interface Unknown {
   readonly hint?: string;
   /** Repository files and directories that it reads, so that a change to them cannot be planned. */
   readonly paths?: readonly string[];
+  /** It may also deploy any file that no owner is seen to read, as a chart that makes Applications does. */
+  readonly reachesAll?: boolean;
   readonly via?: Inclusion;
 }
 

@@ -9,7 +9,7 @@ const REASONS: Readonly<Record<UnknownReason, readonly [noun: string, hint?: str
   plugin: ["plugin"],
   jsonnet: ["Jsonnet source"],
   "external-source": ["external source", "If one is this repository, name it under `sources` in .gitops-lint.yaml."],
-  "pinned-source": ["pinned source", "A tag or a commit does not follow this revision."],
+  "pinned-source": ["pinned source", "A tag, a commit or another branch does not follow this revision."],
   submodule: ["submodule"],
   "outside-root": ["outside path", "Nothing above the root is read; --root names another."],
   "unresolved-path": ["unresolved path"],

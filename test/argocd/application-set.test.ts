@@ -251,3 +251,11 @@ describe("refused names in a plan", () => {
     expect(entriesOf(planOf(base, { "set.yaml": setOf(rows.slice(1), "{{.name}}") }))).toEqual([]);
   });
 });
+
+test.each([
+  ["web", [{ name: "Application/argocd/web", assumed: true }]],
+  ["web-{{name}}", []],
+])("under an unknown generator, the name %s shows an Application only if it is fixed", (name, children) => {
+  const set = applicationSet([{ plugin: { configMapRef: { name: "rows" } } }], { name });
+  expect(ownerIn({ "set.yaml": set }, "set")).toMatchObject({ children, unknowns: [{ reason: "generator" }] });
+});

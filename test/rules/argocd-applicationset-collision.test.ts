@@ -37,3 +37,8 @@ test("two sets give one finding a pair", () => {
 test("rows that are not known are not flagged", () => {
   expect(lint(applicationSet([{ scmProvider: {} }, { clusters: {} }], { name: "{{repository}}" }))).toEqual([]);
 });
+
+test("a tag in Helm values may be filled in before the set is made", () => {
+  const extraObjects = [applicationSet([list({ name: "{{ .metadata.labels.env }}" })])];
+  expect(lintFiles({ "values.yaml": { extraObjects }, "web/a.yaml": configMap("a") }).findings).toEqual([]);
+});

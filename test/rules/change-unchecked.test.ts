@@ -1,0 +1,40 @@
+import { expect, test } from "vitest";
+import { applicationSet } from "../argocd/support.js";
+import { application, bootstrap, claim, configMap, fluxKustomization } from "../support/manifests.js";
+import { findingsOf, planOf, REMOTE } from "../support/repository.js";
+
+const [DATA, KEPT] = [claim("shop/data"), configMap("shop/kept")];
+const REMOVAL = { "shop/all.yaml": KEPT };
+const chartOf = (object) => ({
+  "root.yaml": application("root", "chart"),
+  "chart/Chart.yaml": { name: "root" },
+  "chart/templates/a.yaml": object,
+});
+const OF_APPS = chartOf(application("shop", "shop"));
+const openPath = (repoURL) => ({
+  "set.yaml": applicationSet([{ clusters: {} }], { app: { source: { repoURL, path: "{{metadata.labels.path}}" } } }),
+});
+const warned = (layout, edits) =>
+  findingsOf(planOf({ ...layout, "shop/all.yaml": [DATA, KEPT], ".github/a.yaml": KEPT }, edits)).some((finding) =>
+    finding.startsWith("warning change-unchecked"),
+  );
+
+test.each([
+  ["a chart that makes Applications", OF_APPS, true],
+  ["a path that a cluster gives", openPath(REMOTE), true],
+  ["a path that a variable gives", { ...bootstrap(), "clusters/prod/a.yaml": fluxKustomization("a", "${APP}") }, true],
+  ["a chart that makes no Application", chartOf(KEPT), false],
+  ["an open path in another repository", openPath("https://git.example.com/other/apps"), false],
+  ["such a chart, if an owner is seen to read the file", { ...OF_APPS, "a.yaml": application("a", "shop") }, false],
+])("a removal from a file may reach the cluster through %s", (_, layout, expected) => {
+  expect(warned(layout, REMOVAL)).toBe(expected);
+});
+
+test.each([
+  ["a deleted file", { "shop/all.yaml": null }, true],
+  ["an edit", { "shop/all.yaml": [DATA, configMap("shop/kept", { a: "b" })] }, false],
+  ["a new file", { "shop/more.yaml": configMap("shop/more") }, false],
+  ["a hidden directory", { ".github/a.yaml": null }, false],
+])("beside a chart that makes Applications, %s", (_, edits, expected) => {
+  expect(warned(OF_APPS, edits)).toBe(expected);
+});
