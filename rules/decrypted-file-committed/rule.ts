@@ -1,4 +1,13 @@
-import { baseName, defineRule, exposureOf, isSopsFile, parentOf, readValues, type Tree } from "../../src/kit/index.js";
+import {
+  baseName,
+  defineRule,
+  exposureOf,
+  isSopsFile,
+  parentOf,
+  readValues,
+  type Tree,
+  textOf,
+} from "../../src/kit/index.js";
 
 interface Leftover {
   readonly maker: string;
@@ -57,9 +66,17 @@ function holdsCredential(tree: Tree, file: string): boolean {
   return readValues(tree, file).some(({ fields }) => fields.some((field) => exposureOf(field) === "credential"));
 }
 
+/** What says which object it is, and is no secret. */
+const ENVELOPE = ["apiVersion", "kind", "metadata", "type", "immutable"];
+
 function isDecrypted(tree: Tree, file: string): boolean {
   if (tree.size(file) === 0 || isSopsFile(tree, file)) return false;
-  const fields = readValues(tree, file).flatMap((document) => document.fields);
-  // With no fields it is in some other format, and the name is all there is to go by.
-  return fields.length === 0 || fields.some((field) => exposureOf(field) !== "none");
+  const documents = readValues(tree, file);
+  const fields = documents.flatMap(({ content, fields: all }) =>
+    content?.kind && content.apiVersion ? all.filter(({ path }) => !ENVELOPE.includes(String(path[0]))) : all,
+  );
+  // With nothing read it is in some other format, and the name is all there is to go by.
+  const isRead = fields.length > 0 || documents.some(({ content }) => content);
+  if (!isRead) return /^[ \t]*(?!#|---)\S/m.test(textOf(tree, file));
+  return fields.some((field) => exposureOf(field) !== "none");
 }
