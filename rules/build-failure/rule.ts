@@ -15,17 +15,18 @@ export default defineRule({
   summary: "A build that is deployed fails, so its owner applies nothing.",
   *check({ graph }) {
     const failed = graph.owners.flatMap((owner) =>
-      owner.failure && !isReportedElsewhere(owner, owner.failure) && !hasOlderKustomize(graph, owner)
-        ? [{ owner, failure: owner.failure }]
-        : [],
+      owner.failure && !isReportedElsewhere(owner, owner.failure) ? [{ owner, failure: owner.failure }] : [],
     );
     for (const group of groupBy(failed, ({ failure }) => placeKey(failure.place)).values()) {
       const { failure } = group[0];
       const owners = group.map(({ owner }) => owner);
+      const subject = `The build of ${listed(owners.map(({ name }) => name))}`;
+      const stillWorks = owners.every((owner) => hasOlderKustomize(graph, owner));
       yield {
-        message:
-          `The build of ${listed(owners.map(({ name }) => name))} fails: ${failure.message}. ` +
-          "Until it is mended, no change to it reaches the cluster.",
+        severity: stillWorks ? "warning" : undefined,
+        message: stillWorks
+          ? `${subject} will fail under a later Flux: ${failure.message}. Until it is mended, what it applies is not checked.`
+          : `${subject} fails: ${failure.message}. Until it is mended, no change to it reaches the cluster.`,
         remedy: `${failure.remedy ?? "Mend the build."} Read the plan of that change: what left git meanwhile is pruned then.`,
         at: failure.place,
         label: "the build stops here",
@@ -43,7 +44,9 @@ function isReportedElsewhere({ dropped }: Owner, { cause, message, place }: Fail
   );
 }
 
-/** Flux had Kustomize 4 until 2.0. */
+/** Flux had Kustomize 4 until 2.0, and got 5.4 in 2.3. */
 function hasOlderKustomize(graph: Graph, { engine, failure, home }: Owner): boolean {
-  return engine === "flux" && failure?.sinceKustomize5 === true && fluxVersion(graph, home)?.major === 0;
+  const flux = engine === "flux" ? fluxVersion(graph, home) : undefined;
+  if (!flux || !(failure?.sinceKustomize5 || failure?.sinceKustomize54)) return false;
+  return flux.major === 0 || (failure.sinceKustomize54 === true && flux.major === 2 && flux.minor < 3);
 }

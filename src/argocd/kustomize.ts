@@ -35,8 +35,9 @@ export function renderKustomize(
     rootOnly: options?.rootOnly,
     ksops: true,
   });
-  if (built.failure?.sinceKustomize5 && !isAtLeast(context, "2.7")) {
-    const hint = "This Argo CD has Kustomize 4, whose older syntax is not modelled.";
+  const refusedSince = built.failure?.sinceKustomize5 ? "2.7" : built.failure?.sinceKustomize54 && "2.12";
+  if (built.failure && refusedSince && !isAtLeast(context, refusedSince)) {
+    const hint = "This Argo CD has an older Kustomize, whose looser syntax is not modelled.";
     const unknown: Unknown = { reason: "unreadable-file", reference: directory, place: built.failure.place, hint };
     return { ...built, failure: undefined, unknowns: [unknown] };
   }

@@ -1,7 +1,8 @@
 import type { Place, Placed } from "../model/index.js";
-import { type Decoder, struct } from "./decode.js";
+import { type Decoder, LENIENT, struct } from "./decode.js";
 import { type Config, type NameReference, SPEC_LISTS } from "./default-config.js";
 import { firstDocument } from "./documents.js";
+import { fail, failureOf } from "./failure.js";
 import { type FieldSpec, mergeSpecs } from "./field-spec.js";
 import { fieldSpecs, nameReferences } from "./fields.js";
 import { gvkKey } from "./id.js";
@@ -22,7 +23,10 @@ const configuration = struct({
 export function addConfiguration(site: Site, entry: Placed<string>): void {
   const file = readFile(site, entry, "other");
   if (!file) return;
-  const given = configuration(firstDocument(site.reader.tree, file), file.place);
+  const document = firstDocument(site.reader.tree, file);
+  const strictly = failureOf(() => configuration(document, file.place));
+  const given = configuration(document, file.place, LENIENT);
+  if (strictly) fail(strictly.message, strictly.place, { ...strictly, sinceKustomize54: true });
   const nameReference = given.nameReference.map(({ group, version, kind, fieldSpecs: specs }) => ({
     target: { group, version, kind },
     specs,

@@ -30,6 +30,8 @@ export interface Failure {
   readonly remedy?: string;
   /** Kustomize 4 builds this. */
   readonly sinceKustomize5?: boolean;
+  /** Kustomize 5.3 builds this. */
+  readonly sinceKustomize54?: boolean;
   /** Set where a rule more specific than `build-failure` reports it. */
   readonly cause?: "ksops" | "directory" | "ciphertext" | "collision" | "helmfile-secrets";
 }

@@ -39,7 +39,21 @@ test("nor is it an error under a Flux that has Kustomize 4, or a vendored Argo C
   expect(findings({ ...on("clusters/a"), ...old })).toHaveLength(1);
   expect(
     findings({ ...on("clusters/a"), ...old }, { only: ["build-failure"], settings: { versions: { flux: "0.38" } } }),
-  ).toEqual([]);
+  ).toEqual(["warning build-failure apps/web/kustomization.yaml:3"]);
   const install = "containers:\n- image: quay.io/argoproj/argocd:v2.4.1\n  name: argocd-application-controller\n";
   expect(findings({ "argo.yaml": application("web", "apps/web"), "install.yaml": install, ...old })).toEqual([]);
+});
+
+test.each([
+  ["2.2", "warning"],
+  ["2.3", "error"],
+])("an unknown key in a configuration is, under Flux %s, a %s", (flux, severity) => {
+  const files = {
+    ...on("clusters/a"),
+    "apps/web/kustomization.yaml": kustomization(["web.yaml"], { configurations: ["names.yaml"] }),
+    "apps/web/names.yaml": "nameReference:\n- kind: ConfigMap\n  namespace: shop\n",
+  };
+  expect(findings(files, { only: ["build-failure"], settings: { versions: { flux } } })).toEqual([
+    `${severity} build-failure apps/web/names.yaml:3`,
+  ]);
 });
