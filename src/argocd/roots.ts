@@ -1,6 +1,6 @@
 import { namespaceOf } from "../kubernetes/manifest.js";
 import { nearestKustomization } from "../kustomize/file-name.js";
-import { declaredResources } from "../kustomize/outermost.js";
+import { type Declared, declaredResources } from "../kustomize/outermost.js";
 import {
   type ConfiguredRoot,
   listAt,
@@ -12,7 +12,7 @@ import {
   valueAt,
   withValue,
 } from "../model/index.js";
-import { isInside, joinPath, parentOf } from "../tree/paths.js";
+import { baseName, isInside, joinPath, parentOf } from "../tree/paths.js";
 import { textOf } from "../tree/text.js";
 import { ownersInValues } from "./helm-values.js";
 import { API_VERSION, IN_CLUSTER, isOwner, isWholeOwner } from "./kinds.js";
@@ -24,26 +24,43 @@ export function findRoots(tree: Tree, settings: Settings): Root[] {
   const listed = new Set(
     declared.flatMap(({ resource, directory }) => (directory === undefined ? [] : resource.origin.place.file)),
   );
+  const installations = ownInstallations(declared);
   return [
     ...settings.roots.filter(({ engine }) => engine === "argocd").map(configuredRoot),
-    ...declared.map(({ resource: written, directory }): Root => {
-      const resource = asSelfApplied(written, directory);
+    ...declared.map((it): Root => {
+      const [resource, { directory }] = [asSelfApplied(it), it];
       const isGuess = directory === undefined && seemsSwitchedOff(tree, resource.origin.place.file, listed);
-      return { kind: "fallback", resource: isGuess ? { ...resource, assumed: true } : resource, cluster: directory };
+      return {
+        kind: "fallback",
+        resource: isGuess ? { ...resource, assumed: true } : resource,
+        cluster: directory ?? installations.get(it),
+      };
     }),
     ...ownersInValues(tree).map((resource): Root => ({ kind: "fallback", resource })),
   ];
 }
 
-/** One that names no namespace, and lies in its own path, puts itself in its destination's. */
-function asSelfApplied(resource: Resource, directory: string | undefined): Resource {
-  const { manifest, origin } = resource;
-  const namespace = stringAt(manifest, "spec", "destination", "namespace");
-  if (!namespace || namespaceOf(manifest)) return resource;
-  const holdsIt = [valueAt(manifest, "spec", "source"), ...listAt(manifest, "spec", "sources")]
+function appliesItself({ resource: { manifest, origin }, directory }: Declared): boolean {
+  return [valueAt(manifest, "spec", "source"), ...listAt(manifest, "spec", "sources")]
     .flatMap((source) => stringAt(source, "path") ?? [])
     .some((path) => isInside(origin.place.file, joinPath(path)) || directory === joinPath(path));
-  return holdsIt ? { ...resource, manifest: withValue(manifest, ["metadata", "namespace"], namespace) } : resource;
+}
+
+/** One that names no namespace, and applies itself, puts itself in its destination's. */
+function asSelfApplied(declared: Declared): Resource {
+  const { resource } = declared;
+  const namespace = stringAt(resource.manifest, "spec", "destination", "namespace");
+  if (!namespace || namespaceOf(resource.manifest) || !appliesItself(declared)) return resource;
+  return { ...resource, manifest: withValue(resource.manifest, ["metadata", "namespace"], namespace) };
+}
+
+/** Loose roots that each apply themselves from a directory of their own under `clusters` run on an Argo CD each. */
+function ownInstallations(declared: readonly Declared[]): Map<Declared, string> {
+  const homes = declared
+    .filter((it) => it.directory === undefined && appliesItself(it))
+    .map((it) => [it, parentOf(it.resource.origin.place.file)] as const)
+    .filter(([, home]) => baseName(parentOf(home)) === "clusters");
+  return new Map(new Set(homes.map(([, home]) => home)).size > 1 ? homes : []);
 }
 
 /** It is commented out, or left out of a list of its like. The files do not say whether it is applied by hand instead. */

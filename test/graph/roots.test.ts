@@ -124,3 +124,16 @@ test("an Application with no namespace that applies itself is one owner", () => 
   const { owners } = graphOf({ "argo/root.yaml": { ...root, metadata: { name: "root" } } });
   expect(owners.map(({ name }) => name)).toEqual(["Application/gitops/root"]);
 });
+
+test("roots that each apply themselves from a directory under clusters are a cluster each", () => {
+  const cluster = (name) => ({
+    [`clusters/${name}/root.yaml`]: application(name, `clusters/${name}`),
+    [`clusters/${name}/dns.yaml`]: application(`dns-${name}`, "apps/web"),
+  });
+  expect(layout({ ...web, ...cluster("east"), ...cluster("west") })).toEqual([
+    "clusters/east:  > east",
+    "clusters/east: east > dns-east",
+    "clusters/west:  > west",
+    "clusters/west: west > dns-west",
+  ]);
+});
