@@ -4,6 +4,7 @@ import { application, bootstrap, claim, configMap, fluxKustomization } from "../
 import { findingsOf, planOf, REMOTE } from "../support/repository.js";
 
 const [DATA, KEPT] = [claim("shop/data"), configMap("shop/kept")];
+const VENDOR = { kind: "OCIRepository", name: "vendor" };
 const REMOVAL = { "shop/all.yaml": KEPT };
 const chartOf = (object) => ({
   "root.yaml": application("root", "chart"),
@@ -23,6 +24,7 @@ test.each([
   ["a chart that makes Applications", OF_APPS, true],
   ["a path that a cluster gives", openPath(REMOTE), true],
   ["a path that a variable gives", { ...bootstrap(), "clusters/prod/a.yaml": fluxKustomization("a", "${APP}") }, true],
+  ["a root outside the repository", { "a.yaml": fluxKustomization("a", "./", { sourceRef: VENDOR }) }, true],
   ["a chart that makes no Application", chartOf(KEPT), false],
   ["an open path in another repository", openPath("https://git.example.com/other/apps"), false],
   ["such a chart, if an owner is seen to read the file", { ...OF_APPS, "a.yaml": application("a", "shop") }, false],
