@@ -1,4 +1,12 @@
-import { type AppliedObject, type Change, defineRule, type Graph, labelOf, stringAt } from "../../src/kit/index.js";
+import {
+  type AppliedObject,
+  type Change,
+  defineRule,
+  labelOf,
+  type Owner,
+  type Plan,
+  stringAt,
+} from "../../src/kit/index.js";
 import { agree, fateOf, namesOf, stepsToKeep, storyOf } from "../common/phrases.js";
 import { reportCauses } from "../common/report.js";
 
@@ -28,9 +36,17 @@ function isRootSource({ id, manifest, owner }: AppliedObject): boolean {
   );
 }
 
-function losesControl(base: Graph, { action, before }: Change): boolean {
+/** A root that takes nothing along, and that another owner now declares, just comes back under that one. */
+function isHandedOver({ base, head }: Plan, root: Owner): boolean {
+  const isAdopted = ({ name, key, parent }: Owner): boolean =>
+    name === root.name && parent !== undefined && !base.owner(key)?.parent;
+  return root.policy.cascade === "never" && head.owners.some(isAdopted);
+}
+
+function losesControl(plan: Plan, { action, before }: Change): boolean {
   if (action !== "delete" || !before) return false;
-  return isController(before) || isRootSource(before) || base.ownerFor(before)?.root !== undefined;
+  const owner = plan.base.ownerFor(before);
+  return isController(before) || isRootSource(before) || (owner?.root !== undefined && !isHandedOver(plan, owner));
 }
 
 export default defineRule({
@@ -41,7 +57,7 @@ export default defineRule({
   check: ({ plan }) =>
     reportCauses(
       plan,
-      (change) => losesControl(plan.base, change),
+      (change) => losesControl(plan, change),
       ({ hits, lead }) => ({
         message: `${namesOf(hits)} ${fateOf(lead)}, and no later commit can bring ${agree(hits, "it", "them")} back. ${storyOf(lead)}`,
         label: "the controller deletes itself",

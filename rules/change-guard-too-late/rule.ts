@@ -17,7 +17,7 @@ export default defineRule({
       plan,
       (change) => isLate(plan.base, change),
       ({ hits, lead }) => ({
-        message: `${namesOf(hits)} ${fateOf(lead)} in spite of ${agree(hits, "its", "their")} guard, which arrives in this same change: only a guard that is already on the cluster counts. ${storyOf(lead)}`,
+        message: `${namesOf(hits)} ${fateOf(lead)} in spite of the guard, on ${agree(hits, "it or its owner", "them or their owner")}, that arrives in this same change: only a guard that is already on the cluster counts. ${storyOf(lead)}`,
         label: "removed before the guard is live",
         remedy: `Split the change in two:\n${stepsToKeep(hits, lead)}`,
       }),

@@ -14,6 +14,7 @@ import {
   valueAt,
 } from "../model/index.js";
 import { textOf } from "../tree/text.js";
+import { adoptedByOperator } from "./adoption.js";
 import { KUSTOMIZE_GROUP } from "./api.js";
 import { withCommonMetadata } from "./common-metadata.js";
 import { appliedFirst, fluxDependencies, sourceKey } from "./dependencies.js";
@@ -55,7 +56,11 @@ export function renderKustomization(owner: Resource, context: RenderContext): Re
     secretValues: substituted.secretValues,
     target,
     sources: [failure ? { ...source, state: "failed" } : source],
-    policy: kustomizationPolicy(spec, appliedFirst(dependsOn, sourceKey(spec.sourceRef, namespace), context)),
+    policy: kustomizationPolicy(
+      spec,
+      appliedFirst(dependsOn, sourceKey(spec.sourceRef, namespace), context),
+      target ? undefined : adoptedByOperator(resources, context),
+    ),
     dependsOn,
     decrypts,
     details: {

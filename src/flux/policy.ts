@@ -5,7 +5,11 @@ import type { KustomizationSpec } from "./spec.js";
 
 const SYNCED = "%s is Ready at that revision";
 
-export function kustomizationPolicy(spec: KustomizationSpec, appliesAfter: readonly ObjectId[]): Policy {
+export function kustomizationPolicy(
+  spec: KustomizationSpec,
+  appliesAfter: readonly ObjectId[],
+  adopted?: ReadonlySet<Manifest>,
+): Policy {
   return {
     prune: spec.prune ? "automatic" : "never",
     allowEmpty: true,
@@ -14,7 +18,8 @@ export function kustomizationPolicy(spec: KustomizationSpec, appliesAfter: reado
     preservesResources: false,
     appliesBeforePruning: true,
     appliesAfter,
-    guard: (live) => guard(live, KUSTOMIZE_GROUP),
+    adopted,
+    guard: (live) => (adopted?.has(live) ? "keep" : guard(live, KUSTOMIZE_GROUP)),
     force: (manifest) => kustomizationForce(spec, manifest),
     advice: {
       guard: { annotation: `${KUSTOMIZE_GROUP}/prune`, value: "disabled" },

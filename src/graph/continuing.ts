@@ -1,5 +1,5 @@
 import { kindOf, nameOf } from "../kubernetes/manifest.js";
-import { type Graph, type Owner, type Resource, remember, type Tree } from "../model/index.js";
+import { type Graph, isSameValue, type Owner, type Resource, remember, type Tree } from "../model/index.js";
 import { fileOf, ownerKey, type Start } from "./node.js";
 
 /** The head's roots as the base's clusters see them. A root stays on its cluster though its path or its file moves. */
@@ -12,7 +12,7 @@ export function continuing(starts: readonly Start[], base: Graph, tree: Tree): S
     // What the base knew for sure is better than a guess, which is all that a broken overlay leaves.
     if (live?.root && start.resource.assumed && !live.assumed)
       return { ...start, root: live.root, resource: live.root.resource };
-    const same = live?.root ? undefined : formerSelf(start, left, tree);
+    const same = live?.root ? undefined : formerSelf(start, left, base, tree);
     if (!same) return start;
     left.splice(left.indexOf(same), 1);
     remember(renamed, start.cluster, () => same.home.name);
@@ -43,8 +43,18 @@ function withoutRetired(starts: readonly Start[], base: Graph, tree: Tree): Star
 }
 
 /** Among the base's roots that the head lacks, the one that a new start is. */
-function formerSelf({ root, resource }: Start, left: readonly Owner[], tree: Tree): Owner | undefined {
-  const namesakes = left.filter((owner) => ownerKey(owner.home.name, resource) === owner.key);
+function formerSelf({ root, resource }: Start, left: readonly Owner[], base: Graph, tree: Tree): Owner | undefined {
+  const isNamesake = (owner: Owner): boolean => ownerKey(owner.home.name, resource) === owner.key;
+  const namesakes = left.filter(isNamesake);
+  // Where each cluster has a root of this name, one that goes and another that comes are two clusters, unless they are equal.
+  if (root.kind === "fallback" && base.roots.filter(isNamesake).length > 1) {
+    const isLoose = (owner: Owner): boolean =>
+      root.cluster === undefined && fileOf(owner.resource) === fileOf(resource);
+    return (
+      namesakes.find(isLoose) ??
+      namesakes.find((owner) => isSameValue(owner.resource.manifest.spec, resource.manifest.spec))
+    );
+  }
   // Two instances may name one path. The start may then be the copy, while the live one is edited where it was.
   const isEdited = (owner: Owner): boolean =>
     root.kind === "instance" && owner.root?.kind === "instance" && tree.kind(fileOf(owner.resource)) === "file";

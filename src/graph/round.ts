@@ -3,7 +3,6 @@ import {
   type Engine,
   enforceLimit,
   type Lookup,
-  type Owner,
   placeKey,
   type Rendering,
   type Resource,
@@ -29,8 +28,11 @@ export interface Surroundings {
   readonly inventory?: Inventory;
 }
 
-/** For an owner that does not apply this revision: itself at the last revision that it did apply. */
-export type Inventory = (key: string, rendering: Rendering) => Owner | undefined;
+/** For an owner that does not apply this revision: what it did last apply. */
+export type Inventory = (
+  key: string,
+  rendering: Rendering,
+) => { readonly objects: readonly Resource[]; readonly unknowns: Rendering["unknowns"] } | undefined;
 
 /** One walk from the roots down. Owners look things up in the walk before it, which saw the whole graph. */
 export class Round {

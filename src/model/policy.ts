@@ -21,6 +21,8 @@ export interface Policy {
   readonly updates?: boolean;
   /** What registers its destination. Once that is gone, deleting the owner leaves its objects behind. */
   readonly registration?: Resource;
+  /** Objects that something else has guarded on the cluster, which holds whatever this policy becomes. */
+  readonly adopted?: ReadonlySet<Manifest>;
   /** A child that it prunes is finalized only after all else is applied, so it can take over that child's objects. */
   readonly appliesBeforePruning: boolean;
   /** Owners on its own cluster that apply each revision before it does. */

@@ -1,4 +1,5 @@
 import { Revision } from "../graph/index.js";
+import type { Inventory } from "../graph/round.js";
 import { type Graph, isStuck, type Owner, type Rendering, type Tree } from "../model/index.js";
 
 const MOST_ANCESTORS = 20;
@@ -23,7 +24,15 @@ export class History {
     return rendering.policy.suspended && next?.policy.suspended === false;
   }
 
-  lastApplied(key: string): Owner | undefined {
+  /** What an owner builds but is refused, it may never have applied. */
+  inventoryOf(key: string, rendering: Rendering): ReturnType<Inventory> {
+    const applied = this.#lastApplied(key);
+    if (applied || !rendering.failure) return applied;
+    const objects = rendering.resources.map((resource) => ({ ...resource, assumed: true }));
+    return { objects, unknowns: rendering.unknowns };
+  }
+
+  #lastApplied(key: string): Owner | undefined {
     for (let index = 0; index < MOST_ANCESTORS; index++) {
       const graph = this.#graphs[index] ?? this.#next();
       const owner = graph?.owner(key);

@@ -24,7 +24,7 @@ import { replacements, uninstalls, updatesOf } from "./updates.js";
 export function buildPlan(base: Revision, head: Revision, ancestors: () => Iterable<Tree>): Plan {
   const history = new History(base, head.graph, ancestors);
   const before = base.graph.owners.some((owner) => history.matters(owner.key, owner))
-    ? base.live((key, rendering) => (history.matters(key, rendering) ? history.lastApplied(key) : undefined))
+    ? base.live((key, rendering) => (history.matters(key, rendering) ? history.inventoryOf(key, rendering) : undefined))
     : base.graph;
   const { sides, changes, updates } = settle(before, head);
   return {

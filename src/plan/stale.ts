@@ -1,6 +1,6 @@
 import { type AppliedObject, type Change, isSameValue, isStuck, isUnresolved, type Owner } from "../model/index.js";
 import { Anchors } from "./anchor.js";
-import { appliesAfter, declared, type Sides } from "./sides.js";
+import { appliesAfter, counterparts, declared, type Sides } from "./sides.js";
 import { renamedUnknowns, unknownChange, unknownsBeyond } from "./unknowns.js";
 import {
   CERTAIN,
@@ -58,6 +58,7 @@ export class Pruning {
     const { old, next } = this;
     // It prunes where it applies, so what it leaves on another cluster stays.
     if (old.cluster.name !== next.cluster.name) return undefined;
+    if (live && old.policy.adopted?.has(live.manifest)) return undefined;
     const emptied = next.objects.length === 0 && next.unknowns.length === 0;
     const updated = pruneOdds(next.policy, live, emptied);
     return byNewSpec
@@ -69,7 +70,7 @@ export class Pruning {
     const outcome = { route: "prune", place: this.#anchors.ofObject(before), after } as const;
     const odds = this.#odds(before, byNewSpec);
     const sight = !after && this.#mayStillBeRendered(before) ? GUESS : CERTAIN;
-    const handover = after ? this.#handover(after.owner) : CERTAIN;
+    const handover = after ? this.#handover(before, after.owner) : CERTAIN;
     if (!odds || !handover) return leftBehind(before, sight, outcome);
     const policyIsLate = odds === RACE && this.old.policy.prune !== "never";
     const lateGuard = policyIsLate || gainsGuard(this.old.policy, before, after, "prune");
@@ -86,9 +87,11 @@ export class Pruning {
   }
 
   /** Whether the old owner prunes before the new one takes over. Undefined if it always comes second. */
-  #handover(taker: Owner): Odds | undefined {
+  #handover(object: AppliedObject, taker: Owner): Odds | undefined {
     const { sides, old, next } = this;
-    if (taker.policy.suspended || appliesAfter(sides.after, taker, next)) return CERTAIN;
+    // What both applied bears the mark of whichever came last, and is pruned only by that one.
+    const wasShared = counterparts(sides.before, object).some(({ owner }) => owner.key === taker.key);
+    if (taker.policy.suspended || appliesAfter(sides.after, taker, next)) return wasShared ? RACE : CERTAIN;
     return appliesAfter(sides.before, old, taker) && appliesAfter(sides.after, next, taker) ? undefined : RACE;
   }
 

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { encryptedSecret } from "../argocd/support.js";
 import {
   annotated,
   application,
@@ -8,6 +9,7 @@ import {
   deployment,
   fluxKustomization,
   helmRelease,
+  kustomization,
   manifest,
 } from "../support/manifests.js";
 import { entriesOf, planOf, REMOTE } from "../support/repository.js";
@@ -38,6 +40,88 @@ describe("a FluxInstance", () => {
     expect(entriesOf(planOf(base, { "prod/flux.yaml": instance("new"), "new/flux.yaml": instance("new") }))).toContain(
       `delete certain ${LOST}`,
     );
+  });
+});
+
+describe("a migration to the Flux Operator", () => {
+  const own = (name) => `clusters/prod/flux-system/${name}.yaml`;
+  const base = {
+    ...bootstrap(),
+    [own("gotk-components")]: deployment("flux-system/kustomize-controller"),
+    [own("kustomization")]: kustomization(["gotk-components.yaml", "gotk-sync.yaml"]),
+    "clusters/prod/kept.yaml": KEPT,
+  };
+  const removal = Object.fromEntries(
+    ["gotk-components", "gotk-sync", "kustomization"].map((name) => [own(name), null]),
+  );
+  const instance = (spec) => ({
+    "clusters/prod/flux.yaml": manifest("fluxcd.controlplane.io/v1", "FluxInstance", "flux-system/flux", { spec }),
+  });
+  const syncing = instance({ sync: { url: REMOTE, path: "clusters/prod" } });
+  const deleted = (...change) => entriesOf(planOf(...change)).filter((entry) => entry.startsWith("delete"));
+
+  test("deletes nothing once the instance is applied", () => {
+    expect(deleted({ ...base, ...syncing }, removal)).toEqual([]);
+  });
+
+  test("deletes Flux if the instance arrives in the same change", () => {
+    expect(deleted(base, { ...removal, ...syncing })).toContain(
+      "delete certain Deployment/flux-system/kustomize-controller",
+    );
+  });
+
+  test("deletes the root if the instance has no sync", () => {
+    expect(deleted({ ...base, ...instance({}) }, removal)).toContain(
+      "delete certain Kustomization/flux-system/flux-system",
+    );
+  });
+});
+
+test("what an owner was always refused to apply is only a guess at its inventory", () => {
+  const base = { ...bootstrap(), "clusters/prod/all.yaml": [DATA, encryptedSecret("shop/token")] };
+  const result = planOf(base, { "clusters/prod/all.yaml": KEPT });
+  expect(entriesOf(result)).toContain(`delete possible ${LOST}`);
+  expect(rulesOf(result)).toContain("warning change-deletes-data");
+});
+
+test("an object that two owners applied may or may not be pruned by the one that drops it", () => {
+  const owners = [fluxKustomization("a", "./a"), fluxKustomization("b", "./b", { dependsOn: [{ name: "a" }] })];
+  const base = { ...bootstrap(), "clusters/prod/all.yaml": owners, "a/all.yaml": [DATA, KEPT], "b/all.yaml": DATA };
+  expect(entriesOf(planOf(base, { "a/all.yaml": KEPT }))).toEqual([`delete possible ${LOST}`]);
+});
+
+test.each([
+  [false, []],
+  [true, ["error change-deletes-controller"]],
+])("a self-managed Application that moves under a parent, with finalizer: %s", (finalizer, expected) => {
+  const logs = application("logs", "logs", { finalizer });
+  const base = {
+    "root.yaml": application("root", "apps"),
+    "apps/kept.yaml": KEPT,
+    "logs/app.yaml": logs,
+    "logs/a.yaml": configMap("logs/a"),
+    "logs/kustomization.yaml": kustomization(["app.yaml", "a.yaml"]),
+  };
+  const edits = { "logs/app.yaml": null, "apps/logs.yaml": logs, "logs/kustomization.yaml": kustomization(["a.yaml"]) };
+  expect(rulesOf(planOf(base, edits))).toEqual(expected);
+});
+
+describe("of several overlays that have a root of one name", () => {
+  const overlay = (name, path = name) => ({
+    [`bootstrap/${name}/kustomization.yaml`]: kustomization(["root.yaml"]),
+    [`bootstrap/${name}/root.yaml`]: application("root", path),
+  });
+  const base = { ...overlay("old"), ...overlay("other"), "old/all.yaml": [DATA, KEPT], "other/all.yaml": KEPT };
+  const gone = { "bootstrap/old/kustomization.yaml": null, "bootstrap/old/root.yaml": null };
+
+  test("one that is retired is not taken for one that is added", () => {
+    const edits = { ...gone, "old/all.yaml": null, ...overlay("new"), "new/all.yaml": KEPT };
+    expect(entriesOf(planOf(base, edits))).toEqual([]);
+  });
+
+  test("one that is only renamed goes on pruning", () => {
+    const edits = { ...gone, ...overlay("new", "old"), "old/all.yaml": KEPT };
+    expect(entriesOf(planOf(base, edits))).toEqual([`delete certain ${LOST}`]);
   });
 });
 

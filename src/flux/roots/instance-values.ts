@@ -68,7 +68,7 @@ function layerAt(resource: Resource, ...at: KeyPath): Layer[] {
   return spec ? [{ spec, resource, at }] : [];
 }
 
-function isInstanceRelease(manifest: Manifest): boolean {
+export function isInstanceRelease(manifest: Manifest): boolean {
   if (!isHelmRelease(manifest)) return false;
   const { chart, chartRef } = helmReleaseSpec(manifest);
   return (chart.spec.chart ?? chartRef.name).includes("flux-instance");
