@@ -8,6 +8,8 @@ type Identify = (bytes: Uint8Array) => string;
 
 /** The files below one directory on disk. No read follows a symlink. */
 export class Disk {
+  readonly #firstRead = new Map<string, Blob>();
+
   constructor(private readonly root: string) {}
 
   /** The file or symlink at a path. Sockets, pipes and the like are no part of a repository. */
@@ -31,13 +33,30 @@ export class Disk {
     return { kind, blob: lazyBlob(bytes, size, id) };
   }
 
-  /** A regular file whose id is already known. */
+  /** A regular file whose id is already known. Copies share one text, unless git's attributes made their sizes differ. */
   known(path: string, id: string): Blob {
-    return lazyBlob(
+    const own = lazyBlob(
       () => this.#read(path),
       () => this.#size(path),
       () => id,
     );
+    let text: string | undefined;
+    const read = (): string => {
+      const twin = this.#firstRead.get(id);
+      if (twin && twin.size() === own.size()) return twin.text();
+      const fresh = own.text();
+      if (!twin) this.#firstRead.set(id, own);
+      return fresh;
+    };
+    return {
+      bytes: own.bytes,
+      size: own.size,
+      id: own.id,
+      text: () => {
+        text ??= read();
+        return text;
+      },
+    };
   }
 
   #kind(path: string): "file" | "symlink" | undefined {
