@@ -66,14 +66,16 @@ function holdsCredential(tree: Tree, file: string): boolean {
   return readValues(tree, file).some(({ fields }) => fields.some((field) => exposureOf(field) === "credential"));
 }
 
-/** What says which object it is, and is no secret. */
+/** What says which object it is, and is no secret unless a credential is spelt out in it. */
 const ENVELOPE = ["apiVersion", "kind", "metadata", "type", "immutable"];
 
 function isDecrypted(tree: Tree, file: string): boolean {
   if (tree.size(file) === 0 || isSopsFile(tree, file)) return false;
   const documents = readValues(tree, file);
   const fields = documents.flatMap(({ content, fields: all }) =>
-    content?.kind && content.apiVersion ? all.filter(({ path }) => !ENVELOPE.includes(String(path[0]))) : all,
+    content?.kind && content.apiVersion
+      ? all.filter((field) => !ENVELOPE.includes(String(field.path[0])) || exposureOf(field) === "credential")
+      : all,
   );
   // With nothing read it is in some other format, and the name is all there is to go by.
   const isRead = fields.length > 0 || documents.some(({ content }) => content);

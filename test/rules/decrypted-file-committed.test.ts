@@ -21,6 +21,13 @@ it.each([
 });
 
 it.each([
+  "password: changeme-Zk39xQp71LmA",
+  `apiVersion: v1\nkind: Secret\nmetadata: {name: a, annotations: {applied: '{"password": "tulip"}'}}`,
+])("flags a copy that only looks harmless: %s", (text) => {
+  expect(rules("mail/secrets.yaml.dec", text)).toEqual(["decrypted-file-committed"]);
+});
+
+it.each([
   ["mail/secrets.yaml.dec", ENCRYPTED],
   ["mail/secrets.yaml.dec", ""],
   ["mail/secrets.yaml.dec", "password: ref+vault://kv/db"],
