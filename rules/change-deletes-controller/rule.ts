@@ -38,8 +38,11 @@ function isRootSource({ id, manifest, owner }: AppliedObject): boolean {
 
 /** A root that takes nothing along, and that another owner now declares, just comes back under that one. */
 function isHandedOver({ base, head }: Plan, root: Owner): boolean {
-  const isAdopted = ({ name, key, parent }: Owner): boolean =>
-    name === root.name && parent !== undefined && !base.owner(key)?.parent;
+  const isAdopted = ({ name, key, parent, sources }: Owner): boolean =>
+    name === root.name &&
+    sources[0]?.directory === root.sources[0]?.directory &&
+    parent !== undefined &&
+    !base.owner(key)?.parent;
   return root.policy.cascade === "never" && head.owners.some(isAdopted);
 }
 

@@ -1,6 +1,8 @@
 import { isInside, listed, type Owner, type Plan, placeOf, type Report, textOf } from "../../src/kit/index.js";
 
 const MANIFEST = /\.ya?ml$/;
+/** A file of which a generator may make an Application. */
+const PARAMETERS = /\/[^/]*(?:values|config|app)[^/]*$/;
 const HIDDEN = /(?:^|\/)\./;
 
 /**
@@ -8,9 +10,10 @@ const HIDDEN = /(?:^|\/)\./;
  * over: in such a repository they are most commits.
  */
 export function unreadRemovals(plan: Plan): Report[] {
-  const doubt = throughUnknown(plan) ?? throughOuterRoot(plan);
-  const files = doubt ? withoutRead(plan, shrunkFiles(plan)) : [];
-  if (!doubt || files.length === 0) return [];
+  const unread = withoutRead(plan, shrunkFiles(plan));
+  const doubt = unread.length > 0 && (throughUnknown(plan) ?? throughSource(plan, unread) ?? throughOuterRoot(plan));
+  if (!doubt) return [];
+  const files = doubt.files ?? unread;
   const { owner, reason, remedy, at } = doubt;
   const message = `The plan cannot say what the removal in ${listed(files)} deletes: no owner is seen to read that, but ${reason}.`;
   return [{ message, label: "may deploy more than is seen", remedy, at, subjects: [owner], key: "removal" }];
@@ -19,6 +22,8 @@ export function unreadRemovals(plan: Plan): Report[] {
 interface Doubt extends Pick<Report, "remedy" | "at"> {
   readonly owner: Owner;
   readonly reason: string;
+  /** If it reaches only some. */
+  readonly files?: readonly string[];
 }
 
 function throughUnknown({ base, head }: Plan): Doubt | undefined {
@@ -30,6 +35,23 @@ function throughUnknown({ base, head }: Plan): Doubt | undefined {
   return { owner, reason, remedy, at: unknown.place };
 }
 
+/** Too few of its paths fit for the source to be taken for this repository, but this one does. */
+function throughSource({ head }: Plan, unread: readonly string[]): Doubt | undefined {
+  const isStated = (reference: string): boolean => head.settings.sources.some(({ url }) => reference.startsWith(url));
+  for (const owner of head.owners) {
+    const unknown = owner.unknowns.find(
+      ({ reason, reference }) => reason === "external-source" && !isStated(reference),
+    );
+    const paths = unknown ? owner.sources.map(({ path }) => `/${path}/`.replaceAll(/\/\.?(?=\/)/g, "")) : [];
+    const files = unread.filter((file) => paths.some((path) => path !== "/" && `/${file}`.includes(path)));
+    if (!unknown || files.length === 0) continue;
+    const reason = `${owner.name} deploys that path from ${unknown.reference}, which may be this repository`;
+    const remedy = "List its URL under `sources` in .gitops-lint.yaml, with `external: true` if it is another.";
+    return { owner, reason, remedy, at: unknown.place, files };
+  }
+  return undefined;
+}
+
 /** A Flux Kustomization has a root above it, which is likely to apply more than that if no owner reads any file here. */
 function throughOuterRoot({ base, head }: Plan): Doubt | undefined {
   const owner = head.roots.find(({ engine, root }) => engine === "flux" && root?.kind === "fallback");
@@ -39,12 +61,16 @@ function throughOuterRoot({ base, head }: Plan): Doubt | undefined {
   return { owner, reason, remedy, at: placeOf(owner.resource) };
 }
 
-/** The files that are gone, or hold fewer objects. One that was moved counts: its old path may be what is deployed. */
+/** The files that hold fewer objects, or were parameters and are gone. One that was moved counts: its old path may be what is deployed. */
 function shrunkFiles({ base, head, changedFiles }: Plan): string[] {
   const objectsIn = (text: string): number => text.match(/^kind:/gm)?.length ?? 0;
   return changedFiles
     .filter((file) => MANIFEST.test(file) && !HIDDEN.test(file))
-    .filter((file) => !head.tree.kind(file) || objectsIn(textOf(head.tree, file)) < objectsIn(textOf(base.tree, file)));
+    .filter(
+      (file) =>
+        (!head.tree.kind(file) && PARAMETERS.test(file)) ||
+        objectsIn(textOf(head.tree, file)) < objectsIn(textOf(base.tree, file)),
+    );
 }
 
 function withoutRead({ base, head }: Plan, files: readonly string[]): string[] {

@@ -61,19 +61,27 @@ function* behindUnknowns(plan: Plan): Iterable<Report> {
   }
 }
 
+const BLIND_SPOTS: Readonly<Record<BlindSpot["reason"], Pick<Report, "message" | "remedy">>> = {
+  inventory: {
+    message: "builds again, but built at no earlier revision in reach, so the plan cannot say what it now prunes.",
+    remedy:
+      "Compare its inventory on the cluster with `gitops-lint render --owner`. In a shallow clone, fetch more history.",
+  },
+  root: {
+    message:
+      "leaves git, and nothing in the repository applies it. If something outside prunes it, it takes its objects along.",
+    remedy: "Name what applies it under `roots` in .gitops-lint.yaml, so that the plan can follow.",
+  },
+  namesake: {
+    message:
+      "is a new root, and another of that name leaves git. If they are for one cluster, it prunes what only the old one applied.",
+    remedy: "To rename a cluster's directories, do so in a change that removes no object.",
+  },
+};
+
 function describe({ reason, owner, place }: BlindSpot): Report {
-  const words =
-    reason === "inventory"
-      ? {
-          message: `${owner.name} builds again, but built at no earlier revision in reach, so the plan cannot say what it now prunes.`,
-          remedy:
-            "Compare its inventory on the cluster with `gitops-lint render --owner`. In a shallow clone, fetch more history.",
-        }
-      : {
-          message: `${owner.name} leaves git, and nothing in the repository applies it. If something outside prunes it, it takes its objects along.`,
-          remedy: "Name what applies it under `roots` in .gitops-lint.yaml, so that the plan can follow.",
-        };
-  return { ...words, at: place, subjects: [owner], key: owner.name };
+  const { message, remedy } = BLIND_SPOTS[reason];
+  return { message: `${owner.name} ${message}`, remedy, at: place, subjects: [owner], key: owner.name };
 }
 
 export default defineRule({

@@ -8,6 +8,7 @@ import {
   type KeyPath,
   listAt,
   mappingAt,
+  type Policy,
   placeKey,
   placeOf,
   type RefusedName,
@@ -32,6 +33,8 @@ import { repositoryTop } from "./repository.js";
 import { APPLICATION_SET, type ApplicationSet, isZero, SOURCE } from "./schema.js";
 import { Stop } from "./template.js";
 
+const POLICY = "applicationsetcontroller.policy";
+
 interface Generated {
   readonly row: Row;
   readonly app: Resource;
@@ -51,7 +54,7 @@ export function renderApplicationSet(set: Resource, context: RenderContext): Ren
     unknowns: [...unknowns.values()].map(([unknown]) => withTemplate(unknown, set, context)),
     inputs: generation.inputs,
     sources: [],
-    policy: applicationSetPolicy(parsed, applicationsSync(parsed, context)),
+    policy: policyOf(parsed, context),
     dependsOn: [],
     decrypts: false,
     details: { engine: "argocd", overridingDirectories: [], strayGenerators: [], refusedNames },
@@ -129,12 +132,21 @@ function validated(generated: readonly Generated[]): Outcome {
 /** A policy on the controller overrides every set's own, unless it is told to let them choose. */
 function applicationsSync({ spec }: ApplicationSet, context: RenderContext): string {
   const own = spec.syncPolicy.applicationsSync;
-  // Before 9.0.0 the argo-cd chart set one by itself.
-  const ofChart = (): string | undefined => (own && (chartMajor(context.tree) ?? 9) < 9 ? "sync" : undefined);
-  const imposed = controllerParameter(context, "applicationsetcontroller.policy") ?? ofChart();
+  const imposed = controllerParameter(context, POLICY);
   if (!imposed) return own;
-  const mayChoose = controllerParameter(context, "applicationsetcontroller.enable.policy.override") === "true";
-  return mayChoose && own ? own : imposed;
+  return mayChoose(context) && own ? own : imposed;
+}
+
+function mayChoose(context: RenderContext): boolean {
+  return controllerParameter(context, "applicationsetcontroller.enable.policy.override") === "true";
+}
+
+/** Before 9.0.0 the argo-cd chart imposed `sync` by itself. Neither its version nor all its values are sure to be seen. */
+function policyOf(parsed: ApplicationSet, context: RenderContext): Policy {
+  const policy = applicationSetPolicy(parsed, applicationsSync(parsed, context));
+  if (policy.prune !== "never" || controllerParameter(context, POLICY) !== undefined || mayChoose(context))
+    return policy;
+  return (chartMajor(context.tree) ?? 9) < 9 ? { ...policy, prune: "automatic", prunesByGuess: true } : policy;
 }
 
 /**
@@ -149,7 +161,15 @@ function withTemplate(unknown: Unknown, set: Resource, context: RenderContext): 
     const { repoURL: url, targetRevision: revision, path } = SOURCE.parse(source);
     return repositoryTop({ url, revision, place: unknown.place }, context) === "." ? fixedPart(path, isOpen) : [];
   });
-  // The two syntaxes, and two spacings, spell one name differently.
-  const naming = stringAt(set.manifest, "spec", "template", "metadata", "name")?.replaceAll(/(?<=\{\{-?\s?)\.|\s/g, "");
+  const naming = spelling(stringAt(set.manifest, "spec", "template", "metadata", "name") ?? "");
   return { ...unknown, paths, naming };
+}
+
+/** One spelling for a name in either syntax. */
+function spelling(template: string): string {
+  return template
+    .replaceAll(/index\s+\.path\.segments\s+(\d+)/g, "path[$1]")
+    .replaceAll(/\s/g, "")
+    .replaceAll("{{.", "{{")
+    .replaceAll("{{path.path}}", "{{path}}");
 }

@@ -1,11 +1,17 @@
-import type { Lookup, Manifest, Resource } from "../model/index.js";
+import { nameOf, namespaceOf } from "../kubernetes/manifest.js";
+import { type Lookup, type Manifest, mappingAt, type Resource } from "../model/index.js";
 import { isFluxInstance } from "./api.js";
 import { isSyncFile } from "./roots/found.js";
 import { isInstanceRelease } from "./roots/instance-values.js";
 import { instanceSpec } from "./spec.js";
 
 function isInstance({ manifest }: Resource): boolean {
-  return isFluxInstance(manifest) || isInstanceRelease(manifest);
+  return isFluxInstance(manifest) || (isInstanceRelease(manifest) && !mappingAt(manifest, "spec", "kubeConfig"));
+}
+
+/** People append objects of their own to the sync file. */
+function isNamedByBootstrap({ manifest }: Resource): boolean {
+  return nameOf(manifest) === namespaceOf(manifest);
 }
 
 /**
@@ -15,7 +21,7 @@ function isInstance({ manifest }: Resource): boolean {
 export function adoptedByOperator(resources: readonly Resource[], lookup: Lookup): ReadonlySet<Manifest> {
   const fileOf = ({ origin }: Resource): string => origin.place.file;
   const components = resources.filter((resource) => fileOf(resource).endsWith("gotk-components.yaml"));
-  const sync = resources.filter((resource) => isSyncFile(fileOf(resource)));
+  const sync = resources.filter((resource) => isSyncFile(fileOf(resource)) && isNamedByBootstrap(resource));
   if (components.length + sync.length === 0) return new Set();
   const instances = ["FluxInstance", "HelmRelease"].flatMap((kind) => lookup.filter(kind, isInstance));
   if (instances.length === 0) return new Set();

@@ -32,12 +32,13 @@ export function chartName(
 
 /** Only a HelmRepository's index is keyed by the chart's own name. Elsewhere that name is inside the artifact. */
 function nameAt(location: Location, path: KeyPath, context: ReleaseContext): ReleaseField | undefined {
+  const last = location.chart?.split("/").findLast((part) => part !== "" && part !== ".");
+  const guess = last?.replace(/(-v?\d+\.\d+\.\d+[^/]*)?\.tgz$/, "");
   const declared = declaredName(location, context);
-  if (declared) return { value: declared, path };
-  const value = location.chart?.split("/").findLast((part) => part !== "" && part !== ".");
-  if (value === undefined) return undefined;
-  if (location.source.kind === "HelmRepository" && value === location.chart) return { value, path };
-  return { value: value.replace(/(-v?\d+\.\d+\.\d+[^/]*)?\.tgz$/, ""), path, inferred: true };
+  if (declared) return { value: declared, path, guess };
+  if (last === undefined || guess === undefined) return undefined;
+  if (location.source.kind === "HelmRepository" && last === location.chart) return { value: last, path };
+  return { value: guess, path, inferred: true };
 }
 
 /** From `Chart.yaml`, if the source is this repository. */

@@ -50,8 +50,9 @@ export interface BlindSpot {
   /**
    * `inventory`: it builds now, but at no revision in reach before, so what it prunes is not known.
    * `root`: it leaves git, and whatever applied it is not in the repository.
+   * `namesake`: it is a new root, which may be another of that name under a new path.
    */
-  readonly reason: "inventory" | "root";
+  readonly reason: "inventory" | "root" | "namesake";
   readonly owner: Owner;
   readonly place: Place;
 }

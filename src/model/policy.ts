@@ -19,6 +19,8 @@ export interface Policy {
   readonly preservesResources: boolean;
   /** False if it creates objects but never changes them. */
   readonly updates?: boolean;
+  /** That it prunes rests on something that the repository does not show for sure. */
+  readonly prunesByGuess?: boolean;
   /** What registers its destination. Once that is gone, deleting the owner leaves its objects behind. */
   readonly registration?: Resource;
   /** Objects that something else has guarded on the cluster, which holds whatever this policy becomes. */
@@ -75,4 +77,6 @@ export interface ReleaseField {
   readonly path: KeyPath;
   /** Read from a URL or a path, which usually but not always ends in the chart's name. */
   readonly inferred?: boolean;
+  /** What would have been inferred, for comparing with a side that has no more than that. */
+  readonly guess?: string;
 }

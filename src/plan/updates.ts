@@ -8,6 +8,7 @@ import {
   type Owner,
   placeOf,
   type Release,
+  type ReleaseField,
   type Update,
 } from "../model/index.js";
 import { counterparts, declared, type Sides } from "./sides.js";
@@ -60,11 +61,15 @@ function applyOdds({ policy }: Owner): Odds {
 
 const IDENTITY = ["name", "targetNamespace", "storageNamespace", "chart"] as const;
 
+function differ(a: ReleaseField, b: ReleaseField): boolean {
+  return a.value !== b.value && !(a.inferred && a.value === b.guess) && !(b.inferred && b.value === a.guess);
+}
+
 /** The field of a release whose change makes Helm uninstall it. */
 function changedIdentity(old: Release, next: Release): (typeof IDENTITY)[number] | undefined {
   return IDENTITY.find((field) => {
     const [a, b] = [old[field], next[field]];
-    return a && b && a.value !== b.value && !(field === "chart" && next.upgradesAcrossCharts);
+    return a && b && differ(a, b) && !(field === "chart" && next.upgradesAcrossCharts);
   });
 }
 

@@ -28,7 +28,7 @@ export function pruneOdds(policy: Policy, live: AppliedObject | undefined, empti
   const guard = live && policy.guard(live.manifest, "prune");
   if (policy.prune === "never" || guard === "keep") return undefined;
   const waits = policy.prune === "manual" || policy.suspended || guard === "confirm" || (emptied && !policy.allowEmpty);
-  return waits ? MANUAL : CERTAIN;
+  return waits ? MANUAL : policy.prunesByGuess ? GUESS : CERTAIN;
 }
 
 /** An owner and its parent see a commit at the same time, so it may act on it with its old policy or its new one. */

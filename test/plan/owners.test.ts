@@ -70,6 +70,19 @@ describe("a migration to the Flux Operator", () => {
     );
   });
 
+  test("deletes Flux if the instance is released to another cluster", () => {
+    const kubeConfig = { secretRef: { name: "spoke" } };
+    const spoke = { "clusters/prod/spoke.yaml": helmRelease("flux-system/spoke", "flux-instance", { kubeConfig }) };
+    expect(deleted({ ...base, ...spoke }, removal)).toContain(
+      "delete certain Deployment/flux-system/kustomize-controller",
+    );
+  });
+
+  test("deletes what was appended to the sync file", () => {
+    const appended = { [own("gotk-sync")]: [...base[own("gotk-sync")], DATA] };
+    expect(deleted({ ...base, ...appended, ...syncing }, removal)).toEqual([`delete certain ${LOST}`]);
+  });
+
   test("deletes the root if the instance has no sync", () => {
     expect(deleted({ ...base, ...instance({}) }, removal)).toContain(
       "delete certain Kustomization/flux-system/flux-system",
@@ -116,7 +129,8 @@ describe("of several overlays that have a root of one name", () => {
 
   test("one that is retired is not taken for one that is added", () => {
     const edits = { ...gone, "old/all.yaml": null, ...overlay("new"), "new/all.yaml": KEPT };
-    expect(entriesOf(planOf(base, edits))).toEqual([]);
+    const result = planOf(base, edits);
+    expect([entriesOf(result), rulesOf(result)]).toEqual([[], ["warning change-unchecked"]]);
   });
 
   test("one that is only renamed goes on pruning", () => {
@@ -145,6 +159,10 @@ describe("a HelmRelease whose chart is in the repository", () => {
 
   test("is reinstalled when Chart.yaml gives another name", () => {
     expect(entriesOf(planOf(base, at("charts/db", "database")))).toEqual(["replace certain HelmRelease/shop/db"]);
+  });
+
+  test("is left alone when its Chart.yaml can no longer be seen", () => {
+    expect(entriesOf(planOf(base, { "charts/db/Chart.yaml": null }))).toEqual([]);
   });
 
   test("is left alone when only the chart's directory is renamed", () => {
@@ -240,15 +258,23 @@ describe("an ApplicationSet", () => {
   });
 
   test.each([
-    ["store-{{repository}}", ["warning change-deletes-unknown"]],
-    ["shop-{{ .repository }}", []],
+    ["store-{{repository}}-{{path[1]}}", ["warning change-deletes-unknown"]],
+    ["shop-{{ .repository }}-{{ index .path.segments 1 }}", []],
   ])("whose rows are unknown, when its template's name becomes %s", (name, expected) => {
     const named = (text) => {
       const files = set({ scmProvider: { github: { organization: "example" } } }, application("any", "shop").spec);
       files["set.yaml"].spec.template.metadata.name = text;
       return files;
     };
-    expect(rulesOf(planOf(named("shop-{{repository}}"), named(name)))).toEqual(expected);
+    expect(rulesOf(planOf(named("shop-{{repository}}-{{path[1]}}"), named(name)))).toEqual(expected);
+  });
+
+  test("that never deletes may do so all the same under an old argo-cd chart", () => {
+    const { spec } = application("any", "shop");
+    const of = (...elements) => set({ list: { elements } }, spec, { applicationsSync: "create-update" });
+    const chart = { "argocd/Chart.yaml": { dependencies: [{ name: "argo-cd", version: "7.7.0" }] } };
+    const result = planOf({ ...of({ name: "a" }), ...chart, "shop/all.yaml": DATA }, of());
+    expect(rulesOf(result)).toEqual(["warning change-deletes-data"]);
   });
 
   test("may leave behind what it deployed to a cluster that is unregistered", () => {

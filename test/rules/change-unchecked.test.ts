@@ -15,8 +15,14 @@ const OF_APPS = chartOf(application("shop", "shop"));
 const openPath = (repoURL) => ({
   "set.yaml": applicationSet([{ clusters: {} }], { app: { source: { repoURL, path: "{{metadata.labels.path}}" } } }),
 });
+const foreign = (path) => ({
+  "own.yaml": application("own", "own"),
+  "own/a.yaml": KEPT,
+  "a.yaml": application("a", path, { source: { repoURL: "https://git.example.com/other/apps", path } }),
+});
+const OTHERS = { ".github/a.yaml": KEPT, "mkdocs.yml": "site_name: a", "shop/values.yaml": "a: 1" };
 const warned = (layout, edits) =>
-  findingsOf(planOf({ ...layout, "shop/all.yaml": [DATA, KEPT], ".github/a.yaml": KEPT }, edits)).some((finding) =>
+  findingsOf(planOf({ ...layout, "shop/all.yaml": [DATA, KEPT], ...OTHERS }, edits)).some((finding) =>
     finding.startsWith("warning change-unchecked"),
   );
 
@@ -25,6 +31,8 @@ test.each([
   ["a path that a cluster gives", openPath(REMOTE), true],
   ["a path that a variable gives", { ...bootstrap(), "clusters/prod/a.yaml": fluxKustomization("a", "${APP}") }, true],
   ["a root outside the repository", { "a.yaml": fluxKustomization("a", "./", { sourceRef: VENDOR }) }, true],
+  ["a source that asks for that path", foreign("./shop"), true],
+  ["a source that asks for another", foreign("./"), false],
   ["a chart that makes no Application", chartOf(KEPT), false],
   ["an open path in another repository", openPath("https://git.example.com/other/apps"), false],
   ["such a chart, if an owner is seen to read the file", { ...OF_APPS, "a.yaml": application("a", "shop") }, false],
@@ -34,9 +42,16 @@ test.each([
 
 test.each([
   ["a deleted file", { "shop/all.yaml": null }, true],
+  ["deleted values", { "shop/values.yaml": null }, true],
+  ["another tool's file", { "mkdocs.yml": null }, false],
   ["an edit", { "shop/all.yaml": [DATA, configMap("shop/kept", { a: "b" })] }, false],
   ["a new file", { "shop/more.yaml": configMap("shop/more") }, false],
   ["a hidden directory", { ".github/a.yaml": null }, false],
 ])("beside a chart that makes Applications, %s", (_, edits, expected) => {
   expect(warned(OF_APPS, edits)).toBe(expected);
+});
+
+test("a source that the config calls external is believed", () => {
+  const settings = { sources: [{ url: "https://git.example.com/other/apps", external: true }] };
+  expect(planOf({ ...foreign("shop"), "shop/all.yaml": [DATA, KEPT] }, REMOVAL, { settings }).findings).toEqual([]);
 });
