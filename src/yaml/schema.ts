@@ -69,12 +69,13 @@ const anyTag = (["scalar", "sequence", "mapping"] as const).map((kind) => new ya
  * A tag still names any of them.
  */
 function schemaOf(start: RegExp, types: readonly yaml.Type[]): yaml.Schema {
-  const typeOf = (text: string): yaml.Type | undefined => types.find((type) => type.resolve(text));
-  const plain = scalarType(
-    ANY_PLAIN,
-    (text) => start.test(text) && typeOf(text) !== undefined,
-    (text) => typeOf(text)?.construct(text),
-  );
+  // js-yaml constructs a scalar straight after it has resolved it.
+  let resolved: yaml.Type | undefined;
+  const resolve = (text: string): boolean => {
+    resolved = start.test(text) ? types.find((type) => type.resolve(text)) : undefined;
+    return resolved !== undefined;
+  };
+  const plain = scalarType(ANY_PLAIN, resolve, (text) => resolved?.construct(text));
   return yaml.FAILSAFE_SCHEMA.extend({ implicit: [merge, plain], explicit: [...types, ...anyTag] });
 }
 
