@@ -1,4 +1,13 @@
-import { isInside, listed, type Owner, type Plan, placeOf, type Report, textOf } from "../../src/kit/index.js";
+import {
+  isInside,
+  listed,
+  type Owner,
+  type Plan,
+  placeOf,
+  type Report,
+  type Source,
+  textOf,
+} from "../../src/kit/index.js";
 
 const MANIFEST = /\.ya?ml$/;
 /** A file of which a generator may make an Application. */
@@ -42,14 +51,21 @@ function throughSource({ head }: Plan, unread: readonly string[]): Doubt | undef
     const unknown = owner.unknowns.find(
       ({ reason, reference }) => reason === "external-source" && !isStated(reference),
     );
-    const paths = unknown ? owner.sources.map(({ path }) => `/${path}/`.replaceAll(/\/\.?(?=\/)/g, "")) : [];
-    const files = unread.filter((file) => paths.some((path) => path !== "/" && `/${file}`.includes(path)));
+    const reaches = (file: string): boolean => owner.sources.some((source) => mayAskFor(source, file));
+    const files = unknown ? unread.filter(reaches) : [];
     if (!unknown || files.length === 0) continue;
     const reason = `${owner.name} deploys that path from ${unknown.reference}, which may be this repository`;
     const remedy = "List its URL under `sources` in .gitops-lint.yaml, with `external: true` if it is another.";
     return { owner, reason, remedy, at: unknown.place, files };
   }
   return undefined;
+}
+
+/** From the top, or from a directory above the file that asks. Every repository has a top, so that path tells nothing. */
+function mayAskFor({ path, place }: Source, file: string): boolean {
+  const wanted = `/${path}/`.replaceAll(/\/\.?(?=\/)/g, "");
+  const at = `/${file}`.indexOf(wanted);
+  return wanted !== "/" && at >= 0 && place.file.startsWith(file.slice(0, at));
 }
 
 /** A Flux Kustomization has a root above it, which is likely to apply more than that if no owner reads any file here. */

@@ -51,6 +51,11 @@ test.each([
   expect(warned(OF_APPS, edits)).toBe(expected);
 });
 
+test("a path is not looked for below a directory that has nothing to do with its owner", () => {
+  const base = { ...foreign("shop"), "docs/shop/all.yaml": DATA };
+  expect(planOf(base, { "docs/shop/all.yaml": null }).findings).toEqual([]);
+});
+
 test("a source that the config calls external is believed", () => {
   const settings = { sources: [{ url: "https://git.example.com/other/apps", external: true }] };
   expect(planOf({ ...foreign("shop"), "shop/all.yaml": [DATA, KEPT] }, REMOVAL, { settings }).findings).toEqual([]);
