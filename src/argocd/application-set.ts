@@ -8,7 +8,6 @@ import {
   type KeyPath,
   listAt,
   mappingAt,
-  type Policy,
   placeKey,
   placeOf,
   type RefusedName,
@@ -20,20 +19,16 @@ import {
   withValue,
 } from "../model/index.js";
 import { fixedPart } from "../tree/paths.js";
-import { chartMajor } from "./chart-version.js";
 import { generatedApplication } from "./generated.js";
 import { unlessUnknown } from "./generators/combine.js";
 import { generate, generatorKinds } from "./generators/index.js";
 import type { Generation, Row } from "./generators/row.js";
-import { controllerParameter } from "./installation.js";
 import { CONTESTED, isOpen } from "./kinds.js";
 import { mergeMappings } from "./merge.js";
-import { applicationSetPolicy } from "./policy.js";
 import { repositoryTop } from "./repository.js";
 import { APPLICATION_SET, type ApplicationSet, isZero, SOURCE } from "./schema.js";
+import { policyInForce } from "./set-policy.js";
 import { Stop } from "./template.js";
-
-const POLICY = "applicationsetcontroller.policy";
 
 interface Generated {
   readonly row: Row;
@@ -54,7 +49,7 @@ export function renderApplicationSet(set: Resource, context: RenderContext): Ren
     unknowns: [...unknowns.values()].map(([unknown]) => withTemplate(unknown, set, context)),
     inputs: generation.inputs,
     sources: [],
-    policy: policyOf(parsed, context),
+    policy: policyInForce(parsed, context),
     dependsOn: [],
     decrypts: false,
     details: { engine: "argocd", overridingDirectories: [], strayGenerators: [], refusedNames },
@@ -127,26 +122,6 @@ function validated(generated: readonly Generated[]): Outcome {
   if (!invalid) return { resources, refusedNames };
   const message = `${invalid.name} is not a valid name`;
   return { resources: [], refusedNames, failure: { message, place: invalid.place, cause: "collision" } };
-}
-
-/** A policy on the controller overrides every set's own, unless it is told to let them choose. */
-function applicationsSync({ spec }: ApplicationSet, context: RenderContext): string {
-  const own = spec.syncPolicy.applicationsSync;
-  const imposed = controllerParameter(context, POLICY);
-  if (!imposed) return own;
-  return mayChoose(context) && own ? own : imposed;
-}
-
-function mayChoose(context: RenderContext): boolean {
-  return controllerParameter(context, "applicationsetcontroller.enable.policy.override") === "true";
-}
-
-/** Before 9.0.0 the argo-cd chart imposed `sync` by itself. Neither its version nor all its values are sure to be seen. */
-function policyOf(parsed: ApplicationSet, context: RenderContext): Policy {
-  const policy = applicationSetPolicy(parsed, applicationsSync(parsed, context));
-  if (policy.prune !== "never" || controllerParameter(context, POLICY) !== undefined || mayChoose(context))
-    return policy;
-  return (chartMajor(context.tree) ?? 9) < 9 ? { ...policy, prune: "automatic", prunesByGuess: true } : policy;
 }
 
 /**

@@ -28,7 +28,8 @@ export function findRoots(tree: Tree, settings: Settings): Root[] {
   return [
     ...settings.roots.filter(({ engine }) => engine === "argocd").map(configuredRoot),
     ...declared.map((it): Root => {
-      const [resource, { directory }] = [asSelfApplied(it), it];
+      const { directory } = it;
+      const resource = asSelfApplied(it);
       const isGuess = directory === undefined && seemsSwitchedOff(tree, resource.origin.place.file, listed);
       return {
         kind: "fallback",

@@ -115,8 +115,9 @@ export class SourceLocator {
       // One path may be a coincidence, above all a common name such as `deploy`, or the folder that declares the source.
       const isCommon = !first[0].includes("/") || isInside(first[1], joinPath(top, first[0]));
       const isMirror = rivals.some(([rival]) => baseName(rival) === baseName(url));
-      if (hasRival ? !isCommon && (packed || isMirror) : packed || top === "." || baseName(top) === baseName(url))
-        return top;
+      const isNamedForTop = top === "." || baseName(top) === baseName(url);
+      const suffices = hasRival ? !isCommon && (packed || isMirror) : packed || isNamedForTop;
+      if (suffices) return top;
     }
     return undefined;
   }

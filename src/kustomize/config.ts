@@ -1,8 +1,8 @@
-import type { Place, Placed } from "../model/index.js";
-import { type Decoder, LENIENT, struct } from "./decode.js";
+import type { Place, Placed, Value } from "../model/index.js";
+import { type Decoded, type Decoder, LENIENT, struct } from "./decode.js";
 import { type Config, type NameReference, SPEC_LISTS } from "./default-config.js";
 import { firstDocument } from "./documents.js";
-import { fail, failureOf } from "./failure.js";
+import { Stop } from "./failure.js";
 import { type FieldSpec, mergeSpecs } from "./field-spec.js";
 import { fieldSpecs, nameReferences } from "./fields.js";
 import { gvkKey } from "./id.js";
@@ -23,15 +23,24 @@ const configuration = struct({
 export function addConfiguration(site: Site, entry: Placed<string>): void {
   const file = readFile(site, entry, "other");
   if (!file) return;
-  const document = firstDocument(site.reader.tree, file);
-  const strictly = failureOf(() => configuration(document, file.place));
-  const given = configuration(document, file.place, LENIENT);
-  if (strictly) fail(strictly.message, strictly.place, { ...strictly, sinceKustomize54: true });
+  const given = decodeConfiguration(firstDocument(site.reader.tree, file), file.place);
   const nameReference = given.nameReference.map(({ group, version, kind, fieldSpecs: specs }) => ({
     target: { group, version, kind },
     specs,
   }));
   site.state.config = mergeConfigs(site.state.config, { ...given, nameReference }, entry.place);
+}
+
+/** Before 5.4, kustomize read these files leniently. */
+function decodeConfiguration(document: Value | undefined, place: Place): Decoded<typeof configuration> {
+  try {
+    return configuration(document, place);
+  } catch (error) {
+    if (!(error instanceof Stop)) throw error;
+    // What fails even so has always failed.
+    configuration(document, place, LENIENT);
+    throw new Stop({ ...error.failure, sinceKustomize54: true });
+  }
 }
 
 export function mergeConfigs(config: Config, more: Config, place: Place): Config {

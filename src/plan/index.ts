@@ -123,12 +123,13 @@ function* blindSpots(sides: Sides, history: History, changes: readonly Change[])
   const names = new Set(sides.head.graph.owners.map(({ name }) => name));
   const arrivals = sides.head.graph.roots.filter(({ key }) => !sides.before.owner(key));
   for (const owner of sides.before.roots) {
-    const isGone = owner.root?.kind === "fallback" && !sides.head.graph.owner(owner.key);
+    if (owner.root?.kind !== "fallback") continue;
+    const isGone = !sides.head.graph.owner(owner.key);
     const namesake = isGone && owner.policy.prune !== "never" && arrivals.find(({ name }) => name === owner.name);
     if (namesake && owner.objects.some(({ key }) => !namesake.cluster.objects.has(key))) {
       yield { reason: "namesake", owner: namesake, place: placeOf(namesake.resource) };
     }
-    if (owner.root?.kind !== "fallback" || owner.policy.cascade === "never" || names.has(owner.name)) continue;
+    if (owner.policy.cascade === "never" || names.has(owner.name)) continue;
     if (changes.some(({ before }) => before && sides.before.ownerFor(before) === owner)) continue;
     yield { reason: "root", owner, place: atHead(sides, owner, { file: placeOf(owner.resource).file }) };
   }

@@ -1,15 +1,13 @@
+import { posix } from "node:path";
+
 const UNCLEAN = /(?:^|\/)\.{0,2}(?:\/|$)/;
 
 /** Joins and cleans repository paths. The root is `.`; a result above it starts with `..`. */
 export function joinPath(...parts: string[]): string {
   const joined = parts.join("/");
   if (!UNCLEAN.test(joined)) return joined;
-  const segments: string[] = [];
-  for (const segment of joined.split("/")) {
-    if (segment === ".." && (segments.at(-1) ?? "..") !== "..") segments.pop();
-    else if (segment !== "" && segment !== ".") segments.push(segment);
-  }
-  return segments.join("/") || ".";
+  const path = posix.join(".", ...parts);
+  return path.endsWith("/") ? path.slice(0, -1) : path;
 }
 
 export function leavesRoot(path: string): boolean {
