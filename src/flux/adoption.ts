@@ -1,7 +1,17 @@
 import { nameOf, namespaceOf } from "../kubernetes/manifest.js";
-import { type Lookup, type Manifest, mappingAt, type Resource } from "../model/index.js";
+import {
+  type Lookup,
+  type Manifest,
+  mappingAt,
+  type RenderContext,
+  type Resource,
+  remember,
+  type Tree,
+} from "../model/index.js";
 import { isFluxInstance } from "./api.js";
-import { isSyncFile } from "./roots/found.js";
+import { isTemplated } from "./path.js";
+import { isSyncFile, pathOf } from "./roots/found.js";
+import { instanceRoots } from "./roots/instance.js";
 import { isInstanceRelease } from "./roots/instance-values.js";
 import { instanceSpec } from "./spec.js";
 
@@ -14,18 +24,38 @@ function isNamedByBootstrap({ manifest }: Resource): boolean {
   return nameOf(manifest) === namespaceOf(manifest);
 }
 
+function isComponent({ origin }: Resource): boolean {
+  return origin.place.file.endsWith("gotk-components.yaml");
+}
+
+function isSyncObject(resource: Resource): boolean {
+  return isSyncFile(resource.origin.place.file) && isNamedByBootstrap(resource);
+}
+
 /**
  * Bootstrap's objects that the Flux Operator has taken over, because a FluxInstance is applied on their cluster. It
  * marks the live ones against pruning, which is what lets a migration delete their files.
  */
 export function adoptedByOperator(resources: readonly Resource[], lookup: Lookup): ReadonlySet<Manifest> {
-  const fileOf = ({ origin }: Resource): string => origin.place.file;
-  const components = resources.filter((resource) => fileOf(resource).endsWith("gotk-components.yaml"));
-  const sync = resources.filter((resource) => isSyncFile(fileOf(resource)) && isNamedByBootstrap(resource));
+  const components = resources.filter(isComponent);
+  const sync = resources.filter(isSyncObject);
   if (components.length + sync.length === 0) return new Set();
   const instances = ["FluxInstance", "HelmRelease"].flatMap((kind) => lookup.filter(kind, isInstance));
   if (instances.length === 0) return new Set();
   // A release's values may lie elsewhere, and nearly always have a sync.
   const syncs = instances.some(({ manifest }) => !isFluxInstance(manifest) || instanceSpec(manifest).sync.url);
   return new Set([...components, ...(syncs ? sync : [])].map(({ manifest }) => manifest));
+}
+
+const syncedPaths = new WeakMap<Tree, string[]>();
+
+/**
+ * The operator's migration guide applies the FluxInstance by hand, and may commit it only with the removal of
+ * bootstrap's files. So one that syncs the root's path may be live, though no owner has applied it.
+ */
+export function adoptionByHand(live: Resource, { tree, root }: RenderContext): string | undefined {
+  if (!isComponent(live) && !isSyncObject(live)) return undefined;
+  const paths = remember(syncedPaths, tree, () => instanceRoots(tree).map(({ resource }) => pathOf(resource)));
+  const hasInstance = paths.some((path) => path === pathOf(root.resource) || isTemplated(path));
+  return hasInstance ? "the FluxInstance has been applied by hand first" : undefined;
 }

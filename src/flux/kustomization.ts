@@ -14,7 +14,7 @@ import {
   valueAt,
 } from "../model/index.js";
 import { textOf } from "../tree/text.js";
-import { adoptedByOperator } from "./adoption.js";
+import { adoptedByOperator, adoptionByHand } from "./adoption.js";
 import { KUSTOMIZE_GROUP } from "./api.js";
 import { withCommonMetadata } from "./common-metadata.js";
 import { appliedFirst, fluxDependencies, sourceKey } from "./dependencies.js";
@@ -60,6 +60,7 @@ export function renderKustomization(owner: Resource, context: RenderContext): Re
       spec,
       appliedFirst(dependsOn, sourceKey(spec.sourceRef, namespace), context),
       target ? undefined : adoptedByOperator(resources, context),
+      target ? undefined : (live) => adoptionByHand(live, context),
     ),
     dependsOn,
     decrypts,

@@ -9,6 +9,7 @@ export function kustomizationPolicy(
   spec: KustomizationSpec,
   appliesAfter: readonly ObjectId[],
   adopted?: ReadonlySet<Manifest>,
+  unseenGuard?: Policy["unseenGuard"],
 ): Policy {
   return {
     prune: spec.prune ? "automatic" : "never",
@@ -19,6 +20,7 @@ export function kustomizationPolicy(
     appliesBeforePruning: true,
     appliesAfter,
     adopted,
+    unseenGuard,
     guard: (live) => (adopted?.has(live) ? "keep" : guard(live, KUSTOMIZE_GROUP)),
     force: (manifest) => kustomizationForce(spec, manifest),
     advice: {

@@ -30,6 +30,8 @@ export interface Change {
   readonly route: "prune" | "uninstall" | "owner" | "namespace" | "crd" | "force" | "reinstall";
   /** The deletion that leads to this one. */
   readonly parent?: Change;
+  /** For a prune that is not certain: what would stop it, as a clause to follow `unless`. */
+  readonly unless?: string;
   /** A guard that would have saved it arrives only with this change. */
   readonly lateGuard: boolean;
   readonly holdsData: boolean;

@@ -25,6 +25,8 @@ export interface Policy {
   readonly registration?: Resource;
   /** Objects that something else has guarded on the cluster, which holds whatever this policy becomes. */
   readonly adopted?: ReadonlySet<Manifest>;
+  /** What may have guarded an object on the cluster, out of the repository's sight, as a clause to follow `unless`. */
+  unseenGuard?(live: Resource): string | undefined;
   /** A child that it prunes is finalized only after all else is applied, so it can take over that child's objects. */
   readonly appliesBeforePruning: boolean;
   /** Owners on its own cluster that apply each revision before it does. */

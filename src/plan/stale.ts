@@ -74,7 +74,9 @@ export class Pruning {
     if (!odds || !handover) return leftBehind(before, sight, outcome);
     const policyIsLate = odds === RACE && this.old.policy.prune !== "never";
     const lateGuard = policyIsLate || gainsGuard(this.old.policy, before, after, "prune");
-    return changeOf(before, weakest(odds, sight, handover), { ...outcome, action: "delete", lateGuard });
+    const unless = this.old.policy.unseenGuard?.(before) ?? this.next.policy.unseenGuard?.(before);
+    const sureness = weakest(odds, sight, handover, unless ? GUESS : CERTAIN);
+    return changeOf(before, sureness, { ...outcome, action: "delete", lateGuard, unless });
   }
 
   #mayStillBeRendered({ id, origin }: AppliedObject): boolean {

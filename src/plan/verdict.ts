@@ -49,7 +49,8 @@ export function gainsGuard(
   );
 }
 
-type Outcome = Pick<Change, "action" | "route" | "place"> & Partial<Pick<Change, "after" | "parent" | "lateGuard">>;
+type Outcome = Pick<Change, "action" | "route" | "place"> &
+  Partial<Pick<Change, "after" | "parent" | "lateGuard" | "unless">>;
 
 /** A plan entry for an object of the base. What rests on a guess is never certain. */
 export function changeOf(before: AppliedObject, odds: Odds, outcome: Outcome): Change {

@@ -64,10 +64,28 @@ describe("a migration to the Flux Operator", () => {
     expect(deleted({ ...base, ...syncing }, removal)).toEqual([]);
   });
 
-  test("deletes Flux if the instance arrives in the same change", () => {
-    expect(deleted(base, { ...removal, ...syncing })).toContain(
-      "delete certain Deployment/flux-system/kustomize-controller",
-    );
+  const loose = (path) => ({ "setup/flux.yaml": instance({ sync: { url: REMOTE, path } })["clusters/prod/flux.yaml"] });
+
+  test.each([
+    ["arrives in the same change", {}, syncing],
+    ["lies where no owner applies it", loose("./clusters/prod"), {}],
+  ])("may delete Flux if the instance %s, since it may have been applied by hand", (_, had, added) => {
+    const result = planOf({ ...base, ...had }, { ...removal, ...added });
+    expect(entriesOf(result)).toContain("delete possible Deployment/flux-system/kustomize-controller");
+    expect(rulesOf(result)).toEqual(["warning change-deletes-controller"]);
+    expect(result.findings[0].message).toContain("unless the FluxInstance has been applied by hand first");
+  });
+
+  test("deletes Flux if the instance is for another path", () => {
+    const other = { ...loose("clusters/test"), "clusters/test/kept.yaml": KEPT };
+    expect(rulesOf(planOf({ ...base, ...other }, removal))).toEqual(["error change-deletes-controller"]);
+  });
+
+  test("is no excuse for data that goes in the same change", () => {
+    const had = { ...base, ...loose("clusters/prod"), "clusters/prod/data.yaml": DATA };
+    expect(rulesOf(planOf(had, { ...removal, "clusters/prod/data.yaml": null }))).toEqual([
+      "error change-deletes-data",
+    ]);
   });
 
   test("deletes Flux if the instance is released to another cluster", () => {
