@@ -1,5 +1,13 @@
 import { kindOf, nameOf } from "../kubernetes/manifest.js";
-import { type Graph, isSameValue, type Owner, type Resource, remember, type Tree } from "../model/index.js";
+import {
+  type Graph,
+  type Inclusion,
+  isSameValue,
+  type Owner,
+  type Resource,
+  remember,
+  type Tree,
+} from "../model/index.js";
 import { fileOf, ownerKey, type Start } from "./node.js";
 
 /** The head's roots as the base's clusters see them. A root stays on its cluster though its path or its file moves. */
@@ -7,7 +15,7 @@ export function continuing(starts: readonly Start[], base: Graph, tree: Tree): S
   const keys = new Set(starts.map((start) => ownerKey(start.cluster, start.resource)));
   const left = base.roots.filter((owner) => !keys.has(owner.key));
   const renamed = new Map<string, string>();
-  const moved = withoutRetired(starts, base, tree).map((start) => {
+  const moved = withoutIdle(withoutRetired(starts, base, tree), base, tree).map((start) => {
     const live = base.owner(ownerKey(start.cluster, start.resource));
     // What the base knew for sure is better than a guess, which is all that a broken overlay leaves.
     if (live?.root && start.resource.assumed && !live.assumed)
@@ -39,6 +47,19 @@ function withoutRetired(starts: readonly Start[], base: Graph, tree: Tree): Star
     if (root.kind !== "fallback" || roots.has(declared(resource))) return true;
     const isMovedAside = rootsStay && displaced.has(name(resource)) && !base.tree.kind(fileOf(resource));
     return !isMovedAside && !inPlace.has(declared(resource));
+  });
+}
+
+/** What the base left undeployed, such as a template, does not become a root because the real one is gone. */
+function withoutIdle(starts: readonly Start[], base: Graph, tree: Tree): Start[] {
+  const declaring = new Set(base.owners.map(({ resource }) => fileOf(resource)));
+  const isUnchanged = (file: string): boolean =>
+    base.tree.kind(file) === "file" && tree.kind(file) === "file" && base.tree.id(file) === tree.id(file);
+  return starts.filter(({ root, resource }) => {
+    if (root.kind !== "fallback" || declaring.has(fileOf(resource))) return true;
+    const files = [fileOf(resource)];
+    for (let via: Inclusion | undefined = resource.origin.via; via; via = via.inner) files.push(via.place.file);
+    return !files.every(isUnchanged);
   });
 }
 

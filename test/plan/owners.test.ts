@@ -311,3 +311,26 @@ describe("an ApplicationSet", () => {
     expect(entriesOf(planOf(base, { "west.yaml": null }))).toContain(`delete possible ${LOST}`);
   });
 });
+
+describe("once the only root is removed", () => {
+  const template = { "templates/app.yaml": fluxKustomization("app", "./apps/CHANGEME") };
+  const base = {
+    ...bootstrap(),
+    "clusters/prod/all.yaml": [fluxKustomization("a", "./apps/a"), fluxKustomization("b", "./apps/b")],
+    "spare/all.yaml": [fluxKustomization("c", "./apps/a"), fluxKustomization("d", "./apps/b")],
+    "apps/a/all.yaml": KEPT,
+    "apps/b/all.yaml": DATA,
+  };
+  const removal = Object.fromEntries(
+    Object.keys(base).flatMap((file) => (/^clusters/.test(file) ? [[file, null]] : [])),
+  );
+
+  test("a Kustomization that nothing deployed does not become one", () => {
+    expect(rulesOf(planOf({ ...base, ...template }, removal))).toEqual([]);
+  });
+
+  test("one that the change adds does", () => {
+    const added = { "new/all.yaml": [...base["spare/all.yaml"], template["templates/app.yaml"]] };
+    expect(rulesOf(planOf(base, { ...removal, ...added }))).toEqual(["error missing-path"]);
+  });
+});
