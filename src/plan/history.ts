@@ -1,6 +1,6 @@
 import { Revision } from "../graph/index.js";
 import type { Inventory } from "../graph/round.js";
-import { type Graph, isStuck, type Owner, type Rendering, type Tree } from "../model/index.js";
+import { type Graph, isStuck, type Owner, type Rendering, type Resource, type Tree } from "../model/index.js";
 
 const MOST_ANCESTORS = 20;
 
@@ -27,9 +27,22 @@ export class History {
   /** What an owner builds but is refused, it may never have applied. */
   inventoryOf(key: string, rendering: Rendering): ReturnType<Inventory> {
     const applied = this.#lastApplied(key);
-    if (applied || !rendering.failure) return applied;
+    if (applied || !isStuck(rendering)) return applied;
     const objects = rendering.resources.map((resource) => ({ ...resource, assumed: true }));
-    return { objects, unknowns: rendering.unknowns };
+    return { objects: [...objects, ...this.#strayChildren(key)], unknowns: rendering.unknowns };
+  }
+
+  /**
+   * A broken build leaves its children looking like roots. Those that it renders again go back under it, or they would
+   * seem to live on with their old specs, on a cluster of their own.
+   */
+  #strayChildren(key: string): Resource[] {
+    const declared = ({ name, resource }: Owner): string => `${name}\0${resource.origin.place.file}`;
+    const children = new Set(this.head.owner(key)?.children.map(declared));
+    const strays = this.base.graph.roots.filter(
+      (root) => root.root?.kind === "fallback" && children.has(declared(root)),
+    );
+    return strays.map(({ resource }) => resource);
   }
 
   #lastApplied(key: string): Owner | undefined {

@@ -113,6 +113,28 @@ describe("a broken build", () => {
     ]);
   });
 
+  describe("with no such ancestor keeps the children that it renders again", () => {
+    const old = application("wiki", "wiki");
+    const base = {
+      "setup/kustomization.yaml": kustomization(["root.yaml"]),
+      "setup/root.yaml": application("root", "argo"),
+      "argo/kustomization.yaml": kustomization(["apps.yaml", "gone.yaml"]),
+      "argo/apps.yaml": old,
+      "wiki/editor.yaml": deployment("wiki/editor"),
+      "wiki/uploads.yaml": claim("wiki/uploads"),
+    };
+    const mend = { ...REMOVED, "argo/kustomization.yaml": kustomization(["apps.yaml"]) };
+    const taker = { "argo/apps.yaml": [old, application("new", "new")], "new/all.yaml": claim("wiki/uploads") };
+
+    test.each([
+      ["a removal", {}, "certain"],
+      ["a move to a new owner", taker, "possible"],
+      ["a late end to pruning", { "argo/apps.yaml": application("wiki", "wiki", { syncPolicy: {} }) }, "possible"],
+    ])("through %s", (_, edits, certainty) => {
+      expect(entriesOf(planOf(base, { ...mend, ...edits }))).toEqual([`delete ${certainty} ${CLAIM}`]);
+    });
+  });
+
   test("with no such ancestor is said to be unchecked", () => {
     const result = planOf({ ...wiki(), ...BROKEN }, { "wiki/notes.yaml": null });
     expect(findingsOf(result)).toEqual([`warning change-unchecked ${OWNERS}:8`]);
