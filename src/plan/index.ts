@@ -17,7 +17,7 @@ import { History } from "./history.js";
 import { strandedRoots, withdrawnRoots } from "./roots.js";
 import type { Sides } from "./sides.js";
 import { Pruning } from "./stale.js";
-import { successorsOf } from "./successors.js";
+import { newName, successorsOf } from "./successors.js";
 import { replacements, uninstalls, updatesOf } from "./updates.js";
 
 /** What the controllers will do when `head` follows `base`, which is taken as live. */
@@ -95,6 +95,7 @@ function described(sides: Sides, changes: readonly Change[]): Change[] {
   const successors = successorsOf(sides, changes);
   return mapChanges(changes, (change) => ({
     successor: successors.get(change),
+    place: newName(change, successors.get(change)) ?? change.place,
     holdsData: change.before !== undefined && sides.before.holdsData(change.before),
   }));
 }

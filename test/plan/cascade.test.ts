@@ -92,6 +92,25 @@ test("a release that moves to another namespace is known again", () => {
   expect(result.findings.map(({ rule }) => rule)).toEqual(["change-replaces-release"]);
 });
 
+const app = (name, image = "same") => helmRelease(`wiki/${name}`, "app", { values: { image } });
+
+test.each([
+  ["its values, when another goes", [app("a", "x"), app("b", "y")], [app("c", "y")], "b becomes HelmRelease/wiki/c"],
+  ["its values, when another comes", [app("a", "x")], [app("b", "y"), app("c", "x")], "a becomes HelmRelease/wiki/c"],
+  ["its name", [app("web"), app("mail")], [app("mail-eu")], "mail becomes HelmRelease/wiki/mail-eu"],
+])("among releases of one chart in one file, a renamed one is known by %s", (_, before, after, pairing) => {
+  const { findings } = planOf({ ...wiki(), "wiki/apps.yaml": before }, { "wiki/apps.yaml": after });
+  const replaced = findings.filter(({ rule }) => rule === "change-replaces-release");
+  expect(replaced.map(({ message }) => message)).toEqual([expect.stringContaining(pairing)]);
+});
+
+test("a renamed release is reported at its own new name", () => {
+  const edits = { "wiki/apps.yaml": [app("b", "y"), app("c", "x")] };
+  expect(findingsOf(planOf({ ...wiki(), "wiki/apps.yaml": app("a", "x") }, edits))).toEqual([
+    "error change-replaces-release wiki/apps.yaml:19",
+  ]);
+});
+
 test("the lines that a finding prints acknowledge it, what is still declared included", () => {
   const base = { ...wiki(), "wiki/namespace.yaml": namespace("wiki") };
   const edits = { "wiki/namespace.yaml": null };
