@@ -30,8 +30,10 @@ function* behindUnknowns(plan: Plan): Iterable<Report> {
         .filter(({ paths, reason }) => paths && reason !== "pinned-source")
         .map((unknown) => ({ owner, unknown })),
     );
-  const changed =
-    readers.length > 0 ? plan.changedFiles.filter((file) => MANIFEST.test(file) && !isBump(plan, file)) : [];
+  // A program in a template reads files of any type, and is one itself.
+  const named = new Set(readers.flatMap(({ unknown }) => (unknown.reason === "template" && unknown.paths) || []));
+  const counts = (file: string): boolean => (MANIFEST.test(file) || named.has(file)) && !isBump(plan, file);
+  const changed = readers.length > 0 ? plan.changedFiles.filter(counts) : [];
   const everyone = [...plan.head.owners, ...plan.base.owners];
   const rendered = new Map<Owner, Set<string>>();
   const filesRenderedBy = (owner: Owner): Set<string> =>

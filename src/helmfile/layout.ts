@@ -19,6 +19,9 @@ export interface Gap {
   readonly inline: boolean;
 }
 
+/** What follows such a key is all its releases, though it starts on the key's line. */
+const LIST_KEY = /^(?:releases|helmfiles|bases):\s*$/;
+
 /**
  * A template's output as lines that know their source. A gap within a line becomes `HIDDEN`, so that the YAML around
  * it can still be read. `first` is the line of the file at which the template starts.
@@ -47,7 +50,7 @@ export function layOut(pieces: readonly Piece[], template: string, first: number
       const next = pieces[index + 1];
       const standsAlone = source !== lastWritten && (!next || next.line > line || /^[ \t]*(?:\n|$)/.test(next.text));
       const inline = silent ? source === lastWritten : !standsAlone;
-      gaps.push({ gap, source, inline });
+      gaps.push({ gap, source, inline: inline && !LIST_KEY.test(current.text) });
       if (inline && !silent) write(HIDDEN, source, doubt !== undefined);
       else if (!silent) current.hides = Math.min(current.hides ?? Infinity, indentOf(sourceLines[line - 1] ?? ""));
       continue;

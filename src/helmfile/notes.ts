@@ -1,6 +1,7 @@
 import type { Failure, HelmfileFile, Place, Unknown } from "../model/index.js";
 import { maskCredentials } from "../sops/index.js";
 import { Fault, type Opaque } from "../template/index.js";
+import { Output } from "./commands.js";
 import { shown } from "./node.js";
 
 /** What reading finds on the way. A first pass over a template takes notes of its own, which may be dropped. */
@@ -19,18 +20,28 @@ export class Notes {
   unknown(unknown: Unknown): void {
     const reference = maskCredentials(shown(unknown.reference));
     const identity = reference.replace(/\?.*/, "");
-    this.unknowns.set(`${unknown.place.file}\0${unknown.reason}\0${reference}`, { ...unknown, reference, identity });
+    this.#keep(`${unknown.place.file}\0${unknown.reason}\0${reference}`, { ...unknown, reference, identity });
+  }
+
+  /** Calls of one function in one file are one unknown, which reads all that they do. */
+  #keep(key: string, unknown: Unknown): void {
+    const earlier = this.unknowns.get(key)?.paths;
+    this.unknowns.set(
+      key,
+      earlier ? { ...unknown, paths: [...new Set([...earlier, ...(unknown.paths ?? [])])] } : unknown,
+    );
   }
 
   /** `inline` if it hides part of a value, and so no release. */
   gap(gap: Opaque, place: Place, inline: boolean): void {
     this.faulted ||= gap instanceof Fault;
     const hint = gap.reference.startsWith("$") ? "Set it under the variables of a root in the config." : undefined;
-    this.unknown({ reason: inline ? "variable" : "template", reference: gap.reference, place, hint });
+    const paths = !inline && gap instanceof Output ? gap.paths() : undefined;
+    this.unknown({ reason: inline ? "variable" : "template", reference: gap.reference, place, hint, paths });
   }
 
   absorb(other: Notes): void {
-    for (const [key, unknown] of other.unknowns) this.unknowns.set(key, unknown);
+    for (const [key, unknown] of other.unknowns) this.#keep(key, unknown);
     for (const file of other.files) this.files.push(file);
     for (const file of other.inputs) this.inputs.add(file);
     for (const file of other.states) this.states.add(file);

@@ -1,5 +1,6 @@
 import { type Data, type DataMap, Fault, Opaque, type Piece, renderPieces, toYaml } from "../template/index.js";
 import { joinPath } from "../tree/paths.js";
+import { Output } from "./commands.js";
 import { type Context, readText } from "./context.js";
 import { HIDDEN, type Node } from "./node.js";
 import { kindAt, realPath, resolvePath } from "./paths.js";
@@ -46,7 +47,7 @@ function fileText(context: Context, path: string): string | undefined {
   return kindAt(context.tree, path) === "file" ? readText(context, realPath(context.tree, path)) : undefined;
 }
 
-/** Helmfile's own functions. Those that run a program or fetch a secret are left out, and so are unknown. */
+/** Helmfile's own functions. Those that fetch a secret are left out, and so are unknown. */
 function functionsOf(context: Context): Record<string, (...args: Data[]) => Data> {
   const { tree, directory, variables } = context;
   const env = (name: Data): Data =>
@@ -55,7 +56,12 @@ function functionsOf(context: Context): Record<string, (...args: Data[]) => Data
     const isKnown = typeof path === "string" && resolvePath(tree, directory, path).state !== "unknown";
     return (isKnown ? look(joinPath(directory, path)) : undefined) ?? new Opaque(name);
   };
+  const unread = ["exec", "envExec", "readDir", "readDirEntries"].map((name) => [
+    name,
+    (...args: Data[]) => new Output(name, args, context),
+  ]);
   return {
+    ...Object.fromEntries(unread),
     env,
     requiredEnv: env,
     get: (path, ...rest) => get(path, rest.at(-1), rest.length > 1 ? rest[0] : new Fault("get finds no such key")),

@@ -74,3 +74,46 @@ describe("the plan for a helmfile", () => {
     expect(entriesOf(result)).toEqual(["delete possible Release/default/a"]);
   });
 });
+
+describe("releases that a program gives", () => {
+  const files = {
+    "gen.sh": "#!/bin/sh\n. ./lib.sh\ncat teams/*.yaml\n",
+    "apps/a.yaml": release("a"),
+    "teams/b.yaml": release("b"),
+    "values/c.yaml": "replicas: 1\n",
+  };
+  const isWarned = (template, file) => {
+    const result = planOf({ ...files, "helmfile.yaml.gotmpl": template }, { [file]: `${files[file]}\nmore: false\n` });
+    return result.findings.some(({ rule }) => rule === "change-unchecked");
+  };
+  const listing = (call) => lines("releases:", release("own"), `{{ ${call} }}`);
+  const SCRIPT = listing('exec "./gen.sh" (list)');
+
+  it.each([
+    ["an argument", listing('exec "cat" (list "apps/a.yaml")'), "apps/a.yaml"],
+    ["a glob in a shell line", listing('exec "sh" (list "-c" "cat apps/*.yaml") | indent 0'), "apps/a.yaml"],
+    [
+      "the first of two calls",
+      `${listing('exec "cat" (list "apps/a.yaml")')}${SCRIPT.split("\n").at(-2)}`,
+      "apps/a.yaml",
+    ],
+    ["the value of the key", 'releases: {{ exec "cat" (list "apps/a.yaml") | nindent 2 }}\n', "apps/a.yaml"],
+    [
+      "the value of the key, on a line of its own",
+      'releases:\n{{- exec "cat" (list "apps/a.yaml") | nindent 2 }}\n',
+      "apps/a.yaml",
+    ],
+    ["a loop", 'releases:\n{{ range readDir "apps" }}\n{{ readFile . }}\n{{ end }}\n', "apps/a.yaml"],
+    ["a search", listing('exec "find" (list "." "-name" "a.*")'), "apps/a.yaml"],
+    ["the script", SCRIPT, "gen.sh"],
+    ["what the script names", SCRIPT, "teams/b.yaml"],
+  ])("are unchecked after a change to %s", (_, template, file) => {
+    expect(isWarned(template, file)).toBe(true);
+  });
+
+  it("are not after a change to another file, nor is a single value", () => {
+    expect(isWarned(SCRIPT, "values/c.yaml")).toBe(false);
+    const value = releases(release("own", 'version: {{ exec "cat" (list "values/c.yaml") }}'));
+    expect(isWarned(value, "values/c.yaml")).toBe(false);
+  });
+});
