@@ -13,10 +13,11 @@ import {
 } from "../model/index.js";
 import { atHead } from "./anchor.js";
 import { cascade } from "./cascade.js";
+import { prunedBeforeGoing } from "./departing.js";
 import { History } from "./history.js";
 import { strandedRoots, withdrawnRoots } from "./roots.js";
 import type { Sides } from "./sides.js";
-import { Pruning } from "./stale.js";
+import { prunedBy } from "./stale.js";
 import { newName, successorsOf } from "./successors.js";
 import { replacements, uninstalls, updatesOf } from "./updates.js";
 
@@ -59,26 +60,11 @@ function settle(before: Graph, head: Revision): Outcome {
       if (owner && !after.owner(owner.key)) lingering.add(owner);
     }
     if (lingering.size > known) continue;
-    const early = prunedWhileWaiting(outcome, (owners) => head.live(inventory, [...lingering, ...owners]));
+    const early = prunedBeforeGoing(outcome.sides, outcome.changes, (owners) =>
+      head.live(inventory, [...lingering, ...owners]),
+    );
     return early.length > 0 ? compare(outcome.sides, early) : outcome;
   }
-}
-
-/** An owner whose deletion waits for a person goes on pruning until then. */
-function prunedWhileWaiting({ sides, changes }: Outcome, liveWith: (owners: readonly Owner[]) => Graph): Change[] {
-  const waiting = changes
-    .filter(({ certainty, route }) => certainty === "manual" && route === "prune")
-    .flatMap(({ before }) => (before && sides.before.ownerFor(before)) ?? [])
-    .filter(({ key, policy }) => policy.prune === "automatic" && !sides.after.owner(key));
-  if (waiting.length === 0) return [];
-  return prunedBy(waiting, { ...sides, after: liveWith(waiting) }).filter(({ action }) => action === "delete");
-}
-
-function prunedBy(owners: readonly Owner[], sides: Sides): Change[] {
-  return owners.flatMap((old) => {
-    const next = sides.after.owner(old.key);
-    return next ? [...new Pruning(sides, old, next).changes()] : [];
-  });
 }
 
 function compare(sides: Sides, early: readonly Change[] = []): Outcome {

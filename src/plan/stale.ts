@@ -1,5 +1,6 @@
 import { type AppliedObject, type Change, isSameValue, isStuck, isUnresolved, type Owner } from "../model/index.js";
 import { Anchors } from "./anchor.js";
+import { interimOf } from "./interim.js";
 import { appliesAfter, counterparts, declared, type Sides } from "./sides.js";
 import { renamedUnknowns, unknownChange, unknownsBeyond } from "./unknowns.js";
 import {
@@ -15,8 +16,15 @@ import {
   weakest,
 } from "./verdict.js";
 
+export function prunedBy(owners: readonly Owner[], sides: Sides): Change[] {
+  return owners.flatMap((old) => {
+    const next = sides.after.owner(old.key);
+    return next ? [...new Pruning(sides, old, next).changes()] : [];
+  });
+}
+
 /** What an owner that outlives the change does with all that it stops rendering. */
-export class Pruning {
+class Pruning {
   readonly #arrivals: readonly AppliedObject[];
   readonly #anchors: Anchors;
   /** What the old manifest renders from the head, if the manifest changes and that can be applied. */
@@ -32,7 +40,8 @@ export class Pruning {
     const had = new Set(old.objects.map(({ key }) => key));
     this.#arrivals = next.objects.filter(({ key }) => !had.has(key));
     this.#anchors = new Anchors(sides, old, next, this.#arrivals);
-    this.#interim = this.#renderInterim(had);
+    const isEdited = !isStuck(next) && !isSameValue(old.resource.manifest.spec, next.resource.manifest.spec);
+    this.#interim = isEdited ? interimOf(sides, old, next.cluster) : undefined;
     this.#hidesMore = unknownsBeyond(next, old).length > 0;
   }
 
@@ -95,18 +104,6 @@ export class Pruning {
     const wasShared = counterparts(sides.before, object).some(({ owner }) => owner.key === taker.key);
     if (taker.policy.suspended || appliesAfter(sides.after, taker, next)) return wasShared ? RACE : CERTAIN;
     return appliesAfter(sides.before, old, taker) && appliesAfter(sides.after, next, taker) ? undefined : RACE;
-  }
-
-  /** Until its parent updates it, an owner builds the new commit with its old manifest. */
-  #renderInterim(had: ReadonlySet<string>): Owner | undefined {
-    const { sides, old, next } = this;
-    if (isStuck(next) || isSameValue(old.resource.manifest.spec, next.resource.manifest.spec)) return undefined;
-    if (!old.parent || old.sources.length === 0 || appliesAfter(sides.before, old, old.parent)) return undefined;
-    const interim = sides.head.renderedBy(old);
-    if (!interim || isStuck(interim) || unknownsBeyond(interim, old).length > 0) return undefined;
-    // An object that neither revision has, such as one with no namespace yet, is likely to fail the apply.
-    const isSound = interim.objects.every(({ key }) => had.has(key) || next.cluster.objects.has(key));
-    return isSound && interim.nameless === 0 ? interim : undefined;
   }
 
   *#prunedOnTheWay(before: AppliedObject, after: AppliedObject): Iterable<Change> {

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import {
   annotated,
   application,
@@ -57,6 +57,44 @@ test("an orphaned owner goes on pruning", () => {
     `delete certain ${CLAIM}`,
     "orphan certain Kustomization/flux-system/wiki",
   ]);
+});
+
+describe("an owner that is deleted without its objects", () => {
+  const ORPHAN = { deletionPolicy: "Orphan" };
+  const SOME = { [OWNERS]: null, "wiki/uploads.yaml": null };
+  const claimIn = (result) => entriesOf(result).filter((entry) => entry.endsWith(CLAIM));
+
+  test.each([
+    ["may first prune the files that go with it", ORPHAN, SOME, "delete possible"],
+    ["prunes nothing if its files stay", ORPHAN, { [OWNERS]: null }, "orphan certain"],
+    ["nor if its whole path goes", ORPHAN, { ...SOME, "wiki/editor.yaml": null }, "orphan certain"],
+    [
+      "nor if it cannot apply the rest",
+      ORPHAN,
+      { ...SOME, "wiki/editor.yaml": deployment("editor") },
+      "orphan certain",
+    ],
+    ["nor if it never prunes", { prune: false }, SOME, "orphan certain"],
+    ["nor if it is suspended", { suspend: true }, SOME, "orphan certain"],
+    ["nor if it waits for its parent", { ...ORPHAN, dependsOn: [{ name: "flux-system" }] }, SOME, "orphan certain"],
+  ])("%s", (_, spec, edits, entry) => {
+    expect(claimIn(planOf(wiki(spec), edits))).toEqual([`${entry} ${CLAIM}`]);
+  });
+
+  test("races too if it is an Application with no finalizer", () => {
+    const base = {
+      "root.yaml": application("root", "argo"),
+      "argo/note.yaml": configMap("note"),
+      "argo/wiki.yaml": application("wiki", "wiki"),
+      "wiki/editor.yaml": deployment("wiki/editor"),
+      "wiki/uploads.yaml": claim("wiki/uploads"),
+    };
+    const result = planOf(base, { "argo/wiki.yaml": null, "wiki/uploads.yaml": null });
+    expect(claimIn(result)).toEqual([`delete possible ${CLAIM}`]);
+    expect(result.findings[0].message).toContain(
+      "unless Application/argocd/wiki is deleted before it sees this commit",
+    );
+  });
 });
 
 test("an Application that is commented out does not become a root", () => {
