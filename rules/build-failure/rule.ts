@@ -1,11 +1,16 @@
 import {
+  ancestorsOf,
+  baseName,
   defineRule,
   type Failure,
   fluxVersion,
   type Graph,
   groupBy,
+  joinPath,
   listed,
   type Owner,
+  type Plan,
+  parentOf,
   placeKey,
 } from "../../src/kit/index.js";
 
@@ -13,7 +18,7 @@ export default defineRule({
   id: "build-failure",
   severity: "error",
   summary: "A build that is deployed fails, so its owner applies nothing.",
-  *check({ graph }) {
+  *check({ graph, plan }) {
     const failed = graph.owners.flatMap((owner) =>
       owner.failure && !isReportedElsewhere(owner, owner.failure) ? [{ owner, failure: owner.failure }] : [],
     );
@@ -32,10 +37,33 @@ export default defineRule({
         label: "the build stops here",
         related: failure.other && [{ at: failure.other, label: "together with this" }],
         subjects: owners,
+        // The owner alone would make it the base's finding.
+        key: plan && owners.some((owner) => failsAnew(plan, owner)) ? "anew" : undefined,
       };
     }
   },
 });
+
+/**
+ * It was broken already, but now stops at another fault, in a file that the change touches. One in other files was
+ * there before, behind the fault that is mended.
+ */
+function failsAnew({ base, changedFiles }: Plan, { key, failure }: Owner): boolean {
+  const old = base.owner(key)?.failure;
+  if (!old || !failure || gistOf(old) === gistOf(failure)) return false;
+  const { place, other, message } = failure;
+  const named = new Set(message.split(/[\s,:]+/).map((word) => joinPath(parentOf(place.file), word)));
+  const isInvolved = (file: string): boolean =>
+    file === place.file ||
+    file === other?.file ||
+    [file, ...ancestorsOf(file).slice(0, -1)].some((path) => named.has(path));
+  return changedFiles.some(isInvolved);
+}
+
+/** What stays the same when the fault moves to another directory or line. */
+function gistOf({ message, place }: Failure): string {
+  return `${baseName(place.file)} ${message.replaceAll(/(?<!\S)\S*\//g, "")}`;
+}
 
 /** Content that is dropped fails the build in turn if the same file patches it, or if it is the file that is missed. */
 function isReportedElsewhere({ dropped }: Owner, { cause, message, place }: Failure): boolean {

@@ -75,6 +75,6 @@ export {
   valueAt,
   within,
 } from "../model/index.js";
-export { baseName, isInside, parentOf } from "../tree/paths.js";
+export { ancestorsOf, baseName, isInside, joinPath, parentOf } from "../tree/paths.js";
 export { textOf } from "../tree/text.js";
 export { defineRule } from "./define-rule.js";

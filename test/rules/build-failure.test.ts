@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { application, bootstrap, deployment, fluxKustomization, kustomization } from "../support/manifests.js";
-import { findingsOf, lintFiles } from "../support/repository.js";
+import { findingsOf, lintFiles, planOf } from "../support/repository.js";
 
 const WEB = { "apps/web/web.yaml": deployment("shop/web") };
 const on = (cluster) => ({ ...bootstrap(cluster), [`${cluster}/web.yaml`]: fluxKustomization("web", "./apps/web") });
@@ -56,4 +56,24 @@ test.each([
   expect(findings(files, { only: ["build-failure"], settings: { versions: { flux } } })).toEqual([
     `${severity} build-failure apps/web/names.yaml:3`,
   ]);
+});
+
+const listing = (...entries) => ({ "apps/web/kustomization.yaml": kustomization(entries) });
+const INNER = { "apps/web/inner/kustomization.yaml": kustomization(["lost.yaml"]) };
+
+test.each([
+  ["a file that is removed", listing("web.yaml", "gone.yaml"), { "apps/web/web.yaml": null }, 1],
+  ["a new entry", listing("web.yaml", "gone.yaml"), listing("new.yaml", "web.yaml", "gone.yaml"), 1],
+  ["a file that stops parsing", listing("web.yaml", "gone.yaml"), { "apps/web/web.yaml": "a: [\n" }, 1],
+  ["the old fault on another line", listing("gone.yaml"), listing("web.yaml", "gone.yaml"), 0],
+  [
+    "the old fault in another directory",
+    { "apps/web/a/values.yaml": "a: 1\n" },
+    { "apps/web/a/values.yaml": null, "apps/web/b/values.yaml": "a: 1\n" },
+    0,
+  ],
+  ["an old fault behind one that is mended", { ...listing("gone.yaml", "inner"), ...INNER }, listing("inner"), 0],
+])("what is new in a build that was broken already: %s", (_, broken, edits, expected) => {
+  const { findings: found } = planOf({ ...on("clusters/a"), ...WEB, ...broken }, edits, { only: ["build-failure"] });
+  expect(found).toHaveLength(expected);
 });
