@@ -1,5 +1,5 @@
 import type { Engine } from "../model/index.js";
-import { isKustomization, isResourceSet } from "./api.js";
+import { isKustomization, isResourceSet, isSource } from "./api.js";
 import { renderKustomization } from "./kustomization.js";
 import { releaseOf } from "./release.js";
 import { renderResourceSet } from "./resource-set/render.js";
@@ -9,6 +9,7 @@ export const flux: Engine = {
   name: "flux",
   roots: findRoots,
   owns: (manifest) => isKustomization(manifest) || isResourceSet(manifest),
+  isSource,
   render: (owner, context) => (isResourceSet(owner.manifest) ? renderResourceSet : renderKustomization)(owner, context),
   release: releaseOf,
 };

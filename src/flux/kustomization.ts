@@ -15,7 +15,7 @@ import {
 } from "../model/index.js";
 import { textOf } from "../tree/text.js";
 import { adoptedByOperator, adoptionByHand } from "./adoption.js";
-import { KUSTOMIZE_GROUP } from "./api.js";
+import { KUSTOMIZE_GROUP, SOURCE_GROUP } from "./api.js";
 import { withCommonMetadata } from "./common-metadata.js";
 import { appliedFirst, fluxDependencies, sourceKey } from "./dependencies.js";
 import { renderPath } from "./path.js";
@@ -27,6 +27,7 @@ import { findAmong, loadVariables } from "./substitution/variables.js";
 /** The steps of kustomize-controller's `reconcile`, up to the apply. */
 export function renderKustomization(owner: Resource, context: RenderContext): Rendering {
   const spec = kustomizationSpec(owner.manifest);
+  const { sourceRef } = spec;
   const namespace = namespaceOf(owner.manifest);
   const target = targetOf(spec, namespace, context.cluster);
   const { build, source } = renderPath(owner, spec, context);
@@ -56,12 +57,16 @@ export function renderKustomization(owner: Resource, context: RenderContext): Re
     secretValues: substituted.secretValues,
     target,
     sources: [failure ? { ...source, state: "failed" } : source],
-    policy: kustomizationPolicy(
-      spec,
-      appliedFirst(dependsOn, sourceKey(spec.sourceRef, namespace), context),
-      target ? undefined : adoptedByOperator(resources, context),
-      target ? undefined : (live) => adoptionByHand(live, context),
-    ),
+    policy: kustomizationPolicy(spec, appliedFirst(dependsOn, sourceKey(sourceRef, namespace), context), {
+      source: {
+        group: SOURCE_GROUP,
+        kind: sourceRef.kind,
+        namespace: sourceRef.namespace || namespace,
+        name: sourceRef.name,
+      },
+      adopted: target ? undefined : adoptedByOperator(resources, context),
+      unseenGuard: target ? undefined : (live) => adoptionByHand(live, context),
+    }),
     dependsOn,
     decrypts,
     details: {

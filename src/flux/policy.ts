@@ -8,8 +8,7 @@ const SYNCED = "%s is Ready at that revision";
 export function kustomizationPolicy(
   spec: KustomizationSpec,
   appliesAfter: readonly ObjectId[],
-  adopted?: ReadonlySet<Manifest>,
-  unseenGuard?: Policy["unseenGuard"],
+  { adopted, unseenGuard, source }: Pick<Policy, "adopted" | "unseenGuard" | "source"> = {},
 ): Policy {
   return {
     prune: spec.prune ? "automatic" : "never",
@@ -21,6 +20,7 @@ export function kustomizationPolicy(
     appliesAfter,
     adopted,
     unseenGuard,
+    source,
     guard: (live) => (adopted?.has(live) ? "keep" : guard(live, KUSTOMIZE_GROUP)),
     force: (manifest) => kustomizationForce(spec, manifest),
     advice: {

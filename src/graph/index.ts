@@ -3,6 +3,7 @@ import {
   type Graph,
   type Lookup,
   type Owner,
+  type Resource,
   remember,
   type Settings,
   type Tree,
@@ -17,6 +18,13 @@ import { findStarts, isSuperseded } from "./starts.js";
 
 /** Real repositories settle in three or four. The bound is for one whose variables chase each other. */
 const MOST_ROUNDS = 10;
+
+/** An object of an earlier revision that owners can still look up. */
+export interface Leftover {
+  readonly resource: Resource;
+  readonly cluster: string;
+  readonly namespace: string;
+}
 
 /** One revision: its graph, and the variations on it that a plan needs. */
 export class Revision {
@@ -53,10 +61,10 @@ export class Revision {
    * What is on the clusters once this revision is applied. An owner that cannot apply it keeps its `inventory`, and
    * `lingering` owners, which nothing declares any more, go on reconciling it.
    */
-  live(inventory: Inventory, lingering: readonly Owner[] = []): Graph {
+  live(inventory: Inventory, lingering: readonly Owner[] = [], leftovers: readonly Leftover[] = []): Graph {
     const starts = [...this.#starts, ...lingering.flatMap((owner) => this.#startOf(owner))];
     return assemble(
-      settle({ ...this.#settled.world, outside: companionsOf(starts), inventory }, starts, this.#settled),
+      settle({ ...this.#settled.world, outside: companionsOf(starts, leftovers), inventory }, starts, this.#settled),
     );
   }
 
@@ -77,10 +85,11 @@ export class Revision {
   }
 }
 
-function companionsOf(starts: readonly Start[]): Surroundings["outside"] {
+function companionsOf(starts: readonly Start[], leftovers: readonly Leftover[] = []): Surroundings["outside"] {
   const catalogues = new Map<string, Catalogue>();
   const outside = (cluster: string): Catalogue => remember(catalogues, cluster, () => new Catalogue());
   for (const { root, cluster } of starts) outside(cluster).add(root.companions ?? []);
+  for (const { resource, cluster, namespace } of leftovers) outside(cluster).add([resource], namespace);
   return outside;
 }
 

@@ -16,6 +16,8 @@ export interface Engine {
   roots(tree: Tree, settings: Settings): Root[];
   /** Whether a rendered manifest is one of this system's owners. */
   owns(manifest: Manifest): boolean;
+  /** Whether it is an object through which this system's owners get their files. */
+  isSource?(manifest: Manifest): boolean;
   /** Called again if the owner renders its own manifest in another form, or if an answer of the context changes. */
   render(owner: Resource, context: RenderContext): Rendering;
   /** The Helm release that an object stands for, if it is one of this system's. */

@@ -23,6 +23,8 @@ export interface Policy {
   readonly prunesByGuess?: boolean;
   /** What registers its destination. Once that is gone, deleting the owner leaves its objects behind. */
   readonly registration?: Resource;
+  /** The object that fetches its files. Without it, the owner applies and prunes nothing. */
+  readonly source?: ObjectId;
   /** Objects that something else has guarded on the cluster, which holds whatever this policy becomes. */
   readonly adopted?: ReadonlySet<Manifest>;
   /** What may have guarded an object on the cluster, out of the repository's sight, as a clause to follow `unless`. */

@@ -17,6 +17,7 @@ import { prunedBeforeGoing } from "./departing.js";
 import { History } from "./history.js";
 import { strandedRoots, withdrawnRoots } from "./roots.js";
 import type { Sides } from "./sides.js";
+import { removedSources } from "./sources.js";
 import { prunedBy } from "./stale.js";
 import { newName, successorsOf } from "./successors.js";
 import { replacements, uninstalls, updatesOf } from "./updates.js";
@@ -51,8 +52,10 @@ function settle(before: Graph, head: Revision): Outcome {
     isStuck(rendering) ? before.owner(key) : undefined;
   const lingering = new Set(before.roots.filter(({ key }) => !head.graph.owner(key)));
   const holdsOver = head.graph.owners.some((owner) => isStuck(owner) && before.owner(owner.key)?.objects.length);
+  const sources = removedSources(before, head.graph, head.engines);
+  const liveWith = (owners: readonly Owner[]): Graph => head.live(inventory, [...lingering, ...owners], sources);
   for (;;) {
-    const after = holdsOver || lingering.size > 0 ? head.live(inventory, [...lingering]) : head.graph;
+    const after = holdsOver || lingering.size > 0 || sources.length > 0 ? liveWith([]) : head.graph;
     const outcome = compare({ before, after, head });
     const known = lingering.size;
     for (const { action, before: object } of outcome.changes) {
@@ -60,9 +63,7 @@ function settle(before: Graph, head: Revision): Outcome {
       if (owner && !after.owner(owner.key)) lingering.add(owner);
     }
     if (lingering.size > known) continue;
-    const early = prunedBeforeGoing(outcome.sides, outcome.changes, (owners) =>
-      head.live(inventory, [...lingering, ...owners]),
-    );
+    const early = prunedBeforeGoing(outcome.sides, outcome.changes, liveWith);
     return early.length > 0 ? compare(outcome.sides, early) : outcome;
   }
 }

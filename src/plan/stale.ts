@@ -2,6 +2,7 @@ import { type AppliedObject, type Change, isSameValue, isStuck, isUnresolved, ty
 import { Anchors } from "./anchor.js";
 import { interimOf } from "./interim.js";
 import { appliesAfter, counterparts, declared, type Sides } from "./sides.js";
+import { mayStall } from "./sources.js";
 import { renamedUnknowns, unknownChange, unknownsBeyond } from "./unknowns.js";
 import {
   CERTAIN,
@@ -31,6 +32,7 @@ class Pruning {
   readonly #interim: Owner | undefined;
   /** An unknown that is new may supply what seems to be gone. */
   readonly #hidesMore: boolean;
+  readonly #mayStall: boolean;
 
   constructor(
     readonly sides: Sides,
@@ -43,6 +45,7 @@ class Pruning {
     const isEdited = !isStuck(next) && !isSameValue(old.resource.manifest.spec, next.resource.manifest.spec);
     this.#interim = isEdited ? interimOf(sides, old, next.cluster) : undefined;
     this.#hidesMore = unknownsBeyond(next, old).length > 0;
+    this.#mayStall = mayStall(sides, next);
   }
 
   *changes(): Iterable<Change> {
@@ -84,7 +87,7 @@ class Pruning {
     const policyIsLate = odds === RACE && this.old.policy.prune !== "never";
     const lateGuard = policyIsLate || gainsGuard(this.old.policy, before, after, "prune");
     const unless = this.old.policy.unseenGuard?.(before) ?? this.next.policy.unseenGuard?.(before);
-    const sureness = weakest(odds, sight, handover, unless ? GUESS : CERTAIN);
+    const sureness = weakest(odds, sight, handover, unless ? GUESS : CERTAIN, this.#mayStall ? RACE : CERTAIN);
     return changeOf(before, sureness, { ...outcome, action: "delete", lateGuard, unless });
   }
 

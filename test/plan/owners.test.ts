@@ -334,3 +334,35 @@ describe("once the only root is removed", () => {
     expect(rulesOf(planOf(base, { ...removal, ...added }))).toEqual(["error missing-path"]);
   });
 });
+
+describe("a Flux source that is removed", () => {
+  const [SOURCE, GONE] = ["clusters/prod/source.yaml", "delete certain GitRepository/flux-system/shop"];
+  const source = (url, name = "shop") =>
+    manifest("source.toolkit.fluxcd.io/v1", "GitRepository", `flux-system/${name}`, { spec: { url } });
+  const owner = (name = "shop") => fluxKustomization("shop", "./shop", { sourceRef: { kind: "GitRepository", name } });
+  const FOREIGN = source("https://git.example.com/other/shop");
+  const base = { ...bootstrap(), "clusters/prod/shop.yaml": owner() };
+  const local = { ...base, [SOURCE]: source(REMOTE), "shop/all.yaml": [DATA, KEPT] };
+
+  test.each([
+    ["another repository", { ...base, [SOURCE]: FOREIGN }],
+    ["this one", local],
+  ])("only stalls an owner that reads %s", (_, files) => {
+    const result = planOf(files, { [SOURCE]: null });
+    expect([entriesOf(result), rulesOf(result)]).toEqual([[GONE], []]);
+  });
+
+  test("changes nothing if no owner applied it", () => {
+    expect(entriesOf(planOf({ "shop.yaml": owner(), "source.yaml": FOREIGN }, { "source.yaml": null }))).toEqual([]);
+  });
+
+  test("may first serve a commit that removes files too", () => {
+    const edits = { [SOURCE]: null, "shop/all.yaml": KEPT };
+    expect(entriesOf(planOf(local, edits))).toEqual([GONE, `delete possible ${LOST}`]);
+  });
+
+  test("does not hide that its owner turns to another", () => {
+    const edits = { [SOURCE]: source("https://git.example.com/new", "new"), "clusters/prod/shop.yaml": owner("new") };
+    expect(rulesOf(planOf({ ...base, [SOURCE]: FOREIGN }, edits))).toEqual(["warning change-deletes-unknown"]);
+  });
+});
