@@ -5,9 +5,11 @@ import {
   mappingAt,
   type RenderContext,
   type Resource,
+  type Root,
   remember,
   type Tree,
 } from "../model/index.js";
+import { isInside, joinPath } from "../tree/paths.js";
 import { isFluxInstance } from "./api.js";
 import { isTemplated } from "./path.js";
 import { isSyncFile, pathOf } from "./roots/found.js";
@@ -47,15 +49,21 @@ export function adoptedByOperator(resources: readonly Resource[], lookup: Lookup
   return new Set([...components, ...(syncs ? sync : [])].map(({ manifest }) => manifest));
 }
 
-const syncedPaths = new WeakMap<Tree, string[]>();
+const instancesIn = new WeakMap<Tree, Root[]>();
 
 /**
  * The operator's migration guide applies the FluxInstance by hand, and may commit it only with the removal of
- * bootstrap's files. So one that syncs the root's path may be live, though no owner has applied it.
+ * bootstrap's files. So one that is meant for this root may be live, though no owner has applied it.
  */
 export function adoptionByHand(live: Resource, { tree, root }: RenderContext): string | undefined {
   if (!isComponent(live) && !isSyncObject(live)) return undefined;
-  const paths = remember(syncedPaths, tree, () => instanceRoots(tree).map(({ resource }) => pathOf(resource)));
-  const hasInstance = paths.some((path) => path === pathOf(root.resource) || isTemplated(path));
+  const hasInstance = remember(instancesIn, tree, () => instanceRoots(tree)).some((other) => isMeantFor(other, root));
   return hasInstance ? "the FluxInstance has been applied by hand first" : undefined;
+}
+
+/** The operator takes over whatever its path. If that leads nowhere here, the place of its file tells the cluster. */
+function isMeantFor({ resource, source }: Root, root: Root): boolean {
+  const [path, own] = [pathOf(resource), pathOf(root.resource)];
+  if (path === own || isTemplated(path)) return true;
+  return !source && isInside(resource.origin.place.file, joinPath(root.source?.directory ?? ".", own));
 }

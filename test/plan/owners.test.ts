@@ -76,6 +76,14 @@ describe("a migration to the Flux Operator", () => {
     expect(result.findings[0].message).toContain("unless the FluxInstance has been applied by hand first");
   });
 
+  test("knows an instance whose path is wrong by the place of its file", () => {
+    const wrong = instance({ sync: { url: REMOTE, path: "clusters/main" } });
+    expect(rulesOf(planOf(base, { ...removal, ...wrong }))).toEqual([
+      "error missing-path",
+      "warning change-deletes-controller",
+    ]);
+  });
+
   test("deletes Flux if the instance is for another path", () => {
     const other = { ...loose("clusters/test"), "clusters/test/kept.yaml": KEPT };
     expect(rulesOf(planOf({ ...base, ...other }, removal))).toEqual(["error change-deletes-controller"]);
