@@ -26,7 +26,7 @@ import type { Generation, Row } from "./generators/row.js";
 import { CONTESTED, isOpen } from "./kinds.js";
 import { mergeMappings } from "./merge.js";
 import { repositoryTop } from "./repository.js";
-import { APPLICATION_SET, type ApplicationSet, isZero, SOURCE } from "./schema.js";
+import { type ApplicationSet, isZero, readApplicationSet, readSource } from "./schema.js";
 import { policyInForce } from "./set-policy.js";
 import { Stop } from "./template.js";
 
@@ -39,7 +39,7 @@ type Outcome = Pick<Build, "resources" | "failure"> & { readonly refusedNames: r
 
 /** An ApplicationSet is an owner whose objects are the Applications that it generates. */
 export function renderApplicationSet(set: Resource, context: RenderContext): Rendering {
-  const parsed = APPLICATION_SET.parse(set.manifest);
+  const parsed = readApplicationSet(set.manifest);
   const generation: Generation = { set, syntax: parsed.spec, context, unknowns: [], inputs: [] };
   const { refusedNames, ...built } = expand(parsed, generation);
   const unknowns = groupBy(generation.unknowns, ({ reference, place }) => reference + placeKey(place));
@@ -133,7 +133,7 @@ function withTemplate(unknown: Unknown, set: Resource, context: RenderContext): 
   const spec = mappingAt(set.manifest, "spec", "template", "spec");
   const paths = [spec?.source, ...listAt(spec, "sources")].flatMap((source) => {
     if (!stringAt(source, "path")) return [];
-    const { repoURL: url, targetRevision: revision, path } = SOURCE.parse(source);
+    const { repoURL: url, targetRevision: revision, path } = readSource(source);
     return repositoryTop({ url, revision, place: unknown.place }, context) === "." ? fixedPart(path, isOpen) : [];
   });
   const naming = spelling(stringAt(set.manifest, "spec", "template", "metadata", "name") ?? "");

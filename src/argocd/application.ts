@@ -14,12 +14,12 @@ import { isNeverApplied } from "./hooks.js";
 import { isAtLeast } from "./installation.js";
 import { CONTESTED } from "./kinds.js";
 import { applicationPolicy } from "./policy.js";
-import { APPLICATION, type Application } from "./schema.js";
+import { type Application, readApplication } from "./schema.js";
 import { renderSource } from "./source.js";
 import { type AppSource, placeIn, sourcesOf } from "./source-spec.js";
 
 export function renderApplication(app: Resource, context: RenderContext): Rendering {
-  const application = APPLICATION.parse(app.manifest);
+  const application = readApplication(app.manifest);
   const { namespace } = application.spec.destination;
   const sources = sourcesOf(app, context);
   const invalid = specFailure(app, application, sources);

@@ -1,9 +1,8 @@
-import type * as z from "zod/mini";
-import { field, flag, list, mapping, optional, struct, values } from "../kubernetes/lenient.js";
+import { type Field, flag, list, mapping, optional, struct, values } from "../kubernetes/lenient.js";
 import { isMapping } from "../model/index.js";
 
-const string = field((value) => (value === undefined || typeof value === "object" ? "" : String(value)));
-const givenFlag = field((value) => (typeof value === "boolean" ? value : undefined));
+const string: Field<string> = (value) => (value === undefined || typeof value === "object" ? "" : String(value));
+const givenFlag: Field<boolean | undefined> = (value) => (typeof value === "boolean" ? value : undefined);
 
 const directory = struct({
   recurse: flag,
@@ -49,7 +48,7 @@ const helm = struct({
   skipSchemaValidation: flag,
 });
 
-export const SOURCE = struct({
+export const readSource = struct({
   repoURL: string,
   path: string,
   chart: string,
@@ -61,7 +60,7 @@ export const SOURCE = struct({
   plugin: struct({ name: string }),
 });
 
-export const APPLICATION = struct({
+export const readApplication = struct({
   metadata: struct({ finalizers: list(string) }),
   spec: struct({
     destination: struct({ server: string, name: string, namespace: string }),
@@ -73,7 +72,7 @@ export const APPLICATION = struct({
   }),
 });
 
-export const APPLICATION_SET = struct({
+export const readApplicationSet = struct({
   spec: struct({
     goTemplate: flag,
     goTemplateOptions: list(string),
@@ -86,7 +85,7 @@ export const APPLICATION_SET = struct({
 
 const gitPatterns = list(struct({ path: string, exclude: flag }));
 
-export const GIT_GENERATOR = struct({
+export const readGitGenerator = struct({
   repoURL: string,
   revision: string,
   directories: gitPatterns,
@@ -95,10 +94,10 @@ export const GIT_GENERATOR = struct({
   values: mapping,
 });
 
-export type SourceSpec = z.infer<typeof SOURCE>;
-export type Application = z.infer<typeof APPLICATION>;
-export type ApplicationSet = z.infer<typeof APPLICATION_SET>;
-export type GitGenerator = z.infer<typeof GIT_GENERATOR>;
+export type SourceSpec = ReturnType<typeof readSource>;
+export type Application = ReturnType<typeof readApplication>;
+export type ApplicationSet = ReturnType<typeof readApplicationSet>;
+export type GitGenerator = ReturnType<typeof readGitGenerator>;
 
 /** Whether a parsed value is all Go zero values. */
 export function isZero(value: unknown): boolean {

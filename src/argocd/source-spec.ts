@@ -17,7 +17,7 @@ import { joinPath } from "../tree/paths.js";
 import { loadYaml } from "../yaml/parse.js";
 import { isAtLeast } from "./installation.js";
 import { mergePatch } from "./merge.js";
-import { isZero, SOURCE, type SourceSpec } from "./schema.js";
+import { isZero, readSource, type SourceSpec } from "./schema.js";
 
 export type SourceType = "helm" | "kustomize" | "directory" | "plugin";
 
@@ -43,7 +43,7 @@ export function sourcesOf(app: Resource, context: RenderContext): AppSource[] {
   if (hydrator) {
     const { repoURL } = mappingAt(hydrator, "drySource") ?? {};
     const { path, targetBranch } = mappingAt(hydrator, "syncSource") ?? {};
-    const spec = SOURCE.parse({ repoURL, path, targetRevision: targetBranch });
+    const spec = readSource({ repoURL, path, targetRevision: targetBranch });
     return [{ app, at: ["spec", "sourceHydrator", "syncSource"], spec, explicit: [] }];
   }
   const several = listAt(app.manifest, "spec", "sources");
@@ -55,7 +55,7 @@ export function sourcesOf(app: Resource, context: RenderContext): AppSource[] {
 
 function sourceAt(app: Resource, at: KeyPath, keepsZero: (type: SourceType) => boolean): AppSource {
   const written = mappingAt(app.manifest, ...at);
-  const spec = SOURCE.parse(written);
+  const spec = readSource(written);
   const counts = (type: SourceType): boolean => type === "plugin" || !isZero(spec[type]) || keepsZero(type);
   return { app, at, spec, explicit: TYPES.filter((type) => mappingAt(written, type) && counts(type)) };
 }

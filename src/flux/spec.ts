@@ -1,18 +1,16 @@
-import type * as z from "zod/mini";
-import { field, flag, list, mapping, struct, values } from "../kubernetes/lenient.js";
+import { type Field, flag, list, mapping, type Shape, type Struct, struct, values } from "../kubernetes/lenient.js";
 import { type Manifest, remember } from "../model/index.js";
 
-const text = field((value) => (typeof value === "string" ? value : undefined));
-const name = field((value) => (typeof value === "string" ? value : ""));
-const version = field((value) => (typeof value === "string" || typeof value === "number" ? value : undefined));
+const text: Field<string | undefined> = (value) => (typeof value === "string" ? value : undefined);
+const name: Field<string> = (value) => (typeof value === "string" ? value : "");
+const version: Field<string | number | undefined> = (value) =>
+  typeof value === "string" || typeof value === "number" ? value : undefined;
 
 /** Reads a manifest's `spec`, once however often it is asked. */
-function specReader<Shape extends z.core.$ZodLooseShape>(
-  shape: Shape,
-): (manifest: Manifest) => z.output<z.ZodMiniObject<Shape>> {
-  const schema = struct(shape);
-  const specs = new WeakMap<Manifest, z.output<typeof schema>>();
-  return (manifest) => remember(specs, manifest, () => schema.parse(manifest.spec));
+function specReader<S extends Shape>(shape: S): (manifest: Manifest) => Struct<S> {
+  const read = struct(shape);
+  const specs = new WeakMap<Manifest, Struct<S>>();
+  return (manifest) => remember(specs, manifest, () => read(manifest.spec));
 }
 
 const reference = { kind: name, name, namespace: text };

@@ -1,36 +1,31 @@
-import * as z from "zod/mini";
 import { isMapping, type Mapping, type Value } from "../model/index.js";
 
-// Schemas under which a field that is absent or of the wrong type reads as its Go zero value, so that one odd field never
-// hides an owner. Each is one transform: `z.catch` builds an issue for every such field only to drop it.
+// Readers under which a field that is absent or of the wrong type reads as its Go zero value, so that one odd field never
+// hides an owner. Nothing is ever refused, so a validator would only slow them.
 
-type Field<T> = z.ZodMiniType<T>;
+export type Field<T> = (value: Value | undefined) => T;
+export type Shape = Readonly<Record<string, Field<unknown>>>;
+export type Struct<S extends Shape> = { [K in keyof S]: ReturnType<S[K]> };
 
-export function field<T>(read: (value: unknown) => T): Field<T> {
-  return z.transform(read);
-}
-
-export const flag = field((value) => value === true);
-export const mapping = field((value): Mapping => (isMapping(value) ? value : {}));
-export const values = field((value): readonly Value[] => (Array.isArray(value) ? value : []));
+export const flag: Field<boolean> = (value) => value === true;
+export const mapping: Field<Mapping> = (value) => (isMapping(value) ? value : {});
+export const values: Field<readonly Value[]> = (value) => (Array.isArray(value) ? value : []);
 
 /** Its items keep their indexes. */
 export function list<T>(item: Field<T>): Field<T[]> {
-  return field((value) => (Array.isArray(value) ? value.map((entry) => item.parse(entry)) : []));
+  return (value) => values(value).map(item);
 }
 
 export function optional<T>(inner: Field<T>): Field<T | undefined> {
-  return field((value) => (isMapping(value) ? inner.parse(value) : undefined));
+  return (value) => (isMapping(value) ? inner(value) : undefined);
 }
 
-export function struct<Shape extends z.core.$ZodLooseShape>(shape: Shape): Field<z.output<z.ZodMiniObject<Shape>>> {
-  let object: z.ZodMiniObject<Shape> | undefined;
-  let zero: z.output<z.ZodMiniObject<Shape>> | undefined;
-  return field((value) => {
-    // Most runs meet only one controller's objects.
-    object ??= z.object(shape) as z.ZodMiniObject<Shape>;
-    if (isMapping(value)) return object.parse(value);
-    zero ??= object.parse({});
-    return zero;
-  });
+export function struct<S extends Shape>(shape: S): Field<Struct<S>> {
+  const zero = Object.fromEntries(Object.entries(shape).map(([key, read]) => [key, read(undefined)]));
+  return (value) => {
+    if (!isMapping(value)) return zero as Struct<S>;
+    const result = { ...zero };
+    for (const key in shape) if (value[key] !== undefined) result[key] = shape[key]?.(value[key]);
+    return result as Struct<S>;
+  };
 }

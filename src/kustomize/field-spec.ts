@@ -41,9 +41,11 @@ interface Step {
 const steps = new WeakMap<FieldSpec, readonly Step[]>();
 
 function stepsOf(spec: FieldSpec): readonly Step[] {
-  return remember(steps, spec, () =>
-    splitPath(spec.path, "/").map((part) => ({ key: part.replace(/\[\]$/, ""), wantsList: part.endsWith("[]") })),
-  );
+  return remember(steps, spec, parseSteps);
+}
+
+function parseSteps({ path }: FieldSpec): Step[] {
+  return splitPath(path, "/").map((part) => ({ key: part.replace(/\[\]$/, ""), wantsList: part.endsWith("[]") }));
 }
 
 /** The item's manifest with every field that the specs name passed through `set`. All else stays shared. */
@@ -92,10 +94,15 @@ function lacks(start: Value | undefined, parts: readonly Step[], from: number): 
   for (let depth = from; value !== undefined; depth++) {
     const part = parts[depth];
     if (part === undefined || typeof value !== "object" || value === null) return false;
-    if (isList(value)) return value.every((item) => lacks(item, parts, depth));
+    if (isList(value)) return allLack(value, parts, depth);
     value = value[part.key];
   }
   return true;
+}
+
+/** Apart, because a closure in the loop above would cost an allocation at each step. */
+function allLack(items: readonly Value[], parts: readonly Step[], from: number): boolean {
+  return items.every((item) => lacks(item, parts, from));
 }
 
 /** As `map`, but gives the same list if no element changes. */

@@ -1,10 +1,11 @@
 import { posix } from "node:path";
 
+const DOTS = /^\.\/|\/\.(?=\/)/g;
 const UNCLEAN = /(?:^|\/)\.{0,2}(?:\/|$)/;
 
 /** Joins and cleans repository paths. The root is `.`; a result above it starts with `..`. */
 export function joinPath(...parts: string[]): string {
-  const joined = parts.join("/");
+  const joined = parts.join("/").replace(DOTS, "");
   if (!UNCLEAN.test(joined)) return joined;
   const path = posix.join(".", ...parts);
   return path.endsWith("/") ? path.slice(0, -1) : path;

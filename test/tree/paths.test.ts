@@ -4,6 +4,7 @@ import { ancestorsOf, isInside, joinPath, leavesRoot } from "../../src/tree/path
 test("joins to clean paths, with . for the root", () => {
   expect(joinPath("./apps/", "../base/")).toBe("base");
   expect(joinPath("apps", "..")).toBe(".");
+  expect(joinPath(".", "./apps/././web", "./.hidden")).toBe("apps/web/.hidden");
   expect(joinPath("/apps")).toBe("apps");
 });
 

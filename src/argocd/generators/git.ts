@@ -6,7 +6,7 @@ import { loadYaml } from "../../yaml/parse.js";
 import { controllerParameter } from "../installation.js";
 import { isOpen } from "../kinds.js";
 import { repositoryTop } from "../repository.js";
-import { GIT_GENERATOR, type GitGenerator } from "../schema.js";
+import { type GitGenerator, readGitGenerator } from "../schema.js";
 import { flatten, normalize, Stop } from "../template.js";
 import { type Block, type Generation, type Row, withValues } from "./row.js";
 
@@ -15,7 +15,7 @@ const NEW_GLOBBING = "applicationsetcontroller.enable.new.git.file.globbing";
 /** A row for each matching directory or, without `directories`, for each object in a matching file. */
 export function gitRows(block: Block, generation: Generation): Row[] {
   const { set, context, syntax } = generation;
-  const git = GIT_GENERATOR.parse(block.fields);
+  const git = readGitGenerator(block.fields);
   const key = git.directories.length > 0 ? "directories" : "files";
   const place = placeOf(set, ...block.at, key);
   const open = git[key].find(({ path }) => isOpen(path));
