@@ -2,44 +2,48 @@
 //   node scripts/build.mjs [--no-types] [--readable]
 import { execFileSync } from "node:child_process";
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join, relative } from "node:path";
-import { build } from "esbuild";
+import { build } from "rolldown";
 
 /** Large packages that many runs never call. Each is a file of its own, loaded when an export is first used. */
-const DEFERRED = ["yaml", "re2js", "fast-glob"];
+const DEFERRED = ["yaml", "re2js", "fast-glob", "picomatch", "semver", "chalk"];
 
+const STAND_IN = "\0deferred:";
 const loadOnUse = {
   name: "load-on-use",
-  setup({ onResolve, onLoad }) {
-    onResolve({ filter: new RegExp(`^(${DEFERRED.join("|")})$`) }, ({ path }) => ({ path, namespace: "deferred" }));
-    onResolve({ filter: /\.cjs$/, namespace: "deferred" }, ({ path }) => ({ path, external: true }));
-    onLoad({ filter: /./, namespace: "deferred" }, async ({ path }) => {
-      const exported = await import(path);
-      const getters = Object.keys(exported.default ?? exported).map(
-        (name) => `get ${name}() { return load().${name}; }`,
-      );
-      const load = `let loaded; const load = () => (loaded ??= require("./${path}.cjs"));`;
-      return { contents: `${load} module.exports = { ${getters.join(", ")} };` };
-    });
+  resolveId(id, importer) {
+    if (importer?.startsWith(STAND_IN)) return { id, external: true };
+    return DEFERRED.includes(id) ? STAND_IN + id : undefined;
+  },
+  async load(id) {
+    if (!id.startsWith(STAND_IN)) return undefined;
+    const name = id.slice(STAND_IN.length);
+    const exported = createRequire(import.meta.url)(name);
+    const getters = Object.keys(exported).map((key) => `${key}: { enumerable: true, get: () => load().${key} }`);
+    const load = `let loaded; const load = () => (loaded ??= require("./${name}.js"));`;
+    return `${load} module.exports = Object.defineProperties((...args) => load()(...args), { ${getters} });`;
   },
 };
 
-/** `import` has Node fill in every export of a built-in module, which loads streams, web crypto and more. `require` does not. */
-const requireBuiltIns = {
-  name: "require-built-ins",
-  setup({ onResolve, onLoad }) {
-    onResolve({ filter: /^node:/ }, ({ path, kind }) =>
-      kind === "import-statement" ? { path, namespace: "built-in" } : undefined,
-    );
-    onLoad({ filter: /./, namespace: "built-in" }, ({ path }) => ({
-      contents: `module.exports = require("${path}");`,
-    }));
-  },
-};
+/** CommonJS, because Node takes a tenth of a small run to start its ES module loader and to link chunks. */
+async function bundle(input, plugins = []) {
+  const minify = !process.argv.includes("--readable");
+  const output = { dir: "dist", format: "cjs", strict: true, minify, comments: false };
+  const built = await build({
+    input,
+    plugins,
+    output,
+    checks: { mixedExports: false },
+    platform: "node",
+    transform: { target: "node20.19" },
+  });
+  return built.output;
+}
 
 /** One licence text for each package that has code in the bundle. */
-function licenceNotices(outputs) {
-  const inputs = Object.values(outputs).flatMap((output) => Object.keys(output.inputs));
+function licenceNotices(chunks) {
+  const inputs = chunks.flatMap(({ moduleIds }) => moduleIds.map((id) => id.replaceAll("\\", "/")));
   const packages = new Set(inputs.flatMap((input) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []));
   const notices = [...packages].map((directory) => {
     const { name, version, license } = JSON.parse(readFileSync(join(directory, "package.json"), "utf8"));
@@ -65,32 +69,11 @@ function writeTypes() {
 }
 
 rmSync("dist", { recursive: true, force: true });
-const shared = { bundle: true, platform: "node", target: "node20.19", metafile: true, legalComments: "none" };
-const compact = process.argv.includes("--readable") ? {} : { minify: true, lineLimit: 400 };
-const deferred = await build({
-  ...shared,
-  ...compact,
-  entryPoints: Object.fromEntries(DEFERRED.map((name) => [name, name])),
-  outdir: "dist",
-  outExtension: { ".js": ".cjs" },
-  format: "cjs",
-});
-const main = await build({
-  ...shared,
-  ...compact,
-  entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts" },
-  outdir: "dist",
-  splitting: true,
-  format: "esm",
-  plugins: [loadOnUse, requireBuiltIns],
-  // Bundled CommonJS packages require Node's own modules.
-  banner: {
-    js: 'import { createRequire as __require_ } from "node:module"; const require = __require_(import.meta.url);',
-  },
-});
+const chunks = await Promise.all([
+  ...DEFERRED.map((name) => bundle({ [name]: name })),
+  bundle({ cli: "src/cli/main.ts", index: "src/index.ts" }, [loadOnUse]),
+]);
 chmodSync("dist/cli.js", 0o755);
-writeFileSync(
-  "dist/THIRD_PARTY_NOTICES.txt",
-  licenceNotices({ ...deferred.metafile.outputs, ...main.metafile.outputs }),
-);
+writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
+writeFileSync("dist/THIRD_PARTY_NOTICES.txt", licenceNotices(chunks.flat()));
 if (!process.argv.includes("--no-types")) writeTypes();

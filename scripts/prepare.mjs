@@ -6,7 +6,7 @@ import { existsSync } from "node:fs";
 // `npm pack` prints the tarball's name on stdout, and pre-commit reads it there.
 const node = (...args) => execFileSync(process.execPath, args, { stdio: ["ignore", process.stderr, process.stderr] });
 
-if (!existsSync("node_modules/esbuild")) {
+if (!existsSync("node_modules/rolldown")) {
   const local = ["--global=false", "--prefix", ".", "--include=dev", "--dry-run=false"];
   node(process.env.npm_execpath, "ci", ...local, "--ignore-scripts", "--no-audit", "--no-fund");
 }

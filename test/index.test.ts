@@ -1,4 +1,6 @@
+import { pathToFileURL } from "node:url";
 import { describe, expect, it } from "vitest";
+import * as library from "../src/index.js";
 import { buildGraph, lint, plan, RunError } from "../src/index.js";
 import { BROKEN_OWNER, CLAIM_DELETED, DROP_CLAIM, FLEET, found } from "./cli/fleet.js";
 import { directoryWith, repositoryWith } from "./support/checkout.js";
@@ -18,6 +20,13 @@ describe("the library", () => {
   it("builds the graph", () => {
     const { owners } = buildGraph({ directory: directoryWith(FLEET).directory });
     expect(owners.map(({ id }) => id.name)).toEqual(["flux-system", "apps"]);
+  });
+
+  it("gives each of its exports by name once it is bundled", () => {
+    const url = JSON.stringify(pathToFileURL("dist/index.js"));
+    const script = `console.log(Object.entries(await import(${url})).flatMap(([name, it]) => it ? name : []).join())`;
+    const { stdout } = directoryWith().spawn(process.execPath, ["--input-type=module", "--eval", script]);
+    expect(stdout.trim().split(",")).toEqual(expect.arrayContaining(Object.keys(library)));
   });
 
   it("rejects with a RunError what the CLI would refuse", async () => {

@@ -1,4 +1,4 @@
-import coerce from "semver/functions/coerce.js";
+import { coerce } from "semver";
 import { forEachLeaf, stringAt, type Tree, valueAt } from "../model/index.js";
 import { documentsWith, oncePerTree } from "./search.js";
 

@@ -1,5 +1,4 @@
-import coerce from "semver/functions/coerce.js";
-import compare from "semver/functions/compare.js";
+import { coerce, compare, gte } from "semver";
 import { nameOf } from "../kubernetes/manifest.js";
 import {
   forEachLeaf,
@@ -24,8 +23,8 @@ const BUILD_OPTIONS = "kustomize.buildOptions";
 
 /** Whether Argo CD is this release or a later one: by the config, else by the manifests that install it, else the newest. */
 export function isAtLeast({ tree, settings }: RenderContext, release: string): boolean {
-  const version = coerce(settings.versions.argocd ?? installedVersion(tree) ?? NEWEST_VERSION) ?? NEWEST_VERSION;
-  return compare(version, `${release}.0`) >= 0;
+  const version = settings.versions.argocd ?? installedVersion(tree) ?? NEWEST_VERSION;
+  return oncePerTree(tree, `${version} since ${release}`, () => gte(coerce(version) ?? NEWEST_VERSION, `${release}.0`));
 }
 
 function installedVersion(tree: Tree): string | undefined {

@@ -1,4 +1,4 @@
-import validRange from "semver/ranges/valid.js";
+import { validRange } from "semver";
 import type { Place, RenderContext, Unknown } from "../model/index.js";
 import { isOpen } from "./kinds.js";
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import manifest from "../../package.json" with { type: "json" };
+import { fail } from "./output.js";
 
 for (const stream of [process.stdout, process.stderr]) {
   stream.on("error", (error: NodeJS.ErrnoException) => {
@@ -11,10 +12,6 @@ for (const stream of [process.stdout, process.stderr]) {
 }
 
 const args = process.argv.slice(2);
-try {
-  // Scripts ask for the version to see that it is installed, which need not load the rest.
-  if (args.join(" ") === "--version") process.stdout.write(`${manifest.version}\n`);
-  else await (await import("./program.js")).runProgram(args);
-} catch (error) {
-  (await import("./output.js")).fail(error);
-}
+// Scripts ask for the version to see that it is installed, which need not load the rest.
+if (args.join(" ") === "--version") process.stdout.write(`${manifest.version}\n`);
+else import("./program.js").then(({ runProgram }) => runProgram(args)).catch(fail);

@@ -1,20 +1,15 @@
 import { existsSync } from "node:fs";
-import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { nearMiss } from "../model/words.js";
 import { logText, printable } from "../report/escape.js";
-import type { Outcome, OutputFlags } from "./command.js";
 import { EXAMPLES } from "./examples.js";
 import { comparing, fixing, judging, printing, reading, rootOption } from "./options.js";
+import { running } from "./running.js";
 
 const DIRECTORY = "the root, or the part of a repository to report on (default: .)";
 
 export async function runProgram(args: readonly string[]): Promise<void> {
-  // A run is too short to repay the inlining of any but the smallest functions, which on two cores competes with it.
-  setFlagsFromString("--max-inlined-bytecode-size=30 --max-inlined-bytecode-size-cumulative=90");
-  // Most patterns run more than once, and would be compiled twice.
-  setFlagsFromString("--no-regexp-tier-up");
   const program = new Command("gitops-lint")
     .description(`${manifest.description}.`)
     .usage("[command] [options] [DIR]")
@@ -74,21 +69,21 @@ function declareCommands(program: Command): void {
 
   declare("check", "run the rules (the default command)", [...comparing(), ...judging(), ...fixing(), ...reading()])
     .argument("[DIR]", DIRECTORY)
-    .action(running(() => import("./commands/check.js")));
+    .action(running(() => import("./commands/check.js"), { listsRepository: true }));
   declare("plan", "show what a change will delete, replace, move or orphan", [
     ...comparing(),
     ...judging(),
     ...reading(),
   ])
     .argument("[DIR]", DIRECTORY)
-    .action(running(() => import("./commands/plan.js")));
+    .action(running(() => import("./commands/plan.js"), { listsRepository: true }));
   declare("impact", "show what removing a file, a directory or an object would delete", [...judging(), ...reading()])
     .argument("<TARGET>", "a path, or Kind/[namespace/]name[@cluster]")
     .argument("[DIR]", "the root, or a directory in the repository (default: .)")
-    .action(running(() => import("./commands/impact.js")));
+    .action(running(() => import("./commands/impact.js"), { listsRepository: true }));
   declare("graph", "show the clusters, owners and dependencies", [...printing("tree", "mermaid", "json"), ...reading()])
     .argument("[DIR]", DIRECTORY)
-    .action(running(() => import("./commands/graph.js")));
+    .action(running(() => import("./commands/graph.js"), { listsRepository: true }));
   declare("render", "print what Kustomize, or an owner, would apply", [
     new Option("--owner <PATTERN>", "render the matching owners, as Kind/[namespace/]name[@cluster] or *"),
     new Option("--show-secrets", "print Secret values instead of masking them"),
@@ -109,20 +104,4 @@ function declareCommands(program: Command): void {
   ])
     .argument("[DIR]", "the root, or a directory in the repository (default: .)")
     .action(running(() => import("./commands/init.js")));
-}
-
-/** An action that loads its command's code, calls its `run` with the arguments and then the flags, and prints. */
-function running(load: () => Promise<{ run(...args: never[]): Outcome | Promise<Outcome> }>) {
-  return async function (this: Command): Promise<void> {
-    const [{ run }, { deliver }, { withProgress }] = await Promise.all([
-      load(),
-      import("./output.js"),
-      import("./progress.js"),
-    ]);
-    const flags = this.opts<OutputFlags>();
-    const outcome = await withProgress(`gitops-lint ${this.name()}`, () =>
-      run(...([...this.processedArgs, flags] as never[])),
-    );
-    deliver(outcome, flags);
-  };
 }

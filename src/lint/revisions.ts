@@ -37,9 +37,7 @@ export function openRevisions(repository: Repository, options: RevisionOptions):
   }
   const named = options.head === undefined ? undefined : requireCommit(repository, options.head, "--head");
   const head = named ? repository.commit(named) : options.staged ? repository.index() : repository.workingTree();
-  const branches = [options.head ?? "HEAD", "refs/remotes/origin/HEAD"].flatMap(
-    (name) => repository.branchOf(name) ?? [],
-  );
+  const branches = repository.branches(options.head);
   if (options.base === undefined && !options.staged && !options.alwaysCompare) return { head, branches, notes: [] };
 
   const tip = named ?? repository.resolve("HEAD");

@@ -39,7 +39,10 @@ export interface Base {
   readonly messages: string;
 }
 
-export type WorkspaceOptions = GraphOptions & RevisionOptions;
+export interface WorkspaceOptions extends GraphOptions, RevisionOptions {
+  /** The repository of the root, or else of the directory, if it was found already. */
+  readonly repository?: Repository | NoRepository;
+}
 
 export function openWorkspace(product: Product, options: WorkspaceOptions): Workspace {
   const given = options.root === undefined ? undefined : givenDirectory(options.root);
@@ -49,7 +52,7 @@ export function openWorkspace(product: Product, options: WorkspaceOptions): Work
     if (!leavesRoot(pathFrom(directory, given))) return openWorkspace(product, { ...options, directory: given });
     throw new RunError(`${options.directory} is not inside the root, ${options.root}.`);
   }
-  const found = findRepository(given ?? directory);
+  const found = options.repository ?? findRepository(given ?? directory);
   if (!(found instanceof Repository)) return openDirectory(given ?? directory, directory, found, options);
   return openRepository(found, given, directory, options, product);
 }

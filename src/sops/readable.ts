@@ -19,7 +19,7 @@ const QUANTITY = /^\d{1,3}(?:ms|[smhd]|[KMG]i)?$/;
 
 /** What a template asks its user to replace. */
 const PROMPT =
-  /^(?:(?:change|replace|fill)[ _-]?(?:me|this|in)|(?:change|replace)-?me(?:[ _-][a-z]+\d{0,2})+|your[ _-].*|.*[ _-](?:here|placeholder)|\.{3}|…)$/i;
+  /^(?:(?:change|replace|fill)[ _-]?(?:me|this|in)|(?:change|replace)-?me(?:[ _-][a-z]+\d{0,2})+|your[ _-].*|.*[ _-](?:here|placeholder)|\.{3}|\u2026)$/i;
 
 /** A line of a config file, or a field of JSON, that sets something. */
 const ASSIGNMENT = /([\w.-]{1,100})["']?[ \t]*[:=][ \t]*(?:"([^"\n]*)"|'([^'\n]*)'|(?=([^\n]{0,200})))/g;

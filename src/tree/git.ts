@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import { enforceLimit, RunError } from "../model/index.js";
 import { systemReason } from "./system-error.js";
 
@@ -37,6 +37,7 @@ interface Setting {
 /** Runs git's plumbing in one directory, with no shell. */
 export class Git {
   readonly #env: NodeJS.ProcessEnv;
+  readonly #answers = new Map<string, GitResult>();
   #settings?: readonly Setting[];
 
   constructor(
@@ -46,12 +47,24 @@ export class Git {
     this.#env = { ...process.env, ...NOT_INHERITED, ...ENVIRONMENT, GIT_INDEX_FILE: indexFile };
   }
 
+  /** Runs a command in the background. Once this settles, the next `run` of the same command takes its result. */
+  start(args: readonly string[], { env }: Pick<GitCall, "env"> = {}): Promise<void> {
+    return new Promise((settle) => {
+      execFile("git", this.#hardened(args), { ...this.#options(env), encoding: "buffer" }, (error, stdout, stderr) => {
+        const status = error ? error.code : 0;
+        // If git did not end by itself, `run` meets the same trouble and names it.
+        if (typeof status === "number") this.#answers.set(args.join("\0"), resultOf(status, stdout, stderr));
+        settle();
+      });
+    });
+  }
+
   run(args: readonly string[], { input, env }: GitCall = {}): GitResult {
-    const { status, signal, stdout, stderr, error } = spawnSync("git", [...HARDENING, "-C", this.directory, ...args], {
+    const answer = this.#answers.get(args.join("\0"));
+    if (answer && this.#answers.delete(args.join("\0"))) return answer;
+    const { status, signal, stdout, stderr, error } = spawnSync("git", this.#hardened(args), {
+      ...this.#options(env),
       input,
-      env: { ...this.#env, ...env },
-      maxBuffer: MOST_OUTPUT_BYTES,
-      windowsHide: true,
     });
     if ((error as NodeJS.ErrnoException | undefined)?.code === "ENOBUFS") {
       enforceLimit("files", Number.POSITIVE_INFINITY, "The repository");
@@ -60,8 +73,7 @@ export class Git {
     if (status === null) {
       return { ok: false, stdout: Buffer.alloc(0), complaint: `it cannot be started (${systemReason(error)})` };
     }
-    const complaint = /^(?:fatal|error): (.*)/m.exec(stderr.toString())?.[1] ?? `exit status ${status}`;
-    return { ok: status === 0, stdout, complaint };
+    return resultOf(status, stdout, stderr);
   }
 
   /** The output of a command that must succeed. */
@@ -91,4 +103,17 @@ export class Git {
     const { ok, stdout } = this.run(args, call);
     return ok ? stdout.toString().split("\n").slice(0, -1) : [];
   }
+
+  #hardened(args: readonly string[]): string[] {
+    return [...HARDENING, "-C", this.directory, ...args];
+  }
+
+  #options(env?: NodeJS.ProcessEnv): { env: NodeJS.ProcessEnv; maxBuffer: number; windowsHide: boolean } {
+    return { env: { ...this.#env, ...env }, maxBuffer: MOST_OUTPUT_BYTES, windowsHide: true };
+  }
+}
+
+function resultOf(status: number, stdout: Buffer, stderr: Buffer): GitResult {
+  const complaint = /^(?:fatal|error): (.*)/m.exec(stderr.toString())?.[1] ?? `exit status ${status}`;
+  return { ok: status === 0, stdout, complaint };
 }

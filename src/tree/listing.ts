@@ -2,7 +2,7 @@ import { enforceLimit, RunError } from "../model/index.js";
 import { gitId } from "./blob.js";
 import type { Disk } from "./disk.js";
 import type { Entry } from "./entry-tree.js";
-import { filteredPaths, filterSettings, switchedOff } from "./filters.js";
+import { filteredPaths, filterSettings, withoutFilters } from "./filters.js";
 import type { Git } from "./git.js";
 import type { ObjectStore } from "./objects.js";
 
@@ -12,6 +12,8 @@ export type Listing = ReadonlyMap<string, Entry>;
 const SYMLINK = "120000";
 const SUBMODULE = "160000";
 const LIST_INDEX = ["ls-files", "-z", "--stage", "-v"];
+const LIST_WORKING_TREE = [...LIST_INDEX, "--others", "--exclude-standard"];
+const LIST_CHANGES = ["diff-files", "-z", "--name-status", "--no-renames", "--ignore-submodules=dirty"];
 const UNTRACKED = "? ";
 
 /** Git never checks such a path out, but a crafted commit can hold one. */
@@ -34,9 +36,14 @@ export function listCommit(git: Git, objects: ObjectStore, commit: string): List
   return listing;
 }
 
+/** Starts the commands that `listIndex` or `listWorkingTree` will run. */
+export function startListing(git: Git, staged: boolean): Promise<void>[] {
+  return [git.start(LIST_CHANGES, withoutFilters(git)), git.start(staged ? LIST_INDEX : LIST_WORKING_TREE)];
+}
+
 export function listIndex(git: Git, objects: ObjectStore): Listing {
   const listing = new Map<string, Entry>();
-  const changes = changesOnDisk(git, filterSettings(git));
+  const changes = changesOnDisk(git);
   for (const { tag, mode, id, path } of indexEntries(recordsOf(git, LIST_INDEX))) {
     if (tag === "M") throw new RunError(`${path} has a merge conflict: resolve it and run git add first.`);
     // After `git add --intent-to-add` the index lists a file that the commit will not hold.
@@ -48,13 +55,12 @@ export function listIndex(git: Git, objects: ObjectStore): Listing {
 /** Tracked files as they lie on disk, and untracked ones that git does not ignore. */
 export function listWorkingTree(git: Git, objects: ObjectStore, disk: Disk, algorithm: string): Listing {
   const listing = new Map<string, Entry>();
-  const records = recordsOf(git, [...LIST_INDEX, "--others", "--exclude-standard"]);
+  const records = recordsOf(git, LIST_WORKING_TREE);
   const index = indexEntries(records.filter((record) => !record.startsWith(UNTRACKED)));
-  const filters = filterSettings(git);
-  const changes = changesOnDisk(git, filters);
+  const changes = changesOnDisk(git);
   // On disk such a file is not what was committed: git-crypt has decrypted it, say.
   const filtered =
-    filters.length > 0
+    filterSettings(git).length > 0
       ? filteredPaths(
           git,
           index.map(({ path }) => path),
@@ -116,10 +122,8 @@ function rowOf(record: string): { fields: string[]; path: string } {
 }
 
 /** Git's status letter for each tracked path that may differ from the index. */
-function changesOnDisk(git: Git, filters: readonly string[]): Map<string, string> {
-  const args = ["diff-files", "-z", "--name-status", "--no-renames", "--ignore-submodules=dirty"];
-  // Git passes a file as new as the index through its filter to compare it, and a filter is a program.
-  const records = git.records(args, { env: switchedOff(filters) });
+function changesOnDisk(git: Git): Map<string, string> {
+  const records = git.records(LIST_CHANGES, withoutFilters(git));
   const changes = new Map<string, string>();
   for (let at = 0; at < records.length; at += 2) changes.set(records[at + 1] ?? "", records[at] ?? "");
   return changes;

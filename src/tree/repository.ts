@@ -4,7 +4,7 @@ import { type Memo, RunError, type Tree } from "../model/index.js";
 import { Disk } from "./disk.js";
 import { type Entry, EntryTree } from "./entry-tree.js";
 import { Git } from "./git.js";
-import { type Listing, listCommit, listIndex, listWorkingTree } from "./listing.js";
+import { type Listing, listCommit, listIndex, listWorkingTree, startListing } from "./listing.js";
 import { ObjectStore } from "./objects.js";
 
 interface Layout {
@@ -14,6 +14,8 @@ interface Layout {
   readonly bare: boolean;
   readonly shallow: boolean;
   readonly algorithm: string;
+  /** The branch that is checked out, and origin's default one, where there are such. */
+  readonly branches: readonly string[];
 }
 
 /** A directory that git cannot speak for. */
@@ -25,13 +27,17 @@ export interface NoRepository {
 /** The repository that holds a directory, which must be given by its real path. */
 export function findRepository(directory: string): Repository | NoRepository {
   const asked = ["--is-bare-repository", "--is-shallow-repository", "--show-object-format", "--absolute-git-dir"];
-  const { ok, stdout, complaint } = new Git(directory).run(["rev-parse", ...asked, "--show-cdup"]);
+  // Each process costs more than its answer. A pattern, unlike a name, lets git go on if the default branch is unknown.
+  const names = ["--revs-only", "--symbolic-full-name", "--glob=refs/remotes/origin/HEA[D]", "HEAD"];
+  const { ok, stdout, complaint } = new Git(directory).run(["rev-parse", ...asked, "--show-cdup", ...names]);
   if (!ok) return isBelowDotGit(directory) ? { problem: `git failed: ${complaint}` } : {};
-  const [bare, shallow, algorithm = "", gitDirectory = "", up = ""] = stdout.toString().split("\n");
+  const [bare, shallow, algorithm = "", gitDirectory = "", ...rest] = stdout.toString().split("\n");
+  const [up = ""] = rest.filter((line) => !/^(refs\/|HEAD$)/.test(line));
   // Anything but a way up means that `core.worktree` points elsewhere.
   if (!/^(\.\.\/)*$/.test(up)) return {};
   const top = resolve(directory, up);
-  return new Repository({ top, gitDirectory, algorithm, bare: bare === "true", shallow: shallow === "true" });
+  const branches = rest.flatMap((line) => branchName(line) ?? []).reverse();
+  return new Repository({ top, gitDirectory, algorithm, branches, bare: bare === "true", shallow: shallow === "true" });
 }
 
 function isBelowDotGit(directory: string): boolean {
@@ -52,6 +58,11 @@ export class Repository {
     this.#layout = layout;
     this.#git = new Git(layout.top, indexOfHook(layout));
     this.#objects = new ObjectStore(this.#git);
+  }
+
+  /** Has git list the index or the working tree in the background, which in a fresh clone means reading it all. */
+  async listAhead(staged: boolean): Promise<void> {
+    await Promise.all(startListing(this.#git, staged));
   }
 
   /** List this before any commit, so that commits share its unchanged files. */
@@ -105,10 +116,16 @@ export class Repository {
     return this.#git.settings(/^remote\..*\.(push)?url$/).map(({ value }) => value);
   }
 
+  /** The branches that a head stands for: its own, and origin's default one. With no revision, the checkout's. */
+  branches(head?: string): string[] {
+    if (head === undefined) return [...this.#layout.branches];
+    return [head, "refs/remotes/origin/HEAD"].flatMap((name) => this.branchOf(name) ?? []);
+  }
+
   /** The name of the branch, local or remote, that a revision names. */
   branchOf(revision: string): string | undefined {
     const args = ["rev-parse", "--verify", "--quiet", "--symbolic-full-name", "--end-of-options", revision];
-    return /^refs\/(?:heads|remotes\/[^/]+)\/(.+)/.exec(this.#git.lines(args)[0] ?? "")?.[1];
+    return branchName(this.#git.lines(args)[0] ?? "");
   }
 }
 
@@ -119,6 +136,10 @@ export function treeBelow(listing: Listing, directory: string, memo: Memo): Tree
   const entries = new Map<string, Entry>();
   for (const [path, entry] of listing) if (path.startsWith(prefix)) entries.set(path.slice(prefix.length), entry);
   return new EntryTree(entries, memo);
+}
+
+function branchName(ref: string): string | undefined {
+  return /^refs\/(?:heads|remotes\/[^/]+)\/(.+)/.exec(ref)?.[1];
 }
 
 function isObjectId(text: string): boolean {

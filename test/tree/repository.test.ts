@@ -143,7 +143,7 @@ describe("a commit", () => {
 });
 
 describe("git", () => {
-  it("runs no program that the repository's config names, and leaves the index alone", () => {
+  it("runs no program that the repository's config names, and leaves the index alone", async () => {
     const checkout = repositoryWith({ ".gitattributes": "* filter=a=b diff=x\n", "a.yaml": "1" });
     const program = checkout.write({ ".git/program": '#!/bin/sh\ntouch "$0.ran"\n' }).path(".git/program");
     chmodSync(program, 0o755);
@@ -162,8 +162,36 @@ describe("git", () => {
     const index = readFileSync(checkout.path(".git/index"));
     const { repository, working, committed } = open(checkout);
     expect([working, committed, repository.index()].map((one) => treeOf(one).read("a.yaml"))).toEqual(["1", "1", "1"]);
+    await repository.listAhead(false);
     expect(existsSync(`${program}.ran`)).toBe(false);
     expect(readFileSync(checkout.path(".git/index"))).toEqual(index);
+  });
+
+  it.each([
+    ["working tree", false, { a: "2", b: "3" }],
+    ["index", true, { a: "1" }],
+  ])("lists the %s ahead, for the next reading alone", async (_, staged, files) => {
+    const checkout = repositoryWith({ a: "1" }).write({ a: "2", b: "3" });
+    const repository = findRepository(checkout.directory);
+    const list = () => treeOf(staged ? repository.index() : repository.workingTree());
+    await repository.listAhead(staged);
+    checkout.stage({ late: "4" });
+    expect(contents(list())).toEqual(files);
+    expect(list().files).toEqual(["a", "b", "late"]);
+  });
+
+  it("names the branch that is checked out and origin's default one, each without the other", () => {
+    const checkout = repositoryWith({ "apps/a": "1", HEAD: "a file" });
+    const branches = (head) => findRepository(checkout.path("apps")).branches(head);
+    checkout.git("switch", "--quiet", "--create", "topic");
+    expect(branches()).toEqual(["topic"]);
+    checkout.git("update-ref", "refs/remotes/origin/live", "HEAD");
+    checkout.git("symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/live");
+    expect(branches()).toEqual(["topic", "live"]);
+    checkout.git("switch", "--quiet", "--detach");
+    expect([branches(), branches("topic")]).toEqual([["live"], ["topic", "live"]]);
+    checkout.git("checkout", "--quiet", "--orphan", "unborn");
+    expect(branches()).toEqual(["live"]);
   });
 
   it("takes a revision that looks like an option for a name", () => {

@@ -1,6 +1,5 @@
 import type { Matcher } from "re2js";
-import satisfies from "semver/functions/satisfies.js";
-import validRange from "semver/ranges/valid.js";
+import { satisfies, validRange } from "semver";
 import { goRegex } from "../../model/index.js";
 import { asInt, asString, type Datum, Dict, Fault, type Library, Opaque, Struct } from "../data.js";
 import type { Budget } from "../limits.js";
