@@ -1,3 +1,4 @@
+import { confined } from "../kustomize/confine.js";
 import { listsNoResources } from "../kustomize/emptiness.js";
 import {
   type Build,
@@ -114,7 +115,8 @@ function renderContent(
     if (type === "helm") return { build: renderChart(source, siblings, location, context) };
     // A plugin, or another version of kustomize, has options of its own.
     const options = discovered || source.spec.kustomize.version ? undefined : buildOptions(context);
-    return { build: renderKustomize(source, directory, context, options), buildOptions: options };
+    const built = renderKustomize(source, directory, context, options);
+    return { build: location.top === "." ? confined(built, context) : built, buildOptions: options };
   };
   const content = render();
   if (!discovered) return content;

@@ -1,4 +1,5 @@
 import { namespaceOf } from "../kubernetes/manifest.js";
+import { confined } from "../kustomize/confine.js";
 import { listsNoResources } from "../kustomize/emptiness.js";
 import type { Overrides } from "../kustomize/options.js";
 import {
@@ -66,7 +67,8 @@ export function renderPath(owner: Resource, spec: KustomizationSpec, context: Re
   }
 
   const overrides = overridesOf(owner, spec, tree, directory);
-  const built = buildPath({ tree, directory, repository: context.tree, place, overrides });
+  const open = buildPath({ tree, directory, repository: context.tree, place, overrides });
+  const built = tree instanceof SourceView && tree.origin(".") === "." ? confined(open, context) : open;
   if (built.failure && artifact.unseen.length > 0) return unknown(...artifact.unseen.map((part) => part.unknown));
   if (built.failure && mayBeToBlame(owner, overrides, built.failure)) {
     return unknown({ reason: "unresolved-path", reference: spec.components.find(isTemplated) ?? spec.path, place });

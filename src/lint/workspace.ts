@@ -121,7 +121,7 @@ function openRepository(
       },
     },
     config,
-    settings: { ...ofGit, ...config.settings, helm: options.helm ?? false },
+    settings: { ...ofGit, ...config.settings, helm: options.helm ?? false, isRepositoryTop: pathPrefix === "." },
     notes,
   };
 }

@@ -25,6 +25,8 @@ export interface Settings {
   readonly remotes: readonly string[];
   /** Branches that the compared revisions stand for, besides `main`, `master` and a root's own. */
   readonly branches: readonly string[];
+  /** The root is the top of a git repository, so a source that starts there holds nothing above it. */
+  readonly isRepositoryTop?: boolean;
   /** Render local charts with the `helm` on `PATH`. */
   readonly helm: boolean;
 }

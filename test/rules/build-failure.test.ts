@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { repositoryWith } from "../support/checkout.js";
 import { application, bootstrap, deployment, fluxKustomization, kustomization } from "../support/manifests.js";
 import { findingsOf, lintFiles, planOf } from "../support/repository.js";
 
@@ -76,4 +77,31 @@ test.each([
 ])("what is new in a build that was broken already: %s", (_, broken, edits, expected) => {
   const { findings: found } = planOf({ ...on("clusters/a"), ...WEB, ...broken }, edits, { only: ["build-failure"] });
   expect(found).toHaveLength(expected);
+});
+
+const TOP = { isRepositoryTop: true };
+const ARGO = { "argo.yaml": application("web", "apps/web") };
+const configured = {
+  ...TOP,
+  roots: [{ name: "a", engine: "flux", path: "apps/web", variables: {}, place: { file: "c" } }],
+};
+
+test.each([
+  ["fails under Flux", on("clusters/a"), "../../../base", TOP, true],
+  ["fails under Argo CD", ARGO, "../../../base", TOP, true],
+  ["is unknown if the root may be part of a larger tree", on("clusters/a"), "../../../base", {}, false],
+  ["is unknown under a configured root", {}, "../../../base", configured, false],
+  ["is unknown if it is absolute", ARGO, "/mnt/../base", TOP, false],
+])("a path out of the root %s", (_, owners, entry, settings, fails) => {
+  const result = lintFiles({ ...WEB, ...owners, ...listing("web.yaml", entry) }, { settings, only: ["build-failure"] });
+  expect([findingsOf(result), result.coverage.unknowns.map(({ reason }) => reason)]).toEqual(
+    fails ? [["error build-failure apps/web/kustomization.yaml:5"], []] : [[], ["outside-root"]],
+  );
+});
+
+test("the repository's top is told from a root below it", () => {
+  const files = { ...WEB, ...on("clusters/a"), ...listing("web.yaml", "../../../base") };
+  const nested = Object.fromEntries(Object.entries(files).map(([path, file]) => [`fleet/${path}`, file]));
+  expect(repositoryWith(files).run().status).toBe(1);
+  expect(repositoryWith(nested).run(["--root", "fleet"]).status).toBe(0);
 });
