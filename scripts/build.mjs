@@ -29,7 +29,7 @@ const loadOnUse = {
 /** CommonJS, because Node takes a tenth of a small run to start its ES module loader and to link chunks. */
 async function bundle(input, plugins = []) {
   const minify = !process.argv.includes("--readable");
-  const output = { dir: "dist", format: "cjs", strict: true, minify, comments: false };
+  const output = { dir: "dist", format: "cjs", strict: true, topLevelVar: true, minify, comments: false };
   const built = await build({
     input,
     plugins,

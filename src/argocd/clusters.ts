@@ -7,6 +7,7 @@ import {
   mappingAt,
   type RenderContext,
   type Resource,
+  remember,
   stringAt,
 } from "../model/index.js";
 import { isCiphertext } from "../sops/index.js";
@@ -35,6 +36,9 @@ const SECRET_TEMPLATES: Readonly<Record<string, KeyPath>> = {
   ExternalSecret: ["spec", "target", "template"],
 };
 
+const SECRET_KINDS = Object.keys(SECRET_TEMPLATES);
+const clusters = new WeakMap<Resource, RegisteredCluster>();
+
 function secretIn(manifest: Manifest): Mapping | undefined {
   const kind = kindOf(manifest);
   return Object.hasOwn(SECRET_TEMPLATES, kind) ? mappingAt(manifest, ...(SECRET_TEMPLATES[kind] ?? [])) : undefined;
@@ -51,11 +55,11 @@ function registersCluster(manifest: Manifest): boolean {
 /** The cluster Secrets that are applied where the owner lives, else those declared beside its root. */
 export function registeredClusters(context: RenderContext): RegisteredCluster[] {
   const { tree, root } = context;
-  const applied = Object.keys(SECRET_TEMPLATES).flatMap((kind) => context.filter(kind, isRegistration));
-  if (applied.length > 0) return applied.map(clusterOf);
+  const applied = SECRET_KINDS.flatMap((kind) => context.filter(kind, isRegistration));
+  if (applied.length > 0) return applied.map((resource) => remember(clusters, resource, clusterOf));
   return oncePerTree(tree, "clusters", () => declaredResources(tree, [SECRET_TYPE], registersCluster))
     .filter(({ directory }) => directory === undefined || directory === root.cluster)
-    .map(({ resource }) => clusterOf(resource));
+    .map(({ resource }) => remember(clusters, resource, clusterOf));
 }
 
 function clusterOf(resource: Resource): RegisteredCluster {

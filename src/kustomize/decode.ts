@@ -77,15 +77,12 @@ export function struct<S extends Shape>(shape: S): Decoder<Struct<S>> {
   // An absent field that has no place of its own is the same every time.
   const zeros = [...fields.values()].map(({ name, decode }) => ({ name, decode, zero: decode(undefined, NOWHERE) }));
   const positioned = zeros.filter(({ zero }) => isMapping(zero));
-  const blank = Object.fromEntries([
-    ...zeros.map(({ name, zero }) => [name, isMapping(zero) ? undefined : zero]),
-    ["place", undefined],
-  ]);
+  const blank = Object.fromEntries(zeros.map(({ name, zero }) => [name, isMapping(zero) ? undefined : zero]));
   return (value, place, leniency) => {
     const given = value ?? {};
     if (!isMapping(given)) return mistyped(place, "a mapping");
     // Adding this many fields one by one would make it a slow dictionary.
-    const result: Record<string, unknown> = { ...blank, place };
+    const result: Record<string, unknown> = { place, ...blank };
     for (const key of Object.keys(given)) {
       const field = fields.get(key.toLowerCase());
       const at = within(place, key);

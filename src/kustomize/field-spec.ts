@@ -58,7 +58,7 @@ export function updateFields(item: Item, specs: readonly FieldSpec[], update: Up
   return manifest;
 }
 
-function updateField(item: Item, manifest: Manifest, spec: FieldSpec, { set, creates }: Update): Manifest {
+export function updateField(item: Item, manifest: Manifest, spec: FieldSpec, { set, creates }: Update): Manifest {
   const parts = stepsOf(spec);
   const path: (string | number)[] = [];
   const enter = (key: string | number, value: Value | undefined, depth: number): Value | undefined => {

@@ -46,9 +46,20 @@ export interface State {
 }
 
 export function newState(config: Config, schema?: Schema): State {
-  const lists = { unknowns: [], dropped: [], removed: [], inputs: [], ksops: [] };
-  const sets = { directories: new Set<string>(), secretValues: new Set<string>() };
-  return { items: new Items(), config, schema, altered: false, vars: new Map(), ...sets, ...lists };
+  return {
+    items: new Items(),
+    config,
+    schema,
+    altered: false,
+    vars: new Map(),
+    directories: new Set(),
+    unknowns: [],
+    dropped: [],
+    removed: [],
+    inputs: [],
+    ksops: [],
+    secretValues: new Set(),
+  };
 }
 
 /** A kustomization at work. */

@@ -9,12 +9,14 @@ export interface Suppression extends SuppressionComment {
 /** Prose, and languages in which `#` starts no comment: there it is only quoted. */
 const QUOTES_ONLY = /\.(?:mdx?|rst|adoc|html|svg|json|snap|patch|diff|[cm]?[jt]sx?|go|rs|java)$/;
 
+const MENTION = /gitops-lint:/;
+
 const scans = (): Map<string, Suppression[]> => new Map();
 
 /** Every suppression comment of a revision. */
 export function findSuppressions(tree: Tree): Suppression[] {
-  return filesMatching(tree, DIRECTIVE)
-    .filter((file) => !QUOTES_ONLY.test(file))
+  return filesMatching(tree, MENTION)
+    .filter((file) => !QUOTES_ONLY.test(file) && DIRECTIVE.test(tree.read(file)))
     .flatMap((file) =>
       remember(tree.memo.table(scans), `${tree.id(file)} ${file}`, () =>
         suppressionCommentsIn(file, tree.read(file)).map((comment) => ({ ...comment, file })),

@@ -11,8 +11,7 @@ const MOST_BYTES = 8 * 1024 * 1024;
 /** A text, searched once for all the files and revisions that have it. */
 interface Content {
   readonly text: string;
-  /** By the number of the search. */
-  readonly verdicts: boolean[];
+  readonly number: number;
 }
 
 interface Copies {
@@ -21,14 +20,15 @@ interface Copies {
 }
 
 interface Searches {
-  readonly numbers: Map<string | RegExp, number>;
+  /** For each search, by the number of the content. */
+  readonly verdicts: Map<string | RegExp, boolean[]>;
   readonly contents: Map<string, Content>;
   readonly manifests: WeakMap<Tree, Copies[]>;
   readonly texts: WeakMap<Tree, Copies[]>;
 }
 
 const searches = (): Searches => ({
-  numbers: new Map(),
+  verdicts: new Map(),
   contents: new Map(),
   manifests: new WeakMap(),
   texts: new WeakMap(),
@@ -54,13 +54,16 @@ function copiesAmong(tree: Tree, isWanted: (file: string) => boolean, mostBytes?
   const { contents } = tree.memo.table(searches);
   return Array.from(groupBy(tree.files.filter(isWanted), (file) => tree.id(file)))
     .filter(([, [file]]) => mostBytes === undefined || tree.size(file) <= mostBytes)
-    .map(([id, files]) => ({ files, content: remember(contents, id, () => contentOf(tree, files)) }));
+    .map(([id, files]) => ({
+      files,
+      content: remember(contents, id, () => ({ text: textAmong(tree, files), number: contents.size })),
+    }));
 }
 
 /** On disk, one copy may be unreadable, or checked out as UTF-16. */
-function contentOf(tree: Tree, files: readonly [string, ...string[]]): Content {
+function textAmong(tree: Tree, files: readonly [string, ...string[]]): string {
   const isText = (text: string): boolean => text !== "" && !text.includes("\0");
-  return { text: textOf(tree, files.find((file) => isText(textOf(tree, file))) ?? files[0]), verdicts: [] };
+  return textOf(tree, files.find((file) => isText(textOf(tree, file))) ?? files[0]);
 }
 
 function search(
@@ -69,11 +72,11 @@ function search(
   key: string | RegExp,
   test: (text: string) => boolean,
 ): string[] {
-  const { numbers } = tree.memo.table(searches);
-  const number = remember(numbers, key, () => numbers.size);
-  const found = copies.filter(({ content: { text, verdicts } }) => {
-    verdicts[number] ??= test(text);
-    return verdicts[number];
-  });
-  return found.flatMap(({ files }) => files).sort();
+  const verdicts = remember(tree.memo.table(searches).verdicts, key, () => []);
+  const found: string[] = [];
+  for (const { content, files } of copies) {
+    verdicts[content.number] ??= test(content.text);
+    if (verdicts[content.number]) for (const file of files) found.push(file);
+  }
+  return found.sort();
 }

@@ -99,10 +99,11 @@ function attempt(text: string, file: string, dialect: Dialect, lastKeyWins: bool
     const isLong = text.length > LIMITS.yamlNodes.most;
     const mend = blockScalarListener(text, dialect);
     const options = {
-      ...BOUNDS,
       schema: SCHEMAS[dialect],
       json: lastKeyWins,
       listener: isLong ? counting(file, mend) : mend,
+      // Last, because V8 gives an object that starts with a spread a new shape each time.
+      ...BOUNDS,
     };
     const documents = yaml.loadAll(text, undefined, options).map((document) => (document ?? null) as Value);
     if (mayBeLarge(text) && !isAcyclic(documents, file)) return failed("syntax", "an alias refers to itself");

@@ -1,4 +1,5 @@
 import {
+  groupBy,
   isList,
   isMapping,
   type KeyPath,
@@ -11,9 +12,9 @@ import {
 } from "../../model/index.js";
 import type { NameReference } from "../default-config.js";
 import { fail } from "../failure.js";
-import { type FieldSpec, lacksField, mapList, misshapen, updateFields } from "../field-spec.js";
+import { type FieldSpec, lacksField, mapList, misshapen, updateField } from "../field-spec.js";
 import { CLUSTER, describe, type Gvk, hasGvk } from "../id.js";
-import { changed, type Item, originalId, revised } from "../item.js";
+import { changed, type Item, originalId } from "../item.js";
 import type { Items } from "../items.js";
 
 interface Rule {
@@ -30,20 +31,25 @@ interface Index {
   readonly moves: Map<string, Set<string>>;
 }
 
-const rulesByKind = new WeakMap<readonly NameReference[], Map<string, Rule[]>>();
+const rulesByKind = new WeakMap<readonly NameReference[], ReadonlyMap<string, readonly Rule[]>>();
+
+/** The rules for each kind of referrer. Those under the empty kind hold for all. */
+function rulesOf(references: readonly NameReference[]): Map<string, Rule[]> {
+  const rules = references.flatMap(({ target, specs }) => specs.map((spec) => ({ target, spec })));
+  const byKind = groupBy(rules, ({ spec }) => spec.kind ?? "");
+  for (const [kind, own] of byKind) if (kind) own.push(...(byKind.get("") ?? []));
+  return byKind;
+}
 
 /** Makes each field that names another object follow that object's renames. */
 export function fixNameReferences(items: Items, references: readonly NameReference[]): void {
-  const byKind = remember(rulesByKind, references, () => new Map<string, Rule[]>());
-  const rulesFor = (kind: string): Rule[] =>
-    references.flatMap(({ target, specs }) =>
-      specs.filter((spec) => (spec.kind ?? "") === kind).map((spec) => ({ target, spec })),
-    );
+  const byKind = remember(rulesByKind, references, rulesOf);
   let index: Index | undefined;
   items.update((referrer) => {
+    // A spec selects by the original kind, which a patch may have changed since.
     const id = originalId(referrer);
     let item = referrer;
-    for (const rule of remember(byKind, id.kind, () => [...rulesFor(id.kind), ...rulesFor("")])) {
+    for (const rule of byKind.get(id.kind) ?? byKind.get("") ?? []) {
       if (!hasGvk(id, rule.spec) || lacksField(item.manifest, rule.spec)) continue;
       index ??= indexOf(items);
       item = follow(item, rule, index);
@@ -92,8 +98,7 @@ function follow(referrer: Item, rule: Rule, index: Index): Item {
   };
   const set = (value: Value | undefined, path: KeyPath): Value | undefined =>
     value === undefined ? value : rename(value, path);
-  // The spec selects by the original kind, which a patch may have changed since.
-  const manifest = updateFields(revised(referrer, { id: originalId(referrer) }), [rule.spec], { set });
+  const manifest = updateField(referrer, referrer.manifest, rule.spec, { set });
   return first ? changed(referrer, manifest, placeOf(referrer.resource, ...first)) : referrer;
 }
 
