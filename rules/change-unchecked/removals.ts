@@ -20,7 +20,9 @@ const HIDDEN = /(?:^|\/)\./;
  */
 export function unreadRemovals(plan: Plan): Report[] {
   const unread = withoutRead(plan, shrunkFiles(plan));
-  const doubt = unread.length > 0 && (throughUnknown(plan) ?? throughSource(plan, unread) ?? throughOuterRoot(plan));
+  const doubt =
+    unread.length > 0 &&
+    (throughUnknown(plan) ?? throughSource(plan, unread) ?? throughBrokenRoot(plan) ?? throughOuterRoot(plan));
   if (!doubt) return [];
   const files = doubt.files ?? unread;
   const { owner, reason, remedy, at } = doubt;
@@ -66,6 +68,24 @@ function mayAskFor({ path, place }: Source, file: string): boolean {
   const wanted = `/${path}/`.replaceAll(/\/\.?(?=\/)/g, "");
   const at = `/${file}`.indexOf(wanted);
   return wanted !== "/" && at >= 0 && place.file.startsWith(file.slice(0, at));
+}
+
+/** It would have its children from the last revision that it built, if one were in reach. */
+function throughBrokenRoot({ base, head }: Plan): Doubt | undefined {
+  const hidesChildren = ({ key, root, failure, children }: Owner): boolean =>
+    root?.kind !== "fallback" &&
+    failure !== undefined &&
+    children.length === 0 &&
+    head.owner(key)?.failure !== undefined;
+  const owner = head.owner(base.roots.find(hidesChildren)?.key ?? "");
+  if (!owner) return undefined;
+  const reason = `${owner.name} does not build, and an owner that it once applied may deploy it`;
+  return {
+    owner,
+    reason,
+    remedy: "Mend that build first. In a shallow clone, fetch more history.",
+    at: placeOf(owner.resource),
+  };
 }
 
 /** A Flux Kustomization has a root above it, which is likely to apply more than that if no owner reads any file here. */

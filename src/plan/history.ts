@@ -3,6 +3,7 @@ import type { Inventory } from "../graph/round.js";
 import { type Graph, isStuck, type Owner, type Rendering, type Resource, type Tree } from "../model/index.js";
 
 const MOST_ANCESTORS = 20;
+const MANIFEST = /^[^.].*\.ya?ml$/;
 
 /** What owners that do not apply the base last applied. Ancestors are built only when asked for, and once. */
 export class History {
@@ -10,17 +11,22 @@ export class History {
   readonly lost = new Set<string>();
   readonly #graphs: Graph[] = [];
   #trees?: Iterator<Tree>;
+  #touchesUnread?: boolean;
 
   constructor(
     readonly base: Revision,
     readonly head: Graph,
     readonly ancestors: () => Iterable<Tree>,
+    readonly changedFiles: readonly string[],
   ) {}
 
-  /** Only an owner that goes, or that applies again at the head, acts on its inventory. */
+  /**
+   * Only an owner that goes, or that applies again at the head, acts on its inventory. One whose build stays broken
+   * still has its children there, which may read what no other owner does.
+   */
   matters(key: string, rendering: Pick<Rendering, "failure" | "sources" | "policy">): boolean {
     const next = this.head.owner(key);
-    if (isStuck(rendering)) return !next || !isStuck(next);
+    if (isStuck(rendering)) return !next || !isStuck(next) || (rendering.failure !== undefined && this.#isBlind());
     return rendering.policy.suspended && next?.policy.suspended === false;
   }
 
@@ -45,6 +51,11 @@ export class History {
     return strays.map(({ resource }) => resource);
   }
 
+  #isBlind(): boolean {
+    this.#touchesUnread ??= touchesUnread(this.changedFiles, [...this.base.graph.owners, ...this.head.owners]);
+    return this.#touchesUnread;
+  }
+
   #lastApplied(key: string): Owner | undefined {
     for (let index = 0; index < MOST_ANCESTORS; index++) {
       const graph = this.#graphs[index] ?? this.#next();
@@ -66,4 +77,12 @@ export class History {
     this.#graphs.push(graph);
     return graph;
   }
+}
+
+/** Whether a manifest changes that no owner which builds is seen to read. */
+function touchesUnread(changedFiles: readonly string[], owners: readonly Owner[]): boolean {
+  const unread = new Set(changedFiles.filter((file) => MANIFEST.test(file)));
+  for (const { inputs } of owners.filter((owner) => !isStuck(owner)))
+    for (const { file } of inputs) unread.delete(file);
+  return unread.size > 0;
 }

@@ -24,7 +24,8 @@ import { replacements, uninstalls, updatesOf } from "./updates.js";
 
 /** What the controllers will do when `head` follows `base`, which is taken as live. */
 export function buildPlan(base: Revision, head: Revision, ancestors: () => Iterable<Tree>): Plan {
-  const history = new History(base, head.graph, ancestors);
+  const changedFiles = filesChanged(base.graph.tree, head.graph.tree);
+  const history = new History(base, head.graph, ancestors, changedFiles);
   const before = base.graph.owners.some((owner) => history.matters(owner.key, owner))
     ? base.live((key, rendering) => (history.matters(key, rendering) ? history.inventoryOf(key, rendering) : undefined))
     : base.graph;
@@ -34,7 +35,7 @@ export function buildPlan(base: Revision, head: Revision, ancestors: () => Itera
     head: head.graph,
     changes: described(sides, changes),
     updates,
-    changedFiles: changedFiles(before.tree, head.graph.tree),
+    changedFiles,
     blindSpots: [...blindSpots(sides, history, changes)],
     stranded: strandedRoots(before, head.graph),
   };
@@ -94,7 +95,7 @@ export function mapChanges(changes: readonly Change[], fields: (change: Change) 
   return [...copies.values()];
 }
 
-function changedFiles(base: Tree, head: Tree): string[] {
+function filesChanged(base: Tree, head: Tree): string[] {
   const isSame = (file: string): boolean => base.kind(file) === "file" && base.id(file) === head.id(file);
   return [
     ...head.files.filter((file) => !isSame(file)),
@@ -105,7 +106,7 @@ function changedFiles(base: Tree, head: Tree): string[] {
 function* blindSpots(sides: Sides, history: History, changes: readonly Change[]): Iterable<BlindSpot> {
   for (const key of history.lost) {
     const [old, owner] = [sides.before.owner(key), sides.head.graph.owner(key)];
-    if (!old || !owner || !isStuck(old) || owner.policy.prune === "never") continue;
+    if (!old || !owner || !isStuck(old) || isStuck(owner) || owner.policy.prune === "never") continue;
     yield { reason: "inventory", owner, place: owner.sources[0]?.place ?? placeOf(owner.resource) };
   }
   const names = new Set(sides.head.graph.owners.map(({ name }) => name));

@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import {
   annotated,
   application,
@@ -103,6 +103,38 @@ describe("a broken build", () => {
   test("at the head hides neither its children nor what they prune", () => {
     const edits = { "clusters/prod/notes.yaml": "just: text\n", ...REMOVED };
     expect(entriesOf(planOf(wiki(), edits))).toEqual([`delete certain ${CLAIM}`]);
+  });
+
+  describe("at both revisions", () => {
+    const base = { ...wiki(), "clusters/prod/notes.yaml": "just: text\n" };
+
+    test("hides no prune by the children that it last applied", () => {
+      const comparison = { ancestors: () => [treeOf(base), treeOf(wiki())] };
+      const result = planOf(base, REMOVED, { comparison });
+      expect(entriesOf(result)).toEqual([`delete certain ${CLAIM}`]);
+      expect(findingsOf(result).filter((it) => it.includes("change-unchecked"))).toEqual([]);
+    });
+
+    test("does not apply the removal of a child", () => {
+      const comparison = { ancestors: () => [treeOf(wiki())] };
+      expect(entriesOf(planOf(base, { [OWNERS]: null }, { comparison }))).toEqual([]);
+    });
+
+    test("leaves a removal unchecked if no ancestor builds", () => {
+      expect(findingsOf(planOf(base, REMOVED))).toEqual([
+        "warning change-unchecked clusters/prod/flux-system/gotk-sync.yaml:12",
+      ]);
+    });
+
+    test("builds no ancestor for a change to what is no manifest", () => {
+      const ancestors = vi.fn(() => []);
+      planOf(
+        base,
+        { "README.md": "Hello\n", ".github/workflows/ci.yaml": "on: push\n" },
+        { comparison: { ancestors } },
+      );
+      expect(ancestors).not.toHaveBeenCalled();
+    });
   });
 
   test("at the base has the inventory of the nearest ancestor that builds", () => {
