@@ -2,7 +2,7 @@
 //   node scripts/build.mjs [--no-types] [--readable]
 import { execFileSync } from "node:child_process";
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
+import { createRequire, isBuiltin } from "node:module";
 import { join, relative } from "node:path";
 import { build } from "rolldown";
 
@@ -26,13 +26,22 @@ const loadOnUse = {
   },
 };
 
+/** A program that bundles the library into an ES module has no `require`. Node 22 lacks the other way until 22.3. */
+const builtInsWithoutRequire = {
+  name: "built-ins-without-require",
+  renderChunk: (code) =>
+    code.replaceAll(/\brequire(?=\("([\w:/]+)"\))/g, (call, id) =>
+      isBuiltin(id) ? "(globalThis.process.getBuiltinModule ?? require)" : call,
+    ),
+};
+
 /** CommonJS, because Node takes a tenth of a small run to start its ES module loader and to link chunks. */
 async function bundle(input, plugins = []) {
   const minify = !process.argv.includes("--readable");
   const output = { dir: "dist", format: "cjs", strict: true, topLevelVar: true, minify, comments: false };
   const built = await build({
     input,
-    plugins,
+    plugins: [...plugins, builtInsWithoutRequire],
     output,
     checks: { mixedExports: false },
     platform: "node",

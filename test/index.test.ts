@@ -1,4 +1,6 @@
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { build } from "rolldown";
 import { describe, expect, it } from "vitest";
 import * as library from "../src/index.js";
 import { buildGraph, lint, plan, RunError } from "../src/index.js";
@@ -27,6 +29,23 @@ describe("the library", () => {
     const script = `console.log(Object.entries(await import(${url})).flatMap(([name, it]) => it ? name : []).join())`;
     const { stdout } = directoryWith().spawn(process.execPath, ["--input-type=module", "--eval", script]);
     expect(stdout.trim().split(",")).toEqual(expect.arrayContaining(Object.keys(library)));
+  });
+
+  it("works when a program bundles it into an ES module", async () => {
+    const checkout = directoryWith(FLEET);
+    const file = join(checkout.directory, "bundle.mjs");
+    await build({ input: "dist/index.js", platform: "neutral", logLevel: "silent", output: { file } });
+    const script = `import it from "./bundle.mjs"; console.log((await it.lint()).coverage.owners)`;
+    expect(checkout.spawn(process.execPath, ["--input-type=module", "--eval", script]).stdout.trim()).toBe("2");
+  });
+
+  it("passes over options that are not its own", async () => {
+    const { directory } = repositoryWith(FLEET).write(DROP_CLAIM);
+    expect(entriesOf(await plan({ directory, repository: "acme/fleet" }))).toEqual(CLAIM_DELETED);
+  });
+
+  it("gives the callback of remember no argument", () => {
+    expect(library.remember(new Map(), "key", Array)).toEqual([]);
   });
 
   it("rejects with a RunError what the CLI would refuse", async () => {

@@ -56,13 +56,17 @@ function registersCluster(manifest: Manifest): boolean {
 export function registeredClusters(context: RenderContext): RegisteredCluster[] {
   const { tree, root } = context;
   const applied = SECRET_KINDS.flatMap((kind) => context.filter(kind, isRegistration));
-  if (applied.length > 0) return applied.map((resource) => remember(clusters, resource, clusterOf));
+  if (applied.length > 0) return applied.map(clusterOf);
   return oncePerTree(tree, "clusters", () => declaredResources(tree, [SECRET_TYPE], registersCluster))
     .filter(({ directory }) => directory === undefined || directory === root.cluster)
-    .map(({ resource }) => remember(clusters, resource, clusterOf));
+    .map(({ resource }) => clusterOf(resource));
 }
 
 function clusterOf(resource: Resource): RegisteredCluster {
+  return remember(clusters, resource, () => readCluster(resource));
+}
+
+function readCluster(resource: Resource): RegisteredCluster {
   const { manifest, assumed } = resource;
   const secret = secretIn(manifest);
   const isPlain = secret === manifest;

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { GraphOptions } from "../lint/options.js";
+import { FOUND, type GraphOptions } from "../lint/options.js";
 import type { Outcome, OutputFlags } from "./command.js";
 import { deliver } from "./output.js";
 import { withProgress } from "./progress.js";
@@ -19,7 +19,7 @@ export function running(load: Load, { listsRepository = false } = {}): (this: Co
       const listing = ahead?.listAhead({ ...flags, directory: this.processedArgs.at(-1) });
       const [repository, { run }] = await Promise.all([listing, load()]);
       tuneForShortRun();
-      return run(...([...this.processedArgs, { ...flags, repository }] as never[]));
+      return run(...([...this.processedArgs, { ...flags, [FOUND]: repository }] as never[]));
     });
     deliver(outcome, flags);
   };

@@ -41,7 +41,7 @@ interface Step {
 const steps = new WeakMap<FieldSpec, readonly Step[]>();
 
 function stepsOf(spec: FieldSpec): readonly Step[] {
-  return remember(steps, spec, parseSteps);
+  return remember(steps, spec, () => parseSteps(spec));
 }
 
 function parseSteps({ path }: FieldSpec): Step[] {

@@ -30,3 +30,6 @@ export interface LintOptions extends GraphOptions {
   /** Load, and so execute, the config's plugins. */
   readonly plugins?: boolean;
 }
+
+/** @internal The key of an option that only the CLI gives, so that no field of a caller's options is taken for it. */
+export const FOUND: unique symbol = Symbol("repository");

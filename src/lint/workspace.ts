@@ -9,6 +9,7 @@ import { graphOf, type Product } from "./analyse.js";
 import { type Config, parseConfig } from "./config.js";
 import { CONFIG_FILES, configInRoot, namedConfig } from "./config-source.js";
 import type { GraphOptions } from "./options.js";
+import { FOUND } from "./options.js";
 import { openRevisions, type RevisionOptions, trustedRevision } from "./revisions.js";
 import { holdsConfig, isOwnRoot, type Views } from "./root.js";
 
@@ -41,7 +42,7 @@ export interface Base {
 
 export interface WorkspaceOptions extends GraphOptions, RevisionOptions {
   /** The repository of the root, or else of the directory, if it was found already. */
-  readonly repository?: Repository | NoRepository;
+  readonly [FOUND]?: Repository | NoRepository;
 }
 
 export function openWorkspace(product: Product, options: WorkspaceOptions): Workspace {
@@ -52,7 +53,7 @@ export function openWorkspace(product: Product, options: WorkspaceOptions): Work
     if (!leavesRoot(pathFrom(directory, given))) return openWorkspace(product, { ...options, directory: given });
     throw new RunError(`${options.directory} is not inside the root, ${options.root}.`);
   }
-  const found = options.repository ?? findRepository(given ?? directory);
+  const found = options[FOUND] ?? findRepository(given ?? directory);
   if (!(found instanceof Repository)) return openDirectory(given ?? directory, directory, found, options);
   return openRepository(found, given, directory, options, product);
 }

@@ -4,11 +4,9 @@ export class Memo {
 
   /** The table that `create` makes, made once. */
   table<T>(create: () => T): T {
-    return remember(this.#tables, create, call) as T;
+    return remember(this.#tables, create, create) as T;
   }
 }
-
-const call = (create: () => unknown): unknown => create();
 
 interface Table<K, V> {
   has(key: K): boolean;
@@ -16,10 +14,10 @@ interface Table<K, V> {
   set(key: K, value: V): unknown;
 }
 
-export function remember<K, V>(table: Table<K, V>, key: K, compute: (key: K) => V): V {
+export function remember<K, V>(table: Table<K, V>, key: K, compute: () => V): V {
   const known = table.get(key);
   if (known !== undefined || table.has(key)) return known as V;
-  const value = compute(key);
+  const value = compute();
   table.set(key, value);
   return value;
 }

@@ -43,7 +43,7 @@ function rulesOf(references: readonly NameReference[]): Map<string, Rule[]> {
 
 /** Makes each field that names another object follow that object's renames. */
 export function fixNameReferences(items: Items, references: readonly NameReference[]): void {
-  const byKind = remember(rulesByKind, references, rulesOf);
+  const byKind = remember(rulesByKind, references, () => rulesOf(references));
   let index: Index | undefined;
   items.update((referrer) => {
     // A spec selects by the original kind, which a patch may have changed since.
