@@ -10,7 +10,7 @@ import {
   type Resource,
   type Unknown,
 } from "../model/index.js";
-import { baseName, isInside, joinPath, parentOf } from "../tree/paths.js";
+import { baseName, isInside, joinPath, leavesRoot, parentOf } from "../tree/paths.js";
 import type { Config } from "./default-config.js";
 import { fail, Stop } from "./failure.js";
 import type { Variable } from "./fields.js";
@@ -119,7 +119,8 @@ export function resolveEntry(site: Site, { value: reference, place }: Placed<str
     addUnknown(site, { reason: "submodule", reference, identity: found.origin, place, paths: [found.origin] });
   } else if (found.kind === "outside") {
     const hint = "It lies outside the root; --root can name a directory that holds it.";
-    addUnknown(site, { reason: "outside-root", reference, place, hint });
+    const climbs = !reference.startsWith("/") && leavesRoot(joinPath(site.directory, reference));
+    addUnknown(site, { reason: "outside-root", reference, place, hint, climbs });
   } else {
     const meant = nearMiss(baseName(found.path), site.reader.tree.list(parentOf(found.path)).map(baseName));
     fail(`${reference} does not exist`, place, { remedy: meant && `Did you mean ${meant}?` });

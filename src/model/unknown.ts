@@ -34,6 +34,8 @@ export interface Unknown {
   readonly paths?: readonly string[];
   /** It may also deploy any file that no owner is seen to read, as a chart that makes Applications does. */
   readonly reachesAll?: boolean;
+  /** It leaves the root by its own `../`, not as an absolute path or through a symlink. */
+  readonly climbs?: boolean;
   readonly via?: Inclusion;
 }
 

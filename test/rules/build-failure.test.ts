@@ -1,3 +1,5 @@
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { repositoryWith } from "../support/checkout.js";
 import { application, bootstrap, deployment, fluxKustomization, kustomization } from "../support/manifests.js";
@@ -104,4 +106,11 @@ test("the repository's top is told from a root below it", () => {
   const nested = Object.fromEntries(Object.entries(files).map(([path, file]) => [`fleet/${path}`, file]));
   expect(repositoryWith(files).run().status).toBe(1);
   expect(repositoryWith(nested).run(["--root", "fleet"]).status).toBe(0);
+});
+
+test("a symlink out of the repository stays an unknown, though a ../ leads to it", () => {
+  const repository = repositoryWith({ ...WEB, ...ARGO, ...listing("web.yaml", "../shared") });
+  symlinkSync("/mnt/shared", join(repository.directory, "apps/shared"));
+  const { findings, coverage } = JSON.parse(repository.run(["--format", "json"]).stdout);
+  expect([findings, coverage.unknowns.map(({ reason }) => reason)]).toEqual([[], ["outside-root"]]);
 });
