@@ -46,10 +46,24 @@ function isHandedOver({ base, head }: Plan, root: Owner): boolean {
   return root.policy.cascade === "never" && head.owners.some(isAdopted);
 }
 
+/** Its owner applies the same controller as another kind of workload, as some upgrades do. */
+function changesKind({ head }: Plan, { id, owner }: AppliedObject): boolean {
+  const isSuccessor = (other: AppliedObject): boolean =>
+    other.id.group === "apps" &&
+    other.id.kind !== id.kind &&
+    other.id.name === id.name &&
+    other.id.namespace === id.namespace;
+  return id.group === "apps" && (head.owner(owner.key)?.objects.some(isSuccessor) ?? false);
+}
+
 function losesControl(plan: Plan, { action, before }: Change): boolean {
   if (action !== "delete" || !before) return false;
   const owner = plan.base.ownerFor(before);
-  return isController(before) || isRootSource(before) || (owner?.root !== undefined && !isHandedOver(plan, owner));
+  return (
+    (isController(before) && !changesKind(plan, before)) ||
+    isRootSource(before) ||
+    (owner?.root !== undefined && !isHandedOver(plan, owner))
+  );
 }
 
 export default defineRule({

@@ -65,8 +65,22 @@ function settle(before: Graph, head: Revision): Outcome {
     }
     if (lingering.size > known) continue;
     const early = prunedBeforeGoing(outcome.sides, outcome.changes, liveWith);
-    return early.length > 0 ? compare(outcome.sides, early) : outcome;
+    return early.length > 0 ? withoutGhosts(compare(outcome.sides, early)) : outcome;
   }
+}
+
+/** An orphan that a race deletes instead lives on in `after`, but nothing brings it or its objects back. */
+function withoutGhosts(outcome: Outcome): Outcome {
+  const isGhost = ({ action, route, before, after }: Change): boolean =>
+    action === "delete" &&
+    route === "owner" &&
+    after !== undefined &&
+    after.owner.key === before?.owner.key &&
+    !outcome.sides.head.graph.owner(after.owner.key);
+  return {
+    ...outcome,
+    changes: mapChanges(outcome.changes, (change) => (isGhost(change) ? { after: undefined } : {})),
+  };
 }
 
 function compare(sides: Sides, early: readonly Change[] = []): Outcome {

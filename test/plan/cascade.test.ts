@@ -171,3 +171,34 @@ test.each([
     Array(expected).fill("warning change-deletes-crd"),
   );
 });
+
+test("what a departing Application prunes first is not said to come back", () => {
+  const base = {
+    "root.yaml": application("root", "argo"),
+    "argo/note.yaml": configMap("note"),
+    "argo/team.yaml": application("team", "team"),
+    "team/kustomization.yaml": kustomization(["note.yaml", "wiki.yaml"]),
+    "team/note.yaml": configMap("team"),
+    "team/wiki.yaml": application("wiki", "wiki", { finalizer: true }),
+    "wiki/editor.yaml": deployment("wiki/editor"),
+  };
+  const edits = {
+    "argo/team.yaml": null,
+    "team/kustomization.yaml": kustomization(["note.yaml"]),
+    "team/wiki.yaml": null,
+  };
+  const rules = planOf(base, edits).findings.map(({ rule }) => rule);
+  expect(rules.filter((rule) => rule.endsWith("-workloads"))).toEqual(["change-deletes-workloads"]);
+});
+
+test("a controller that becomes another kind of workload is not lost", () => {
+  const controller = deployment("argocd/argocd-application-controller");
+  const base = {
+    "root.yaml": application("argocd", "argocd"),
+    "argocd/note.yaml": configMap("note"),
+    "argocd/controller.yaml": controller,
+  };
+  const rulesAfter = (next) => planOf(base, { "argocd/controller.yaml": next }).findings.map(({ rule }) => rule);
+  expect(rulesAfter({ ...controller, kind: "StatefulSet" })).toEqual(["change-deletes-workloads"]);
+  expect(rulesAfter(null)).toEqual(["change-deletes-controller"]);
+});
