@@ -122,6 +122,8 @@ export function resolveEntry(site: Site, { value: reference, place }: Placed<str
     const climbs = !reference.startsWith("/") && leavesRoot(joinPath(site.directory, reference));
     addUnknown(site, { reason: "outside-root", reference, place, hint, climbs });
   } else {
+    const remedy = site.reader.tree.omission?.(found.path);
+    if (remedy) fail(`${reference} is in git, but not in the source's artifact`, place, { remedy });
     const meant = nearMiss(baseName(found.path), site.reader.tree.list(parentOf(found.path)).map(baseName));
     fail(`${reference} does not exist`, place, { remedy: meant && `Did you mean ${meant}?` });
   }

@@ -21,4 +21,6 @@ export interface Tree {
   id(file: string): string;
   /** Where a file of a view, such as an artifact, lies in the repository. Every `Place` names that path. */
   origin(path: string): string;
+  /** For a path that a view lacks though the repository has it: how to get it in, as a sentence. */
+  omission?(path: string): string | undefined;
 }

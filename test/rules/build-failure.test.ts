@@ -114,3 +114,17 @@ test("a symlink out of the repository stays an unknown, though a ../ leads to it
   const { findings, coverage } = JSON.parse(repository.run(["--format", "json"]).stdout);
   expect([findings, coverage.unknowns.map(({ reason }) => reason)]).toEqual([[], ["outside-root"]]);
 });
+
+test.each([
+  ["logo.png", "an image", "Restore it with a ! pattern"],
+  ["link.txt", { symlink: "web.yaml" }, "Flux drops symlinks"],
+])("%s, which Flux leaves out of the artifact, is not said to be missing from git", (name, file, remedy) => {
+  const configMapGenerator = [{ name: "static", namespace: "shop", files: [name] }];
+  const files = {
+    "apps/web/kustomization.yaml": kustomization(["web.yaml"], { configMapGenerator }),
+    [`apps/web/${name}`]: file,
+  };
+  const [finding] = lintFiles({ ...WEB, ...on("clusters/a"), ...files }, { only: ["build-failure"] }).findings;
+  expect(finding.message).toContain(`${name} is in git, but not in the source's artifact`);
+  expect(finding.remedy).toContain(remedy);
+});

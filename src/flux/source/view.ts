@@ -88,6 +88,15 @@ export class SourceView implements Tree {
     return this.#tree.origin(this.#outer(path));
   }
 
+  omission(path: string): string | undefined {
+    const kind = this.kind(path) ? undefined : this.#tree.kind(this.#outer(path));
+    if (kind === undefined) return undefined;
+    if (kind === "symlink") return "Flux drops symlinks: name what it points to.";
+    return this.#rules.excludes(path, kind !== "file")
+      ? "Flux ignores it, by default or by a pattern of yours. Restore it with a ! pattern in .sourceignore or spec.ignore."
+      : "Add it to the source's sparseCheckout.";
+  }
+
   /** The symlinks in a directory that no rule ignores. The archive drops them all the same. */
   droppedLinks(directory: string): string[] {
     const isLink = (path: string): boolean => this.#tree.kind(this.#outer(path)) === "symlink";
