@@ -64,7 +64,9 @@ function* missing(cluster: Cluster, peers: readonly (Owner | AppliedObject)[]): 
 function maySupply(owner: Owner): boolean {
   // What a chart makes is taken not to be a dependency; a build that is stuck has a finding of its own.
   const hides = owner.unknowns.some((unknown) => hidesObjects(unknown) && unknown.reason !== "helm-chart");
-  return hides || isStuck(owner) || owner.root?.kind === "config";
+  // Whatever gave a self-applying root its source may apply more.
+  const lacksSource = owner.root?.kind === "self" && !owner.root.companions?.length;
+  return hides || isStuck(owner) || owner.root?.kind === "config" || lacksSource;
 }
 
 function similar({ namespace, name }: ObjectId, ids: readonly ObjectId[]): ObjectId | undefined {

@@ -85,6 +85,8 @@ export class SourceLocator {
     if (this.#branches.has(branch)) return true;
     const { branches = [], paths = new Map<string, string>() } = this.#asked.get(url) ?? {};
     if (this.#hasOwnSource || branches.some((other) => this.#branches.has(other))) return false;
+    // A fork's own branch is not what this repository deploys.
+    if (!this.#stated.has(url) && this.#rivals().length > 0) return false;
     const here = [...paths.keys()].filter((path) => this.tree.kind(joinPath(directory, path)) === "directory");
     if (here.length * 2 <= paths.size) return this.earlier ? this.earlier.#follows(url, branch, directory) : false;
     return (groupBy(branches, (other) => other).get(branch)?.length ?? 0) * 2 > branches.length;
@@ -98,7 +100,7 @@ export class SourceLocator {
 
   /** The directory from which most of the paths hold manifests. Every repository has a top, so that proves nothing. */
   #byEvidence(url: string, packed: boolean): string | undefined {
-    const rivals = [...this.#asked].filter(([other]) => this.#stated.get(other) !== undefined);
+    const rivals = this.#rivals();
     const hasRival = rivals.length > 0;
     // A sibling, such as `fleet-private` beside `fleet`, often has the same layout.
     if (rivals.some(([rival]) => url.startsWith(`${rival}-`) || rival.startsWith(`${url}-`))) return undefined;
@@ -120,6 +122,11 @@ export class SourceLocator {
       if (suffices) return top;
     }
     return undefined;
+  }
+
+  /** The sources in use that are known to be this repository. */
+  #rivals(): [string, Asked][] {
+    return [...this.#asked].filter(([url]) => this.#stated.get(url) !== undefined);
   }
 
   #holdsManifests(path: string): boolean {

@@ -1,5 +1,14 @@
-import { resourcesIn } from "../kubernetes/manifest.js";
-import { forEachLeaf, type Manifest, type Resource, remember, stringAt, type Tree, valueAt } from "../model/index.js";
+import { namespaceOf, resourcesIn } from "../kubernetes/manifest.js";
+import {
+  forEachLeaf,
+  type Manifest,
+  placeKey,
+  type Resource,
+  remember,
+  stringAt,
+  type Tree,
+  valueAt,
+} from "../model/index.js";
 import { ancestorsOf, baseName, joinPath, parentOf } from "../tree/paths.js";
 import { manifestsWith } from "../tree/search.js";
 import { loadYaml } from "../yaml/parse.js";
@@ -44,7 +53,7 @@ export function declaredResources(
     const includers = known.includers.get(file);
     const own = readers && !includers ? [] : resourcesIn(loadYaml(tree, file).documents, file);
     const passing = own.filter(({ manifest }) => test(manifest));
-    if (!readers && !includers) declared.push(...passing.map((resource) => ({ resource })));
+    if (!readers && !includers) declared.push(...passing.map((resource) => ({ resource: asLoose(resource) })));
     if (passing.length === 0 && !readers) continue;
     for (const directory of outermost([...(includers ?? []), ...(readers ?? [])], known)) {
       remember(overlays, directory, () => []).push(...passing);
@@ -53,10 +62,27 @@ export function declaredResources(
   for (const [directory, unbuilt] of overlays) {
     const built = build(tree, directory);
     // A broken overlay must not hide its root, which is what reports the break.
-    const resources = built.failure ? unbuilt : built.resources.filter(({ manifest }) => test(manifest));
+    const resources = built.failure
+      ? unbuilt.map((resource) => partlyBuilt(tree, resource))
+      : built.resources.filter(({ manifest }) => test(manifest));
     for (const resource of resources) declared.push({ resource, directory });
   }
   return declared;
+}
+
+/** A List of live objects, as `kubectl get -o yaml` writes it, tells only what a cluster once had. */
+function asLoose(resource: Resource): Resource {
+  const { manifest, origin } = resource;
+  const isDump = origin.place.path !== undefined && stringAt(manifest, "metadata", "uid") !== undefined;
+  return isDump ? { ...resource, assumed: true } : resource;
+}
+
+/** With the namespace that the one kustomization which lists it gives it, so that a break further out does not rename it. */
+export function partlyBuilt(tree: Tree, resource: Resource): Resource {
+  const { place } = resource.origin;
+  const [directory, other] = references.get(tree)?.includers.get(place.file) ?? [];
+  if (directory === undefined || other !== undefined || namespaceOf(resource.manifest)) return resource;
+  return build(tree, directory).resources.find(({ origin }) => placeKey(origin.place) === placeKey(place)) ?? resource;
 }
 
 function isChartTemplate(tree: Tree, file: string): boolean {

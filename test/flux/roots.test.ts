@@ -11,7 +11,7 @@ import {
   manifest,
 } from "../support/manifests.js";
 import { graphOf, REMOTE } from "../support/repository.js";
-import { generated, namesIn, ownerIn, source } from "./support.js";
+import { errorsOf, generated, namesIn, ownerIn, source } from "./support.js";
 
 const rootsOf = (files, settings = {}) =>
   graphOf(files, settings).roots.map(({ root, home, id }) => `${root.kind} ${id.name}@${home.name}`);
@@ -243,4 +243,56 @@ describe("other roots", () => {
       "bootstrap flux-system@clusters/prod",
     ]);
   });
+});
+
+describe("a self-applying root of another name", () => {
+  const from = (name) => ({ sourceRef: { kind: "GitRepository", name } });
+  const own = [
+    source("GitRepository", "fleet", { url: REMOTE }),
+    fluxKustomization("cluster", "./dev/cluster", from("fleet")),
+  ];
+  const tenant = [
+    source("GitRepository", "observer", { url: "https://git.example.com/other/observer.git" }),
+    fluxKustomization("observer", "./dev", from("observer")),
+  ];
+
+  it("keeps as its child a tenant whose path, in another repository, would hold them both", () => {
+    const graph = graphOf({ "dev/cluster/root.yaml": own, "dev/cluster/observer.yaml": tenant });
+    expect(graph.roots.map(({ id }) => id.name)).toEqual(["cluster"]);
+    expect(ownerIn(graph, "observer").unknowns.map(({ reason }) => reason)).toEqual(["external-source"]);
+  });
+
+  it("is not the parent of a root that syncs from a mirror", () => {
+    const mirrored = [tenant[0], fluxKustomization("edge", "./edge", from("observer"))];
+    expect(rootsOf({ "dev/cluster/root.yaml": own, "edge/root.yaml": mirrored }).sort()).toEqual([
+      "self cluster@dev/cluster",
+      "self edge@edge",
+    ]);
+  });
+
+  it("stays a root, with its namespace and its source, when its build fails before it is read", () => {
+    const bare = own.map((object) => ({ ...object, metadata: { name: object.metadata.name } }));
+    const { roots } = graphOf({
+      ...bootstrap(),
+      "dev/cluster/kustomization.yaml": kustomization(["typo.yaml", "sync"]),
+      "dev/cluster/sync/kustomization.yaml": kustomization(["root.yaml"], { namespace: "flux-system" }),
+      "dev/cluster/sync/root.yaml": bare,
+    });
+    expect(roots.slice(1).map(({ name, root, failure }) => [name, root.source.url, failure.message])).toEqual([
+      ["Kustomization/flux-system/cluster", REMOTE, "typo.yaml does not exist"],
+    ]);
+  });
+
+  it("may depend on what gave it its source", () => {
+    const previews = fluxKustomization("previews", "./previews", { dependsOn: [{ name: "flux-system" }] });
+    expect(errorsOf({ ...bootstrap(), "previews/sync.yaml": previews })).toEqual([]);
+  });
+});
+
+it("takes a List of live objects for no more than a guess", () => {
+  const live = instance({ sync });
+  const item = { ...live, metadata: { ...live.metadata, uid: "25411a5e" } };
+  const assumedOf = (file) => graphOf({ "backup.yaml": file, ...prod }).roots.map(({ assumed }) => assumed);
+  expect(assumedOf({ apiVersion: "v1", kind: "List", items: [item] })).toEqual([true]);
+  expect(assumedOf({ apiVersion: "v1", kind: "List", items: [live] })).toEqual([false]);
 });

@@ -108,3 +108,13 @@ test.each([
   };
   expect(states(files).web).toBe(state);
 });
+
+test("a fork's own branch does not follow the change, beside a source that is known", () => {
+  const fork = (name) => from("https://git.example.com/trial/fleet.git", name, `apps/${name}`, "trial");
+  const files = { ...web, "shop/shop.yaml": deployment("shop") };
+  expect(states({ ...files, "argo.yaml": [application("shop", "shop"), fork("web"), fork("api")] })).toEqual({
+    shop: "rendered",
+    web: "pinned-source",
+    api: "pinned-source",
+  });
+});

@@ -33,6 +33,8 @@ import {
 /** A declared Kustomization, with the directories and files through which it is included. */
 interface Placement extends Candidate {
   readonly reachedFrom: readonly string[];
+  /** The kustomization at its own path is the outermost that includes it. */
+  readonly listsItself: boolean;
 }
 
 /** The Kustomizations in bootstrap's sync files. One that its own path leads to comes before a stray copy. */
@@ -58,7 +60,8 @@ export function selfRoots(
     const built = remember(builds, parent, () => buildOf(tree, parent));
     // A broken build must not hide its root, which is what reports the break.
     return (
-      contains(built, child.resource) || (built.failure !== undefined && parent === child && isConventional(child))
+      contains(built, child.resource) ||
+      (built.failure !== undefined && parent === child && (isConventional(child) || child.listsItself))
     );
   };
 
@@ -75,12 +78,18 @@ export function selfRoots(
     .filter((placement) => !taken.has(directoryOf(placement)) && renders(placement, placement))
     .sort((a, b) => depthOf(a) - depthOf(b) || Number(isConventional(b)) - Number(isConventional(a)));
 
+  const isForeign = foreignTest([...others, ...selves.map((self) => rootOf("self", self))], settings);
+
   return selves.flatMap((self) => {
-    const source = sourceAmong(builds.get(self)?.resources ?? [], self.resource);
+    const built = builds.get(self);
+    const source =
+      built?.failure && self.listsItself ? self.source : sourceAmong(built?.resources ?? [], self.resource);
     // One that does not even bring its own source may be a child at any depth, so every Kustomization is asked.
     const parents =
       source || isConventional(self) ? roots : [...roots, ...placements.filter((other) => !renders(self, other))];
-    if (parents.some((parent) => renders(parent, self))) return [];
+    // Another repository may have a directory of the same name as one that holds its Kustomization here.
+    const hosts = isForeign(self) ? placements.filter((other) => other !== self && !isForeign(other)) : [];
+    if ([...parents, ...hosts].some((parent) => renders(parent, self))) return [];
     roots.push(self);
     return rootOf("self", { ...self, source: source ?? self.source });
   });
@@ -97,6 +106,7 @@ function placed(tree: Tree, declared: Declared): Placement {
     resource,
     top,
     reachedFrom,
+    listsItself: declared.directory === directoryOf({ resource, top }),
     get source() {
       return sourceAmong(siblingsOf(tree, declared), resource);
     },
@@ -134,9 +144,24 @@ function reaches(parent: Candidate, child: Placement): boolean {
 /** The top of any repository would hold the Kustomization, so that path needs a sign that it means this one. */
 function mayBeLocal(placement: Placement, { remotes }: Settings): boolean {
   if (pathOf(placement.resource) !== "." || isConventional(placement)) return true;
-  const repositoryName = (url: string): string => baseName(url.toLowerCase().replace(/(\.git)?\/?$/, ""));
   const { url } = sourceSpec(placement.source?.manifest ?? {});
   return url !== undefined && remotes.some((remote) => repositoryName(remote) === repositoryName(url));
+}
+
+/** Tells a Kustomization whose git source has another name than this repository, where some root vouches for that. */
+function foreignTest(roots: readonly Root[], { remotes }: Settings): (candidate: Candidate) => boolean {
+  const isVouched = ({ kind, source }: Root): boolean =>
+    kind !== "self" || remotes.map(repositoryName).includes(repositoryName(source?.url ?? ""));
+  const urls = roots.filter(isVouched).flatMap(({ source }) => source?.url ?? []);
+  const names = [...urls, ...remotes].map(repositoryName);
+  return ({ source }) => {
+    const url = source?.manifest.kind === "GitRepository" ? sourceSpec(source.manifest).url : undefined;
+    return urls.length > 0 && url !== undefined && !names.includes(repositoryName(url));
+  };
+}
+
+function repositoryName(url: string): string {
+  return baseName(url.toLowerCase().replace(/(\.git)?\/?$/, ""));
 }
 
 function isConventional({ resource }: Candidate): boolean {

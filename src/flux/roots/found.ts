@@ -1,6 +1,6 @@
 import { idOf, namespaceOf, resourcesIn } from "../../kubernetes/manifest.js";
 import { build } from "../../kustomize/build.js";
-import type { Declared } from "../../kustomize/outermost.js";
+import { type Declared, partlyBuilt } from "../../kustomize/outermost.js";
 import { type Build, idKey, placeOf, type Resource, type Root, type Tree } from "../../model/index.js";
 import { ancestorsOf, isInside, joinPath } from "../../tree/paths.js";
 import { textOf } from "../../tree/text.js";
@@ -61,10 +61,14 @@ export function topsFor(tree: Tree, file: string, path: string): string[] {
   return tops.sort((a, b) => holdsFile(b) - holdsFile(a));
 }
 
-/** All that is applied together with a declared object: its outermost kustomization's build, or else its file. */
+/** All that is applied together with a declared object: its outermost kustomization's build, or failing that its file. */
 export function siblingsOf(tree: Tree, { resource, directory }: Declared): readonly Resource[] {
   const { file } = resource.origin.place;
-  return directory === undefined ? resourcesIn(loadYaml(tree, file).documents, file) : build(tree, directory).resources;
+  const built = directory === undefined ? undefined : build(tree, directory);
+  if (built && !built.failure) return built.resources;
+  return resourcesIn(loadYaml(tree, file).documents, file).map((sibling) =>
+    built ? partlyBuilt(tree, sibling) : sibling,
+  );
 }
 
 export function sourceAmong(resources: readonly Resource[], kustomization: Resource): Resource | undefined {
