@@ -22,7 +22,7 @@ export function unreadRemovals(plan: Plan): Report[] {
   const unread = withoutRead(plan, shrunkFiles(plan));
   const doubt =
     unread.length > 0 &&
-    (throughUnknown(plan) ?? throughSource(plan, unread) ?? throughBrokenRoot(plan) ?? throughOuterRoot(plan));
+    (throughUnknown(plan) ?? throughSource(plan, unread) ?? throughBrokenParent(plan) ?? throughOuterRoot(plan));
   if (!doubt) return [];
   const files = doubt.files ?? unread;
   const { owner, reason, remedy, at } = doubt;
@@ -71,13 +71,16 @@ function mayAskFor({ path, place }: Source, file: string): boolean {
 }
 
 /** It would have its children from the last revision that it built, if one were in reach. */
-function throughBrokenRoot({ base, head }: Plan): Doubt | undefined {
-  const hidesChildren = ({ key, root, failure, children }: Owner): boolean =>
-    root?.kind !== "fallback" &&
-    failure !== undefined &&
-    children.length === 0 &&
-    head.owner(key)?.failure !== undefined;
-  const owner = head.owner(base.roots.find(hidesChildren)?.key ?? "");
+function throughBrokenParent({ head: { tree }, longBroken = [] }: Plan): Doubt | undefined {
+  const mayBeParent = ({ root, id, sources }: Owner): boolean =>
+    (root !== undefined && root.kind !== "fallback") ||
+    tree.files.some(
+      (file) =>
+        MANIFEST.test(file) &&
+        sources.some(({ directory }) => directory && isInside(file, directory)) &&
+        textOf(tree, file).includes(`apiVersion: ${id.group}/`),
+    );
+  const owner = longBroken.find(mayBeParent);
   if (!owner) return undefined;
   const reason = `${owner.name} does not build, and an owner that it once applied may deploy it`;
   return {

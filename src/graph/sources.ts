@@ -86,9 +86,11 @@ export class SourceLocator {
     const { branches = [], paths = new Map<string, string>() } = this.#asked.get(url) ?? {};
     if (this.#hasOwnSource || branches.some((other) => this.#branches.has(other))) return false;
     // A fork's own branch is not what this repository deploys.
-    if (!this.#stated.has(url) && this.#rivals().length > 0) return false;
+    const rivals = this.#stated.has(url) ? [] : this.#rivals();
+    const isForks = rivals.length > 0 && !rivals.some(([, rival]) => rival.branches.includes(branch));
     const here = [...paths.keys()].filter((path) => this.tree.kind(joinPath(directory, path)) === "directory");
-    if (here.length * 2 <= paths.size) return this.earlier ? this.earlier.#follows(url, branch, directory) : false;
+    if (isForks || here.length * 2 <= paths.size)
+      return this.earlier ? this.earlier.#follows(url, branch, directory) : false;
     return (groupBy(branches, (other) => other).get(branch)?.length ?? 0) * 2 > branches.length;
   }
 
@@ -108,15 +110,18 @@ export class SourceLocator {
     if (paths.every(([path]) => rivals.some(([, rival]) => rival.paths.has(path)))) return undefined;
     // Beside a source that is known to be this repository, only an artifact can start below the top.
     const below = hasRival && !packed ? [] : paths.flatMap(([, file]) => ancestorsOf(file).reverse());
+    const isMirror = rivals.some(([rival]) => baseName(rival) === baseName(url));
     const tops = new Set([".", ...below]);
     for (const top of tops) {
       const found = paths.filter(([path]) => this.#holdsManifests(joinPath(top, path)));
-      const [first, second] = found;
+      const [first] = found;
       if (!first || found.length * 2 <= paths.length) continue;
-      if (second) return top;
+      // A tenant's repository often has the overlays of the folder that declares it.
+      const telling =
+        hasRival && !isMirror ? found.filter(([path, file]) => !isInside(file, joinPath(top, path))) : found;
+      if (telling.length > 1) return top;
       // One path may be a coincidence, above all a common name such as `deploy`, or the folder that declares the source.
       const isCommon = !first[0].includes("/") || isInside(first[1], joinPath(top, first[0]));
-      const isMirror = rivals.some(([rival]) => baseName(rival) === baseName(url));
       const isNamedForTop = top === "." || baseName(top) === baseName(url);
       const suffices = hasRival ? !isCommon && (packed || isMirror) : packed || isNamedForTop;
       if (suffices) return top;

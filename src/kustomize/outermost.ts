@@ -1,19 +1,19 @@
-import { namespaceOf, resourcesIn } from "../kubernetes/manifest.js";
+import { resourcesIn } from "../kubernetes/manifest.js";
 import {
   forEachLeaf,
   type Manifest,
-  placeKey,
   type Resource,
   remember,
   stringAt,
   type Tree,
   valueAt,
+  withValue,
 } from "../model/index.js";
 import { ancestorsOf, baseName, joinPath, parentOf } from "../tree/paths.js";
 import { manifestsWith } from "../tree/search.js";
 import { loadYaml } from "../yaml/parse.js";
 import { build } from "./build.js";
-import { isKustomizationFile } from "./file-name.js";
+import { isKustomizationFile, kustomizationsIn } from "./file-name.js";
 
 /** A manifest as someone would apply it by hand. */
 export interface Declared {
@@ -53,7 +53,7 @@ export function declaredResources(
     const includers = known.includers.get(file);
     const own = readers && !includers ? [] : resourcesIn(loadYaml(tree, file).documents, file);
     const passing = own.filter(({ manifest }) => test(manifest));
-    if (!readers && !includers) declared.push(...passing.map((resource) => ({ resource: asLoose(resource) })));
+    if (!readers && !includers) declared.push(...passing.filter((it) => !isDump(it)).map((resource) => ({ resource })));
     if (passing.length === 0 && !readers) continue;
     for (const directory of outermost([...(includers ?? []), ...(readers ?? [])], known)) {
       remember(overlays, directory, () => []).push(...passing);
@@ -63,7 +63,7 @@ export function declaredResources(
     const built = build(tree, directory);
     // A broken overlay must not hide its root, which is what reports the break.
     const resources = built.failure
-      ? unbuilt.map((resource) => partlyBuilt(tree, resource))
+      ? unbuilt.map((resource) => unbuiltIn(tree, directory, resource))
       : built.resources.filter(({ manifest }) => test(manifest));
     for (const resource of resources) declared.push({ resource, directory });
   }
@@ -71,18 +71,20 @@ export function declaredResources(
 }
 
 /** A List of live objects, as `kubectl get -o yaml` writes it, tells only what a cluster once had. */
-function asLoose(resource: Resource): Resource {
-  const { manifest, origin } = resource;
-  const isDump = origin.place.path !== undefined && stringAt(manifest, "metadata", "uid") !== undefined;
-  return isDump ? { ...resource, assumed: true } : resource;
+function isDump({ manifest, origin }: Resource): boolean {
+  return origin.place.path !== undefined && stringAt(manifest, "metadata", "uid") !== undefined;
 }
 
-/** With the namespace that the one kustomization which lists it gives it, so that a break further out does not rename it. */
-export function partlyBuilt(tree: Tree, resource: Resource): Resource {
-  const { place } = resource.origin;
-  const [directory, other] = references.get(tree)?.includers.get(place.file) ?? [];
-  if (directory === undefined || other !== undefined || namespaceOf(resource.manifest)) return resource;
-  return build(tree, directory).resources.find(({ origin }) => placeKey(origin.place) === placeKey(place)) ?? resource;
+/** In the namespace that a broken overlay, or the kustomization that lists it, gives it: a break must not rename it. */
+export function unbuiltIn(tree: Tree, overlay: string, resource: Resource): Resource {
+  const listers = references.get(tree)?.includers.get(resource.origin.place.file) ?? [];
+  const namespace = [overlay, ...(listers.length === 1 ? listers : [])]
+    .flatMap((directory) => kustomizationsIn(tree, directory))
+    .map((file) => stringAt(loadYaml(tree, file, "kubernetes").documents[0], "namespace"))
+    .find(Boolean);
+  return namespace
+    ? { ...resource, manifest: withValue(resource.manifest, ["metadata", "namespace"], namespace) }
+    : resource;
 }
 
 function isChartTemplate(tree: Tree, file: string): boolean {

@@ -76,4 +76,6 @@ export interface Plan {
   readonly changedFiles: readonly string[];
   readonly blindSpots: readonly BlindSpot[];
   readonly stranded: readonly StrandedRoot[];
+  /** Owners that build at no revision in reach, so that any children which they once applied are not seen. */
+  readonly longBroken?: readonly Owner[];
 }

@@ -1,7 +1,9 @@
 import { Revision } from "../graph/index.js";
 import type { Inventory } from "../graph/round.js";
 import { type Graph, isStuck, type Owner, type Rendering, type Resource, type Tree } from "../model/index.js";
+import { textOf } from "../tree/text.js";
 
+const CONTENT = /\b(?:kind|resources)"?:/;
 const MOST_ANCESTORS = 20;
 const MANIFEST = /^[^.].*\.ya?ml$/;
 
@@ -33,6 +35,9 @@ export class History {
   /** What an owner builds but is refused, it may never have applied. */
   inventoryOf(key: string, rendering: Rendering): ReturnType<Inventory> {
     const applied = this.#lastApplied(key);
+    const next = this.head.owner(key);
+    // One that stays broken matters only for its children.
+    if (next && isStuck(next) && isStuck(rendering)) return applied?.children.length ? applied : undefined;
     if (applied || !isStuck(rendering)) return applied;
     const objects = rendering.resources.map((resource) => ({ ...resource, assumed: true }));
     return { objects: [...objects, ...this.#strayChildren(key)], unknowns: rendering.unknowns };
@@ -52,7 +57,7 @@ export class History {
   }
 
   #isBlind(): boolean {
-    this.#touchesUnread ??= touchesUnread(this.changedFiles, [...this.base.graph.owners, ...this.head.owners]);
+    this.#touchesUnread ??= touchesUnread(this.changedFiles, [this.base.graph, this.head]);
     return this.#touchesUnread;
   }
 
@@ -80,9 +85,10 @@ export class History {
 }
 
 /** Whether a manifest changes that no owner which builds is seen to read. */
-function touchesUnread(changedFiles: readonly string[], owners: readonly Owner[]): boolean {
+function touchesUnread(changedFiles: readonly string[], graphs: readonly Graph[]): boolean {
+  const owners = graphs.flatMap((graph) => graph.owners);
   const unread = new Set(changedFiles.filter((file) => MANIFEST.test(file)));
   for (const { inputs } of owners.filter((owner) => !isStuck(owner)))
     for (const { file } of inputs) unread.delete(file);
-  return unread.size > 0;
+  return [...unread].some((file) => graphs.some(({ tree }) => CONTENT.test(textOf(tree, file))));
 }

@@ -37,6 +37,7 @@ export function buildPlan(base: Revision, head: Revision, ancestors: () => Itera
     updates,
     changedFiles,
     blindSpots: [...blindSpots(sides, history, changes)],
+    longBroken: [...history.lost].flatMap((key) => head.graph.owner(key) ?? []).filter(isStuck),
     stranded: strandedRoots(before, head.graph),
   };
 }

@@ -270,6 +270,18 @@ describe("a self-applying root of another name", () => {
     ]);
   });
 
+  it.each([
+    ["typo.yaml", "root.yaml"],
+    ["root.yaml", "typo.yaml"],
+  ])("keeps the namespace of a broken kustomization of %s and %s", (...entries) => {
+    const bare = own.map((object) => ({ ...object, metadata: { name: object.metadata.name } }));
+    const { roots } = graphOf({
+      "dev/cluster/kustomization.yaml": kustomization(entries, { namespace: "flux-system" }),
+      "dev/cluster/root.yaml": bare,
+    });
+    expect(roots.map(({ name, root }) => `${root.kind} ${name}`)).toEqual(["self Kustomization/flux-system/cluster"]);
+  });
+
   it("stays a root, with its namespace and its source, when its build fails before it is read", () => {
     const bare = own.map((object) => ({ ...object, metadata: { name: object.metadata.name } }));
     const { roots } = graphOf({
@@ -289,10 +301,10 @@ describe("a self-applying root of another name", () => {
   });
 });
 
-it("takes a List of live objects for no more than a guess", () => {
+it("finds no root in a List of live objects", () => {
   const live = instance({ sync });
   const item = { ...live, metadata: { ...live.metadata, uid: "25411a5e" } };
-  const assumedOf = (file) => graphOf({ "backup.yaml": file, ...prod }).roots.map(({ assumed }) => assumed);
-  expect(assumedOf({ apiVersion: "v1", kind: "List", items: [item] })).toEqual([true]);
-  expect(assumedOf({ apiVersion: "v1", kind: "List", items: [live] })).toEqual([false]);
+  const rootsWith = (it) => rootsOf({ "backup.yaml": { apiVersion: "v1", kind: "List", items: [it] }, ...prod });
+  expect(rootsWith(item)).toEqual(rootsOf(prod));
+  expect(rootsWith(live)).toEqual(["instance flux-system@clusters/prod"]);
 });

@@ -118,3 +118,29 @@ test("a fork's own branch does not follow the change, beside a source that is kn
     api: "pinned-source",
   });
 });
+
+test("a mirror follows the branch that a known source is asked for", () => {
+  const argo = [
+    from(REMOTE, "shop", "shop", "develop"),
+    from(MIRROR, "web", "apps/web", "develop"),
+    from(MIRROR, "api", "apps/api", "develop"),
+  ];
+  const files = { ...web, "shop/shop.yaml": deployment("shop"), "argo.yaml": argo };
+  expect(states(files)).toEqual({ shop: "rendered", web: "rendered", api: "rendered" });
+});
+
+test("a source does not stop following because a change adds a known one", () => {
+  const argo = [from(MIRROR, "web", "apps/web", "develop"), from(MIRROR, "api", "apps/api", "develop")];
+  const edits = { "shop/shop.yaml": deployment("shop"), "shop.yaml": application("shop", "shop") };
+  expect(entriesOf(planOf({ ...web, "argo.yaml": argo }, edits))).toEqual([]);
+});
+
+test("a tenant with the same overlays as the folders that declare it is external", () => {
+  const tenant = (overlay) => from("https://git.example.com/team/tenant.git", overlay, `overlays/${overlay}`);
+  const files = {
+    "argo.yaml": application("web", "apps/web"),
+    "overlays/dev/tenant.yaml": tenant("dev"),
+    "overlays/prod/tenant.yaml": tenant("prod"),
+  };
+  expect(states({ ...web, ...files })).toEqual({ web: "rendered", dev: "external-source", prod: "external-source" });
+});

@@ -126,13 +126,38 @@ describe("a broken build", () => {
       ]);
     });
 
+    test("and so if it is itself a child", () => {
+      const nested = {
+        ...base,
+        "clusters/prod/notes.yaml": null,
+        [OWNERS]: fluxKustomization("apps", "./apps"),
+        "apps/wiki.yaml": wiki()[OWNERS],
+        "apps/notes.yaml": "just: text\n",
+      };
+      expect(findingsOf(planOf(nested, REMOVED))).toEqual([`warning change-unchecked ${OWNERS}:2`]);
+    });
+
+    test("but not if it never built", () => {
+      const comparison = { ancestors: () => [treeOf({ "README.md": "Hello\n" })] };
+      expect(findingsOf(planOf(base, REMOVED, { comparison }))).toEqual([]);
+    });
+
+    test("does not bring back what it once applied", () => {
+      const old = {
+        ...wiki(),
+        "clusters/prod/old.yaml": fluxKustomization("old", "./old"),
+        "old/all.yaml": claim("wiki/uploads"),
+      };
+      const edits = { ...REMOVED, "docs/example.yaml": configMap("example") };
+      const result = planOf({ ...old, "old/all.yaml": "just: text\n" }, edits, {
+        comparison: { ancestors: () => [treeOf(old)] },
+      });
+      expect(entriesOf(result)).toEqual([`delete certain ${CLAIM}`]);
+    });
+
     test("builds no ancestor for a change to what is no manifest", () => {
       const ancestors = vi.fn(() => []);
-      planOf(
-        base,
-        { "README.md": "Hello\n", ".github/workflows/ci.yaml": "on: push\n" },
-        { comparison: { ancestors } },
-      );
+      planOf(base, { "README.md": "Hello\n", "Taskfile.yaml": "tasks: {}\n" }, { comparison: { ancestors } });
       expect(ancestors).not.toHaveBeenCalled();
     });
   });

@@ -1,6 +1,6 @@
 import { idOf, namespaceOf, resourcesIn } from "../../kubernetes/manifest.js";
 import { build } from "../../kustomize/build.js";
-import { type Declared, partlyBuilt } from "../../kustomize/outermost.js";
+import { type Declared, unbuiltIn } from "../../kustomize/outermost.js";
 import { type Build, idKey, placeOf, type Resource, type Root, type Tree } from "../../model/index.js";
 import { ancestorsOf, isInside, joinPath } from "../../tree/paths.js";
 import { textOf } from "../../tree/text.js";
@@ -64,11 +64,10 @@ export function topsFor(tree: Tree, file: string, path: string): string[] {
 /** All that is applied together with a declared object: its outermost kustomization's build, or failing that its file. */
 export function siblingsOf(tree: Tree, { resource, directory }: Declared): readonly Resource[] {
   const { file } = resource.origin.place;
-  const built = directory === undefined ? undefined : build(tree, directory);
-  if (built && !built.failure) return built.resources;
-  return resourcesIn(loadYaml(tree, file).documents, file).map((sibling) =>
-    built ? partlyBuilt(tree, sibling) : sibling,
-  );
+  const own = (): Resource[] => resourcesIn(loadYaml(tree, file).documents, file);
+  if (directory === undefined) return own();
+  const { failure, resources } = build(tree, directory);
+  return failure ? own().map((sibling) => unbuiltIn(tree, directory, sibling)) : resources;
 }
 
 export function sourceAmong(resources: readonly Resource[], kustomization: Resource): Resource | undefined {

@@ -47,8 +47,7 @@ function instanceRoot(tree: Tree, { namespace, layers }: Instance): Root | undef
     annotations: { [`${KUSTOMIZE_GROUP}/prune`]: "Disabled", [`${KUSTOMIZE_GROUP}/ssa`]: "Ignore" },
   };
   const { kind = "GitRepository", path = "" } = sync;
-  const made = patched(syncKustomization(metadata, kind, { path }), origin, patches, tree.memo);
-  const resource = layer.resource.assumed ? { ...made, assumed: true } : made;
+  const resource = patched(syncKustomization(metadata, kind, { path }), origin, patches, tree.memo);
   const source = patched(syncSource(kind, metadata, sync), origin, patches, tree.memo);
 
   const [top] = isTemplated(path) ? [] : topsFor(tree, origin.place.file, artifactPath(path));
