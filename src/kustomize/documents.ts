@@ -14,6 +14,7 @@ import {
 import { type Parsed, parseOnce, spellingOf } from "../yaml/parse.js";
 import { type Dialect, PLAIN, plainValue } from "../yaml/schema.js";
 import { fail } from "./failure.js";
+import { withWrittenHistory } from "./history.js";
 import { type Item, newItem } from "./item.js";
 import { type Repeats, repeatsIn } from "./repeated-keys.js";
 import type { Source } from "./site.js";
@@ -52,7 +53,7 @@ export function readResources(tree: Tree, source: Source): Manifests {
     const { items, dropped } = readManifests(tree, source);
     const repeats = parseSource(tree, source, "kustomize").repeatedKey ? repeatsIn(source.text) : [];
     const mended = items.map((item) => withRepeats(item, repeats[item.resource.origin.place.document ?? 0], source));
-    return { items: mended.map(withBareKeyFlaw), dropped };
+    return { items: mended.map((item) => withBareKeyFlaw(withWrittenHistory(item))), dropped };
   });
 }
 

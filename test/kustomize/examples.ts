@@ -23,6 +23,18 @@ const CONTAINER = "Deployment spec.template.spec.containers";
 
 /** Files, and the value at each `Kind key.path` of what they build. */
 export const BUILDS = {
+  "a patch finds an object by the earlier identity that its annotations record": [
+    app(
+      text(`  namespace: shop
+  annotations:
+    internal.config.kubernetes.io/previousKinds: ConfigMap
+    internal.config.kubernetes.io/previousNames: old
+    internal.config.kubernetes.io/previousNamespaces: default
+`),
+      merge({ apiVersion: "v1", kind: "ConfigMap", metadata: { name: "old" }, data: { a: "b" } }),
+    ),
+    { "ConfigMap data.a": "b", "ConfigMap metadata.name": "web", "ConfigMap metadata.annotations": undefined },
+  ],
   "namespace renames a Namespace, spares a ClusterRole, and stamps a cluster-scoped custom resource": [
     app(
       [
