@@ -2,6 +2,7 @@ import {
   type AppliedObject,
   type Cluster,
   defineRule,
+  filesMatching,
   fluxDependencies,
   groupBy,
   hidesObjects,
@@ -13,7 +14,13 @@ import {
   type ObjectId,
   type Owner,
   type Report,
+  type Tree,
+  textOf,
 } from "../../src/kit/index.js";
+
+const FLUX_GROUP = /toolkit\.fluxcd\.io/;
+const TEMPLATE = /\.(?:te?mpl|template|tpl|tftpl|j2|sh|tf)(?:\.ya?ml)?$/;
+const NAME = /\bname"? ?[:=] ?["']?([\w.-]+)/g;
 
 export default defineRule({
   id: "flux-dependency-missing",
@@ -24,8 +31,9 @@ export default defineRule({
     for (const [cluster, kustomizations] of groupBy(owners, (owner) => owner.home)) {
       // A root outside the repository may apply anything.
       if (!kustomizations.some(({ root }) => root && root.kind !== "fallback")) continue;
-      yield* missing(cluster, kustomizations);
+      yield* missing(graph.tree, cluster, kustomizations);
       yield* missing(
+        graph.tree,
         cluster,
         cluster.ofKind("HelmRelease").filter(({ release }) => release),
       );
@@ -34,10 +42,10 @@ export default defineRule({
 });
 
 /** A dependency is always of the dependent's own kind, so `peers` are both who asks and what there is. */
-function* missing(cluster: Cluster, peers: readonly (Owner | AppliedObject)[]): Iterable<Report> {
+function* missing(tree: Tree, cluster: Cluster, peers: readonly (Owner | AppliedObject)[]): Iterable<Report> {
   const ids = peers.map(({ id }) => id);
   const present = new Set(ids.map(idKey));
-  const isPartlySeen = ids.some(isUnresolved) || cluster.owners.some(maySupply);
+  const hidesSome = ids.some(isUnresolved) || cluster.owners.some(maySupply);
   for (const peer of peers) {
     for (const { id, place } of fluxDependencies("resource" in peer ? peer.resource : peer)) {
       if (present.has(idKey(id)) || isUnresolved(id)) continue;
@@ -45,7 +53,8 @@ function* missing(cluster: Cluster, peers: readonly (Owner | AppliedObject)[]): 
         id,
         ids.filter((other) => other !== peer.id),
       );
-      if (isPartlySeen && !meant) continue;
+      if (hidesSome && !meant) continue;
+      const isPartlySeen = hidesSome || isInTemplate(tree, id);
       yield {
         severity: isPartlySeen ? "warning" : "error",
         message: isPartlySeen
@@ -59,6 +68,14 @@ function* missing(cluster: Cluster, peers: readonly (Owner | AppliedObject)[]): 
       };
     }
   }
+}
+
+/** A script, or Terraform, may apply it from there. */
+function isInTemplate(tree: Tree, { kind, name }: ObjectId): boolean {
+  return filesMatching(tree, FLUX_GROUP)
+    .filter((file) => TEMPLATE.test(file))
+    .map((file) => textOf(tree, file))
+    .some((text) => text.includes(kind) && Array.from(text.matchAll(NAME), ([, it]) => it).includes(name));
 }
 
 function maySupply(owner: Owner): boolean {

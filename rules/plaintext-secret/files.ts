@@ -32,7 +32,7 @@ export function exposedIn(document: ValuesDocument, file: readonly ValuesDocumen
   const entries = resourcesIn([content ?? null], place.file)
     .flatMap((resource) => secretFields(resource))
     .map((field) => ({ ...field, place: { ...field.place, document: place.document } }));
-  if (!sops) return { fault: "never-encrypted", fields: isManifest ? readable(entries) : plainValues(document) };
+  if (!sops) return { fault: "never-encrypted", fields: isManifest ? neverEncrypted(entries) : plainValues(document) };
 
   const inScope = readable(entries.length > 0 ? entries : fields).filter(({ path }) => sops.scope.covers(path));
   if (inScope.length > 0) return { fault: "added-by-hand", fields: inScope };
@@ -47,6 +47,12 @@ export function exposedIn(document: ValuesDocument, file: readonly ValuesDocumen
   }
   if (file.some((other) => encrypts(other.fields))) return { fault: "out-of-scope", fields: [] };
   return { fault: "out-of-scope", fields: isManifest ? credentials(fields) : readable(fields) };
+}
+
+/** Beside a reference that is still to be filled in, a setting such as a user's name gives nothing away. */
+function neverEncrypted(entries: readonly Field[]): Field[] {
+  const isTemplate = entries.some(({ value }) => /\$\{|\{\{/.test(String(value)));
+  return isTemplate ? entries.filter((field) => /opaque|credential/.test(exposureOf(field))) : readable(entries);
 }
 
 /** A config, a workflow, a task file or a playbook may merely be named after sops. */

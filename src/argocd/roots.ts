@@ -24,13 +24,16 @@ export function findRoots(tree: Tree, settings: Settings): Root[] {
   const listed = new Set(
     declared.flatMap(({ resource, directory }) => (directory === undefined ? [] : resource.origin.place.file)),
   );
+  const hasOthers = !declared.every(isExample);
   const installations = ownInstallations(declared);
   return [
     ...settings.roots.filter(({ engine }) => engine === "argocd").map(configuredRoot),
     ...declared.map((it): Root => {
       const { directory } = it;
       const resource = asSelfApplied(it);
-      const isGuess = directory === undefined && seemsSwitchedOff(tree, resource.origin.place.file, listed);
+      const isGuess =
+        (hasOthers && isExample(it)) ||
+        (directory === undefined && seemsSwitchedOff(tree, resource.origin.place.file, listed));
       return {
         kind: "fallback",
         resource: isGuess ? { ...resource, assumed: true } : resource,
@@ -39,6 +42,13 @@ export function findRoots(tree: Tree, settings: Settings): Root[] {
     }),
     ...ownersInValues(tree).map((resource): Root => ({ kind: "fallback", resource })),
   ];
+}
+
+/** Written to be copied, not applied. */
+function isExample({ resource, directory }: Declared): boolean {
+  return /(?:^|\/)(?:_?(?:examples?|samples?|skeleton)|_templates?)\//.test(
+    `${directory ?? parentOf(resource.origin.place.file)}/`,
+  );
 }
 
 function appliesItself({ resource: { manifest, origin }, directory }: Declared): boolean {

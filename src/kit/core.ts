@@ -76,5 +76,6 @@ export {
   within,
 } from "../model/index.js";
 export { ancestorsOf, baseName, isInside, joinPath, parentOf } from "../tree/paths.js";
+export { filesMatching } from "../tree/search.js";
 export { textOf } from "../tree/text.js";
 export { defineRule } from "./define-rule.js";

@@ -42,3 +42,9 @@ it("passes over an unresolved name, and a cluster whose root is elsewhere", () =
     check({ ...web, "sync/apps.yaml": fluxKustomization("apps", "./apps", { dependsOn: [{ name: "db" }] }) }).brief,
   ).toEqual([]);
 });
+
+it("is only a warning if a template declares the dependency", () => {
+  const template = (name) => ({ "setup/sync.yaml.tmpl": fluxKustomization(name, "./{{CLUSTER}}") });
+  expect(needs("secrets", template("secrets"))).toEqual(["warning clusters/prod/apps.yaml"]);
+  expect(needs("secrets", template("other"))).toEqual(["error clusters/prod/apps.yaml"]);
+});

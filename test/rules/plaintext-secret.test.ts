@@ -121,3 +121,9 @@ describe("in another Secret", () => {
     );
   });
 });
+
+it("a template that is yet to be filled in and encrypted may hold a setting, but no credential", () => {
+  const template = (entry) => ({ "tmpl/a.sops.yaml": secretWith(`stringData:\n  password: \${PASSWORD}\n  ${entry}`) });
+  expect(found(template("username: admin"))).toEqual([]);
+  expect(found(template("token: tulip"))).toEqual(["error tmpl/a.sops.yaml:6"]);
+});
