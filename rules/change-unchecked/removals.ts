@@ -1,12 +1,14 @@
 import {
   isInside,
   listed,
+  nameOf,
   type Owner,
   type Plan,
   placeOf,
   type Report,
   type Source,
   textOf,
+  unappliedKustomizations,
 } from "../../src/kit/index.js";
 
 const MANIFEST = /\.ya?ml$/;
@@ -22,7 +24,11 @@ export function unreadRemovals(plan: Plan): Report[] {
   const unread = withoutRead(plan, shrunkFiles(plan));
   const doubt =
     unread.length > 0 &&
-    (throughUnknown(plan) ?? throughSource(plan, unread) ?? throughBrokenParent(plan) ?? throughOuterRoot(plan));
+    (throughUnknown(plan) ??
+      throughSource(plan, unread) ??
+      throughBrokenParent(plan) ??
+      throughUnapplied(plan, unread) ??
+      throughOuterRoot(plan));
   if (!doubt) return [];
   const files = doubt.files ?? unread;
   const { owner, reason, remedy, at } = doubt;
@@ -89,6 +95,19 @@ function throughBrokenParent({ head: { tree }, longBroken = [] }: Plan): Doubt |
     remedy: "Mend that build first. In a shallow clone, fetch more history.",
     at: placeOf(owner.resource),
   };
+}
+
+/** One that leaves git with the files was switched off, and is tidied away. */
+function throughUnapplied({ head }: Plan, unread: readonly string[]): Doubt | undefined {
+  const [owner] = head.roots;
+  for (const { resource, directory } of unappliedKustomizations(head)) {
+    const files = directory === "." ? [] : unread.filter((file) => isInside(file, directory));
+    if (!owner || files.length === 0 || head.tree.kind(directory) !== "directory") continue;
+    const reason = `Kustomization ${nameOf(resource.manifest)} would prune it, if it is applied by hand`;
+    const remedy = "If it is, name its path under `roots` in .gitops-lint.yaml, so that the plan can follow.";
+    return { owner, reason, remedy, at: placeOf(resource), files };
+  }
+  return undefined;
 }
 
 /** A Flux Kustomization has a root above it, which is likely to apply more than that if no owner reads any file here. */

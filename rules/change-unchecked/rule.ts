@@ -12,6 +12,7 @@ import {
   textOf,
 } from "../../src/kit/index.js";
 import { unreadRemovals } from "./removals.js";
+import { unseenSwitches } from "./switches.js";
 
 const MANIFEST = /\.(?:ya?ml|json|tpl|gotmpl|jsonnet|libsonnet|cue)$/;
 const COMMENT_OR_VERSION = /^[ \t]*(?:#.*)?\r?\n|(?<![ \t])[ \t]+#.*|\b(?:v?\d+(?:\.\d+)+[\w.+-]*|[0-9a-f]{7,})\b/gm;
@@ -91,5 +92,10 @@ export default defineRule({
   severity: "warning",
   summary: "The change touches manifests that only an unknown deploys, so the plan cannot speak for them.",
   scope: "change",
-  check: ({ plan }) => [...behindUnknowns(plan), ...unreadRemovals(plan), ...plan.blindSpots.map(describe)],
+  check: ({ plan }) => [
+    ...behindUnknowns(plan),
+    ...unreadRemovals(plan),
+    ...unseenSwitches(plan),
+    ...plan.blindSpots.map(describe),
+  ],
 });

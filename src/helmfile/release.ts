@@ -14,7 +14,6 @@ export interface Declared extends HelmfileRelease {
   readonly chart: string;
   readonly version: string;
   readonly needs: readonly string[];
-  /** The field that decides `installed`. */
   readonly installedAt: Place;
 }
 

@@ -17,6 +17,8 @@ export interface HelmfileRelease {
   readonly namespace: string;
   readonly labels: Readonly<Record<string, string>>;
   readonly installed: boolean;
+  /** The field that decides `installed`, or else the release. */
+  readonly installedAt?: Place;
   /** Its name, namespace or kube context is not known, so it cannot be compared with another. */
   readonly unresolved: boolean;
   /** Whether it is selected, or how, rests on something unknown. */

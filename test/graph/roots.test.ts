@@ -137,3 +137,16 @@ test("roots that each apply themselves from a directory under clusters are a clu
     "clusters/west: west > dns-west",
   ]);
 });
+
+test("what a Flux root depends on is on its cluster, though nothing is seen to apply it", () => {
+  const root = fluxKustomization("prod", "./clusters/prod", { dependsOn: [{ name: "web" }] });
+  const files = { ...web, "clusters/prod/root.yaml": root, "setup.yaml": fluxKustomization("web", "./apps/web") };
+  expect(layout(files)).toEqual(["clusters/prod:  > prod", "clusters/prod:  > web"]);
+});
+
+test("an Application among examples is assumed, unless all are", () => {
+  const example = { ...web, "services/_template/app.yaml": application("name", "services/NAME") };
+  const assumedIn = (files) => graphOf(files).owners.flatMap(({ assumed, id }) => (assumed ? id.name : []));
+  expect(assumedIn({ ...example, "web.yaml": application("web", "apps/web") })).toEqual(["name"]);
+  expect(assumedIn(example)).toEqual([]);
+});

@@ -20,6 +20,13 @@ const foreign = (path) => ({
   "own/a.yaml": KEPT,
   "a.yaml": application("a", path, { source: { repoURL: "https://git.example.com/other/apps", path } }),
 });
+const inflating = (values) => ({
+  "root.yaml": application("root", "argo"),
+  "argo/kustomization.yaml": {
+    helmCharts: [{ name: "apps", repo: "https://charts.example.com", valuesFile: "v.yaml" }],
+  },
+  "argo/v.yaml": values,
+});
 const OTHERS = { ".github/a.yaml": KEPT, "mkdocs.yml": "site_name: a", "shop/values.yaml": "a: 1" };
 const warned = (layout, edits) =>
   findingsOf(planOf({ ...layout, "shop/all.yaml": [DATA, KEPT], ...OTHERS }, edits)).some((finding) =>
@@ -32,6 +39,18 @@ test.each([
   ["a path that a variable gives", { ...bootstrap(), "clusters/prod/a.yaml": fluxKustomization("a", "${APP}") }, true],
   ["a root outside the repository", { "a.yaml": fluxKustomization("a", "./", { sourceRef: VENDOR }) }, true],
   ["a source that asks for that path", foreign("./shop"), true],
+  [
+    "a Kustomization that may be applied by hand",
+    { ...bootstrap(), "setup.yaml": fluxKustomization("a", "./shop") },
+    true,
+  ],
+  [
+    "one that does not prune",
+    { ...bootstrap(), "setup.yaml": fluxKustomization("a", "./shop", { prune: false }) },
+    false,
+  ],
+  ["a kustomization's chart of Applications", inflating({ source: { repoURL: REMOTE } }), true],
+  ["a kustomization's other chart", inflating({ replicas: 2 }), false],
   ["a source that asks for another", foreign("./"), false],
   ["a chart that makes no Application", chartOf(KEPT), false],
   ["an open path in another repository", openPath("https://git.example.com/other/apps"), false],
@@ -59,4 +78,29 @@ test("a path is not looked for below a directory that has nothing to do with its
 test("a source that the config calls external is believed", () => {
   const settings = { sources: [{ url: "https://git.example.com/other/apps", external: true }] };
   expect(planOf({ ...foreign("shop"), "shop/all.yaml": [DATA, KEPT] }, REMOVAL, { settings }).findings).toEqual([]);
+});
+
+const byVariable = (fallback) => `{{ env "WITH_DB" | default "${fallback}" }}`;
+const BY_VALUE = '{{ .Values | get "db.enabled" false }}';
+
+test.each([
+  [byVariable(true), byVariable(false), ["change-unchecked"]],
+  [BY_VALUE, "false", ["change-unchecked"]],
+  [BY_VALUE, "true", []],
+  ["false", BY_VALUE, []],
+  [BY_VALUE, BY_VALUE, []],
+  ["true", "false", ["change-deletes-workloads"]],
+])("a release's installed goes from %s to %s", (before, after, rules) => {
+  const helmfile = (installed, version) => ({
+    "helmfile.yaml.gotmpl": `values:
+  - {{ requiredEnv "CONFIG" }}/all.yaml
+---
+releases:
+  - name: db
+    chart: acme/db
+    version: ${version}
+    installed: ${installed}
+`,
+  });
+  expect(planOf(helmfile(before, "1.0.0"), helmfile(after, "1.0.1")).findings.map(({ rule }) => rule)).toEqual(rules);
 });

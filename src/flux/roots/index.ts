@@ -1,8 +1,9 @@
-import { declaredResources } from "../../kustomize/outermost.js";
-import { type ConfiguredRoot, groupBy, type Root, type Settings, type Tree } from "../../model/index.js";
+import { type Declared, declaredResources } from "../../kustomize/outermost.js";
+import { type ConfiguredRoot, groupBy, placeKey, type Root, type Settings, type Tree } from "../../model/index.js";
 import { DEFAULT_NAMESPACE, isKustomization, KUSTOMIZE_GROUP } from "../api.js";
 import { artifactPath } from "../source/artifact.js";
 import { kustomizationSpec } from "../spec.js";
+import { dependenciesOf } from "./by-hand.js";
 import { bootstrapRoots, selfRoots } from "./declared.js";
 import { fallbackRoots } from "./fallback.js";
 import { rootOf } from "./found.js";
@@ -24,7 +25,11 @@ export function findRoots(tree: Tree, settings: Settings): Root[] {
   const found = groupBy([...installed, ...selves], (root) => root.cluster);
   for (const { path } of configured) found.delete(artifactPath(path));
   const roots = [...declaredElsewhere, ...Array.from(found.values(), ([first]) => first)];
-  return roots.some((root) => root.source) ? roots : [...roots, ...fallbackRoots(tree, kustomizations)];
+  if (!roots.some((root) => root.source)) return [...roots, ...fallbackRoots(tree, kustomizations)];
+  const isRoot = ({ resource }: Declared): boolean =>
+    roots.some((root) => placeKey(root.resource.origin.place) === placeKey(resource.origin.place));
+  const others = kustomizations.filter((declared) => !isRoot(declared));
+  return [...roots, ...roots.flatMap((root) => dependenciesOf(tree, root, others))];
 }
 
 /** Where the repository has a root on that path too, the two are one Kustomization, which the config names. */

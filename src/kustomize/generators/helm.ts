@@ -1,4 +1,4 @@
-import type { Place } from "../../model/index.js";
+import type { Place, Value } from "../../model/index.js";
 import { leavesRoot } from "../../tree/paths.js";
 import type { Kustomization } from "../fields.js";
 import { isRemote } from "../remote.js";
@@ -10,6 +10,7 @@ interface Chart {
   readonly version: string;
   readonly releaseName: string;
   readonly valuesFile: string;
+  readonly valuesInline?: Value;
   readonly additionalValuesFiles: readonly string[];
   readonly place: Place;
 }
@@ -40,6 +41,13 @@ export function addChart(site: Site, chart: Chart, home?: string): void {
     // A chart that moves to another repository is still the same release.
     identity: releaseName && releaseName !== name ? `${name} as ${releaseName}` : name,
     place,
+    reachesAll: makesApplications(site, chart),
     paths: [...values, ...inRepository(repo ? [] : [`${home || "charts"}/${name}`])],
   });
+}
+
+function makesApplications(site: Site, { valuesFile, additionalValuesFiles, valuesInline }: Chart): boolean {
+  const files = [valuesFile, ...additionalValuesFiles].filter(Boolean);
+  const texts = files.map((file) => site.reader.find(pathOf(site.directory, file)).text);
+  return [...texts, JSON.stringify(valuesInline)].some((text) => text?.includes("repoURL"));
 }
