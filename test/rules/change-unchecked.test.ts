@@ -50,7 +50,7 @@ test.each([
     false,
   ],
   ["a kustomization's chart of Applications", inflating({ source: { repoURL: REMOTE } }), true],
-  ["a kustomization's other chart", inflating({ replicas: 2 }), false],
+  ["a kustomization's other chart", inflating({ github: { repoURLPath: "{{.app.spec.source.repoURL}}" } }), false],
   ["a source that asks for another", foreign("./"), false],
   ["a chart that makes no Application", chartOf(KEPT), false],
   ["an open path in another repository", openPath("https://git.example.com/other/apps"), false],

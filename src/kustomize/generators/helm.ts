@@ -49,5 +49,5 @@ export function addChart(site: Site, chart: Chart, home?: string): void {
 function makesApplications(site: Site, { valuesFile, additionalValuesFiles, valuesInline }: Chart): boolean {
   const files = [valuesFile, ...additionalValuesFiles].filter(Boolean);
   const texts = files.map((file) => site.reader.find(pathOf(site.directory, file)).text);
-  return [...texts, JSON.stringify(valuesInline)].some((text) => text?.includes("repoURL"));
+  return [...texts, JSON.stringify(valuesInline)].some((text = "") => /\brepoURL"?:/.test(text));
 }
