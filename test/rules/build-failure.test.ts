@@ -109,8 +109,8 @@ test("the repository's top is told from a root below it", () => {
 });
 
 test("a symlink out of the repository stays an unknown, though a ../ leads to it", () => {
-  const repository = repositoryWith({ ...WEB, ...ARGO, ...listing("web.yaml", "../shared") });
-  symlinkSync("/mnt/shared", join(repository.directory, "apps/shared"));
+  const repository = repositoryWith({ ...WEB, ...ARGO, ...listing("web.yaml", "../common") });
+  symlinkSync("/mnt/common", join(repository.directory, "apps/common"));
   const { findings, coverage } = JSON.parse(repository.run(["--format", "json"]).stdout);
   expect([findings, coverage.unknowns.map(({ reason }) => reason)]).toEqual([[], ["outside-root"]]);
 });
