@@ -87,9 +87,10 @@ function throughBrokenParent({ head: { tree }, longBroken = [] }: Plan): Doubt |
 /** One that leaves git with the files was switched off, and is tidied away. */
 function throughUnapplied({ head }: Plan, unread: readonly string[]): Doubt | undefined {
   const [owner] = head.roots;
+  if (!owner) return undefined;
   for (const { resource, directory } of unappliedKustomizations(head)) {
     const files = directory === "." ? [] : unread.filter((file) => isInside(file, directory));
-    if (!owner || files.length === 0 || head.tree.kind(directory) !== "directory") continue;
+    if (files.length === 0 || head.tree.kind(directory) !== "directory") continue;
     const reason = `Kustomization ${nameOf(resource.manifest)} would prune it, if it is applied by hand`;
     const remedy = "If it is, name its path under `roots` in .gitops-lint.yaml, so that the plan can follow.";
     return { owner, reason, remedy, at: placeOf(resource), files };

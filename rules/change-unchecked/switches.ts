@@ -18,9 +18,9 @@ export function unseenSwitches(plan: Plan): Report[] {
   const hits = helmfileOwners(plan.head).flatMap((owner) =>
     owner.details.releases.flatMap((release) => {
       const { name, namespace, installedAt: at } = release;
+      if (!at || !plan.changedFiles.includes(at.file)) return [];
       const old = earlier.get(owner.key)?.find((other) => other.name === name && other.namespace === namespace);
-      if (!old || !at || !plan.changedFiles.includes(at.file) || !mayTurnOff(plan, old, release)) return [];
-      return { owner, name, at };
+      return old && mayTurnOff(plan, old, release) ? { owner, name, at } : [];
     }),
   );
   return Array.from(groupBy(hits, ({ at }) => placeKey(at)).values(), (group) => ({

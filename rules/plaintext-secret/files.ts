@@ -52,7 +52,7 @@ export function exposedIn(document: ValuesDocument, file: readonly ValuesDocumen
 /** Beside a reference that is still to be filled in, a setting such as a user's name gives nothing away. */
 function neverEncrypted(entries: readonly Field[]): Field[] {
   const isTemplate = entries.some(({ value }) => /\$\{|\{\{/.test(String(value)));
-  return isTemplate ? entries.filter((field) => /opaque|credential/.test(exposureOf(field))) : readable(entries);
+  return isTemplate ? entries.filter(isMoreThanSetting) : readable(entries);
 }
 
 /** A config, a workflow, a task file or a playbook may merely be named after sops. */
@@ -67,6 +67,10 @@ function plainValues({ fields, content }: ValuesDocument): Field[] {
     const mayBeSecret = exposure === "opaque" && !/^\.{0,2}\/[\w./-]+$/.test(String(field.value));
     return exposure === "credential" || (mayBeSecret && field.place.file.includes(".sops."));
   });
+}
+
+export function isMoreThanSetting(field: Field): boolean {
+  return /opaque|credential/.test(exposureOf(field));
 }
 
 function readable(fields: readonly Field[]): Field[] {

@@ -11,7 +11,7 @@ import {
   sopsFiles,
   type Tree,
 } from "../../src/kit/index.js";
-import { exposedIn, type Fault, isNamedEncrypted } from "./files.js";
+import { exposedIn, type Fault, isMoreThanSetting, isNamedEncrypted } from "./files.js";
 
 const ROTATE = "If it has been pushed, change the secret too: history keeps it.";
 
@@ -86,7 +86,7 @@ function deployedSecrets(tree: Tree, object: AppliedObject): Field[] {
   const fields = secretFields(object);
   // An encrypted dotenv file, whose values are judged in the file.
   if (object.manifest.sops || fields.some(({ path }) => path[1] === "sops_mac")) return [];
-  return fields.filter((field) => /opaque|credential/.test(exposureOf(field)) && !isSubstituted(tree, field));
+  return fields.filter((field) => isMoreThanSetting(field) && !isSubstituted(tree, field));
 }
 
 /** Whether the source has only a reference where the rendered Secret has a value. */

@@ -87,9 +87,9 @@ export class SourceLocator {
     if (this.#hasOwnSource || branches.some((other) => this.#branches.has(other))) return false;
     // A fork's own branch is not what this repository deploys.
     const rivals = this.#stated.has(url) ? [] : this.#rivals();
-    const isForks = rivals.length > 0 && !rivals.some(([, rival]) => rival.branches.includes(branch));
+    const isForkOnly = rivals.length > 0 && !rivals.some(([, rival]) => rival.branches.includes(branch));
     const here = [...paths.keys()].filter((path) => this.tree.kind(joinPath(directory, path)) === "directory");
-    if (isForks || here.length * 2 <= paths.size)
+    if (isForkOnly || here.length * 2 <= paths.size)
       return this.earlier ? this.earlier.#follows(url, branch, directory) : false;
     return (groupBy(branches, (other) => other).get(branch)?.length ?? 0) * 2 > branches.length;
   }
@@ -117,11 +117,11 @@ export class SourceLocator {
       const [first] = found;
       if (!first || found.length * 2 <= paths.length) continue;
       // A tenant's repository often has the overlays of the folder that declares it.
-      const telling =
-        hasRival && !isMirror ? found.filter(([path, file]) => !isInside(file, joinPath(top, path))) : found;
+      const declaresIt = ([path, file]: [string, string]): boolean => isInside(file, joinPath(top, path));
+      const telling = hasRival && !isMirror ? found.filter((it) => !declaresIt(it)) : found;
       if (telling.length > 1) return top;
       // One path may be a coincidence, above all a common name such as `deploy`, or the folder that declares the source.
-      const isCommon = !first[0].includes("/") || isInside(first[1], joinPath(top, first[0]));
+      const isCommon = !first[0].includes("/") || declaresIt(first);
       const isNamedForTop = top === "." || baseName(top) === baseName(url);
       const suffices = hasRival ? !isCommon && (packed || isMirror) : packed || isNamedForTop;
       if (suffices) return top;

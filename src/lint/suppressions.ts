@@ -9,6 +9,7 @@ export interface Suppression extends SuppressionComment {
 /** Prose, and languages in which `#` starts no comment: there it is only quoted. */
 const QUOTES_ONLY = /\.(?:mdx?|rst|adoc|html|svg|json|snap|patch|diff|[cm]?[jt]sx?|go|rs|java)$/;
 
+/** Far quicker to search every file for than the directive itself. */
 const MENTION = /gitops-lint:/;
 
 const scans = (): Map<string, Suppression[]> => new Map();

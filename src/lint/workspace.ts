@@ -8,8 +8,7 @@ import { findRepository, type NoRepository, Repository, treeBelow } from "../tre
 import { graphOf, type Product } from "./analyse.js";
 import { type Config, parseConfig } from "./config.js";
 import { CONFIG_FILES, configInRoot, namedConfig } from "./config-source.js";
-import type { GraphOptions } from "./options.js";
-import { FOUND } from "./options.js";
+import { FOUND, type GraphOptions } from "./options.js";
 import { openRevisions, type RevisionOptions, trustedRevision } from "./revisions.js";
 import { holdsConfig, isOwnRoot, type Views } from "./root.js";
 

@@ -251,6 +251,7 @@ describe("a self-applying root of another name", () => {
     source("GitRepository", "fleet", { url: REMOTE }),
     fluxKustomization("cluster", "./dev/cluster", from("fleet")),
   ];
+  const bare = own.map((object) => ({ ...object, metadata: { name: object.metadata.name } }));
   const tenant = [
     source("GitRepository", "observer", { url: "https://git.example.com/other/observer.git" }),
     fluxKustomization("observer", "./dev", from("observer")),
@@ -274,7 +275,6 @@ describe("a self-applying root of another name", () => {
     ["typo.yaml", "root.yaml"],
     ["root.yaml", "typo.yaml"],
   ])("keeps the namespace of a broken kustomization of %s and %s", (...entries) => {
-    const bare = own.map((object) => ({ ...object, metadata: { name: object.metadata.name } }));
     const { roots } = graphOf({
       "dev/cluster/kustomization.yaml": kustomization(entries, { namespace: "flux-system" }),
       "dev/cluster/root.yaml": bare,
@@ -283,7 +283,6 @@ describe("a self-applying root of another name", () => {
   });
 
   it("stays a root, with its namespace and its source, when its build fails before it is read", () => {
-    const bare = own.map((object) => ({ ...object, metadata: { name: object.metadata.name } }));
     const { roots } = graphOf({
       ...bootstrap(),
       "dev/cluster/kustomization.yaml": kustomization(["typo.yaml", "sync"]),

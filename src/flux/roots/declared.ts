@@ -145,23 +145,23 @@ function reaches(parent: Candidate, child: Placement): boolean {
 function mayBeLocal(placement: Placement, { remotes }: Settings): boolean {
   if (pathOf(placement.resource) !== "." || isConventional(placement)) return true;
   const { url } = sourceSpec(placement.source?.manifest ?? {});
-  return url !== undefined && remotes.some((remote) => repositoryName(remote) === repositoryName(url));
+  return url !== undefined && isNamedAs(url, remotes);
 }
 
 /** Tells a Kustomization whose git source has another name than this repository, where some root vouches for that. */
 function foreignTest(roots: readonly Root[], { remotes }: Settings): (candidate: Candidate) => boolean {
-  const isVouched = ({ kind, source }: Root): boolean =>
-    kind !== "self" || remotes.map(repositoryName).includes(repositoryName(source?.url ?? ""));
+  const isVouched = ({ kind, source }: Root): boolean => kind !== "self" || isNamedAs(source?.url ?? "", remotes);
   const urls = roots.filter(isVouched).flatMap(({ source }) => source?.url ?? []);
-  const names = [...urls, ...remotes].map(repositoryName);
   return ({ source }) => {
     const url = source?.manifest.kind === "GitRepository" ? sourceSpec(source.manifest).url : undefined;
-    return urls.length > 0 && url !== undefined && !names.includes(repositoryName(url));
+    return urls.length > 0 && url !== undefined && !isNamedAs(url, [...urls, ...remotes]);
   };
 }
 
-function repositoryName(url: string): string {
-  return baseName(url.toLowerCase().replace(/(\.git)?\/?$/, ""));
+/** Whether a repository has the name of one of the others, under any host and owner. */
+function isNamedAs(url: string, others: readonly string[]): boolean {
+  const nameIn = (address: string): string => baseName(address.toLowerCase().replace(/(\.git)?\/?$/, ""));
+  return others.map(nameIn).includes(nameIn(url));
 }
 
 function isConventional({ resource }: Candidate): boolean {

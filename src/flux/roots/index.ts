@@ -1,5 +1,5 @@
-import { type Declared, declaredResources } from "../../kustomize/outermost.js";
-import { type ConfiguredRoot, groupBy, placeKey, type Root, type Settings, type Tree } from "../../model/index.js";
+import { declaredResources } from "../../kustomize/outermost.js";
+import { type ConfiguredRoot, groupBy, type Root, type Settings, type Tree } from "../../model/index.js";
 import { DEFAULT_NAMESPACE, isKustomization, KUSTOMIZE_GROUP } from "../api.js";
 import { artifactPath } from "../source/artifact.js";
 import { kustomizationSpec } from "../spec.js";
@@ -25,11 +25,8 @@ export function findRoots(tree: Tree, settings: Settings): Root[] {
   const found = groupBy([...installed, ...selves], (root) => root.cluster);
   for (const { path } of configured) found.delete(artifactPath(path));
   const roots = [...declaredElsewhere, ...Array.from(found.values(), ([first]) => first)];
-  if (!roots.some((root) => root.source)) return [...roots, ...fallbackRoots(tree, kustomizations)];
-  const isRoot = ({ resource }: Declared): boolean =>
-    roots.some((root) => placeKey(root.resource.origin.place) === placeKey(resource.origin.place));
-  const others = kustomizations.filter((declared) => !isRoot(declared));
-  return [...roots, ...roots.flatMap((root) => dependenciesOf(tree, root, others))];
+  const hasOwn = roots.some((root) => root.source);
+  return [...roots, ...(hasOwn ? dependenciesOf(tree, roots, kustomizations) : fallbackRoots(tree, kustomizations))];
 }
 
 /** Where the repository has a root on that path too, the two are one Kustomization, which the config names. */
