@@ -1,4 +1,4 @@
-import type { Rule } from "../src/kit/index.js";
+import type { Rule } from "../src/api/index.js";
 import { ARGOCD_RULES } from "./catalogue/argocd.js";
 import { CHANGE_RULES } from "./catalogue/change.js";
 import { FLUX_RULES } from "./catalogue/flux.js";

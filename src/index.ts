@@ -1,18 +1,18 @@
 import { RULES } from "../rules/index.js";
-import { argocd } from "./argocd/index.js";
-import { flux } from "./flux/index.js";
-import { helmfile } from "./helmfile/index.js";
+import { argocd } from "./engines/argocd/index.js";
+import { flux } from "./engines/flux/index.js";
+import { helmfile } from "./engines/helmfile/index.js";
 import { analyse, graphOf, type Product } from "./lint/analyse.js";
-import type { GraphOptions, LintOptions } from "./lint/options.js";
 import { type RuleTest, runRuleTest } from "./lint/rule-tester.js";
-import { openRun, type RunOptions } from "./lint/run.js";
-import { openWorkspace } from "./lint/workspace.js";
 import type { Finding, Graph, LintResult, PlanEntry, Rule } from "./model/index.js";
+import type { GraphOptions, LintOptions } from "./session/options.js";
+import { openRun, type RunOptions } from "./session/run.js";
+import { openWorkspace } from "./session/workspace.js";
 
-export * from "./kit/index.js";
+export * from "./api/index.js";
 export type { ExpectedFinding, TestRepository } from "./lint/rule-tester.js";
 export type { Coverage, Finding, LintResult, PlanEntry } from "./model/index.js";
-export { RunError } from "./model/index.js";
+export { RunError } from "./util/index.js";
 export type { GraphOptions, LintOptions, RuleTest };
 
 /** @internal For the CLI and the tests. The package's types leave it out. */

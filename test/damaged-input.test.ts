@@ -1,8 +1,8 @@
 import { readdirSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { forEachLeaf, withValue } from "../src/model/index.js";
 import { formatReport } from "../src/report/index.js";
+import { forEachLeaf, withValue } from "../src/util/index.js";
 import { parseYaml } from "../src/yaml/parse.js";
 import { fixtureFiles } from "./support/fixtures.js";
 import { planOf } from "./support/repository.js";

@@ -5,25 +5,39 @@ import { expect, test } from "vitest";
 
 /** A layer imports only from itself and from earlier rows. */
 const LAYERS = [
+  ["util"],
   ["model"],
   ["tree"],
+  ["git"],
   ["yaml"],
   ["kubernetes"],
-  ["template"],
+  ["secrets"],
+  ["gotemplate"],
+  ["helm"],
   ["kustomize"],
-  ["sops"],
   ["flux", "argocd", "helmfile"],
   ["graph"],
   ["plan"],
-  ["kit"],
+  ["diff"],
+  ["api"],
+  ["config"],
   ["lint"],
+  ["edit"],
   ["report"],
+  ["remote"],
+  ["session"],
   ["index"],
   ["cli"],
 ];
 const ENGINES = LAYERS.find((row) => row.includes("flux"));
 
-const layerOf = (path) => (path.startsWith("rules/") ? "rules" : path.split("/")[1].replace(/\.[jt]s$/, ""));
+const layerOf = (path) =>
+  path.startsWith("rules/")
+    ? "rules"
+    : path
+        .replace("engines/", "")
+        .split("/")[1]
+        .replace(/\.[jt]s$/, "");
 const rowOf = (path) => LAYERS.findIndex((row) => row.includes(layerOf(path)));
 
 const imports = fastGlob.sync(["src/**/*.ts", "rules/**/*.ts"]).flatMap((from) =>
@@ -48,14 +62,14 @@ test("only the library's index wires in the engines and the built-in rules", () 
   const wiring = fromSource.filter(
     ({ from, to }) => layerOf(from) !== layerOf(to) && [...ENGINES, "rules"].includes(layerOf(to)),
   );
-  // The kit hands rules the helpers of each system.
-  const strays = wiring.filter(({ from }) => from !== "src/index.ts" && layerOf(from) !== "kit");
+  // The API hands rules the helpers of each system.
+  const strays = wiring.filter(({ from }) => from !== "src/index.ts" && layerOf(from) !== "api");
   expect(strays).toEqual([]);
 });
 
 test("built-in rules import only what plugins get", () => {
   const foreign = imports.filter(
-    ({ from, to }) => from.startsWith("rules/") && !to.startsWith("rules/") && to !== "src/kit/index.js",
+    ({ from, to }) => from.startsWith("rules/") && !to.startsWith("rules/") && to !== "src/api/index.js",
   );
   expect(foreign).toEqual([]);
 });

@@ -10,7 +10,7 @@ import {
   type RefusedName,
   type Report,
   valueAt,
-} from "../../src/kit/index.js";
+} from "../../src/api/index.js";
 
 const RENAMING =
   "An Application that gets a new name is deleted with its resources, so run gitops-lint plan on the change first.";

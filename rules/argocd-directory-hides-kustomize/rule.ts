@@ -1,4 +1,4 @@
-import { argocdDetails, defineRule, type OverridingDirectory, parentOf } from "../../src/kit/index.js";
+import { argocdDetails, defineRule, type OverridingDirectory, parentOf } from "../../src/api/index.js";
 
 export default defineRule({
   id: "argocd-directory-hides-kustomize",

@@ -6,7 +6,7 @@ import {
   listed,
   type OverridingDirectory,
   placeKey,
-} from "../../src/kit/index.js";
+} from "../../src/api/index.js";
 
 export default defineRule({
   id: "argocd-recurse-with-ksops",

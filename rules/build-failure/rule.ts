@@ -12,7 +12,7 @@ import {
   type Plan,
   parentOf,
   placeKey,
-} from "../../src/kit/index.js";
+} from "../../src/api/index.js";
 
 export default defineRule({
   id: "build-failure",

@@ -1,4 +1,4 @@
-import type { Rule } from "../../src/kit/index.js";
+import type { Rule } from "../../src/api/index.js";
 import applicationSetCollision from "../argocd-applicationset-collision/rule.js";
 import directoryHidesKustomize from "../argocd-directory-hides-kustomize/rule.js";
 import recurseWithKsops from "../argocd-recurse-with-ksops/rule.js";

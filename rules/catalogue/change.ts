@@ -1,4 +1,4 @@
-import type { Rule } from "../../src/kit/index.js";
+import type { Rule } from "../../src/api/index.js";
 import deletesController from "../change-deletes-controller/rule.js";
 import deletesCrd from "../change-deletes-crd/rule.js";
 import deletesData from "../change-deletes-data/rule.js";

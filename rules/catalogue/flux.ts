@@ -1,4 +1,4 @@
-import type { Rule } from "../../src/kit/index.js";
+import type { Rule } from "../../src/api/index.js";
 import bootstrapDecryption from "../flux-bootstrap-decryption/rule.js";
 import bootstrapEdited from "../flux-bootstrap-edited/rule.js";
 import dependencyCycle from "../flux-dependency-cycle/rule.js";

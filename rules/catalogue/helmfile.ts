@@ -1,4 +1,4 @@
-import type { Rule } from "../../src/kit/index.js";
+import type { Rule } from "../../src/api/index.js";
 import duplicateRelease from "../helmfile-duplicate-release/rule.js";
 import missingSecrets from "../helmfile-missing-secrets/rule.js";
 import secretsMismatch from "../helmfile-secrets-mismatch/rule.js";

@@ -1,4 +1,4 @@
-import type { Rule } from "../../src/kit/index.js";
+import type { Rule } from "../../src/api/index.js";
 import buildFailure from "../build-failure/rule.js";
 import emptyPath from "../empty-path/rule.js";
 import forceRecreatesData from "../force-recreates-data/rule.js";

@@ -1,4 +1,4 @@
-import type { Rule } from "../../src/kit/index.js";
+import type { Rule } from "../../src/api/index.js";
 import decryptedFileCommitted from "../decrypted-file-committed/rule.js";
 import plaintextSecret from "../plaintext-secret/rule.js";
 import privateKeyCommitted from "../private-key-committed/rule.js";

@@ -6,7 +6,7 @@ import {
   type Owner,
   type Plan,
   stringAt,
-} from "../../src/kit/index.js";
+} from "../../src/api/index.js";
 import { agree, fateOf, namesOf, stepsToKeep, storyOf } from "../common/phrases.js";
 import { reportCauses } from "../common/report.js";
 

@@ -7,7 +7,7 @@ import {
   type Report,
   type Update,
   valueAt,
-} from "../../src/kit/index.js";
+} from "../../src/api/index.js";
 import { isDestroyed } from "../common/losses.js";
 import { agree, fateOf, namesOf, stepsToKeep, storyOf } from "../common/phrases.js";
 import { reportCauses } from "../common/report.js";

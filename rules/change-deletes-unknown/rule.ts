@@ -1,4 +1,4 @@
-import { defineRule } from "../../src/kit/index.js";
+import { defineRule } from "../../src/api/index.js";
 import { fateOf, namesOf, storyOf } from "../common/phrases.js";
 import { reportCauses } from "../common/report.js";
 

@@ -1,4 +1,4 @@
-import { type Change, defineRule, type Graph, isNamespace } from "../../src/kit/index.js";
+import { type Change, defineRule, type Graph, isNamespace } from "../../src/api/index.js";
 import { agree, fateOf, namesOf, stepsToKeep, storyOf } from "../common/phrases.js";
 import { reportCauses } from "../common/report.js";
 

@@ -7,7 +7,7 @@ import {
   placeKey,
   placeOf,
   valueAt,
-} from "../../src/kit/index.js";
+} from "../../src/api/index.js";
 
 export default defineRule({
   id: "change-immutable-field",

@@ -1,4 +1,4 @@
-import { type Change, defineRule } from "../../src/kit/index.js";
+import { type Change, defineRule } from "../../src/api/index.js";
 import { agree, namesOf } from "../common/phrases.js";
 import { reportCauses } from "../common/report.js";
 

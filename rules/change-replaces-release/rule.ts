@@ -1,4 +1,4 @@
-import { type Change, defineRule, idText } from "../../src/kit/index.js";
+import { type Change, defineRule, idText } from "../../src/api/index.js";
 import { reinstalls } from "../common/losses.js";
 import { fateOf, namesOf } from "../common/phrases.js";
 import { reportCauses } from "../common/report.js";

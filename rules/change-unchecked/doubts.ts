@@ -8,7 +8,7 @@ import {
   type Source,
   textOf,
   unappliedKustomizations,
-} from "../../src/kit/index.js";
+} from "../../src/api/index.js";
 
 export const MANIFEST = /\.ya?ml$/;
 

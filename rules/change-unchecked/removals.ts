@@ -1,4 +1,4 @@
-import { isInside, listed, type Plan, type Report, textOf } from "../../src/kit/index.js";
+import { isInside, listed, type Plan, type Report, textOf } from "../../src/api/index.js";
 import { doubtOver, MANIFEST } from "./doubts.js";
 
 /** A file of which a generator may make an Application. */

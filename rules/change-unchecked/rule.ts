@@ -10,7 +10,7 @@ import {
   type Report,
   remember,
   textOf,
-} from "../../src/kit/index.js";
+} from "../../src/api/index.js";
 import { unreadRemovals } from "./removals.js";
 import { unseenSwitches } from "./switches.js";
 

@@ -8,7 +8,7 @@ import {
   placeKey,
   type Report,
   textOf,
-} from "../../src/kit/index.js";
+} from "../../src/api/index.js";
 
 const LITERAL = /:\s*(true|false)\s*(?:#.*)?$/;
 

@@ -1,4 +1,4 @@
-import { type Change, groupBy, type Plan, placeKey } from "../../src/kit/index.js";
+import { type Change, groupBy, type Plan, placeKey } from "../../src/api/index.js";
 
 /** The unacknowledged entries of a plan that come from one edit, on however many clusters. */
 export interface Cause {

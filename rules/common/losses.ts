@@ -1,4 +1,4 @@
-import { type Change, isCrd, isNamespace, isWorkload } from "../../src/kit/index.js";
+import { type Change, isCrd, isNamespace, isWorkload } from "../../src/api/index.js";
 
 /** It is torn down, whether or not it comes back. */
 export function isDestroyed({ action }: Change): boolean {

@@ -1,4 +1,4 @@
-import { type Change, idText, listed, type Owner } from "../../src/kit/index.js";
+import { type Change, idText, listed, type Owner } from "../../src/api/index.js";
 import { topOf } from "./causes.js";
 import { weightOf } from "./losses.js";
 

@@ -7,7 +7,7 @@ import {
   placeOf,
   type Related,
   type Report,
-} from "../../src/kit/index.js";
+} from "../../src/api/index.js";
 import { causesOf, topOf } from "./causes.js";
 import { isDestroyed, MINOR, weightOf } from "./losses.js";
 import { agree, namesOf } from "./phrases.js";

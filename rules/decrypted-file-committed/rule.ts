@@ -7,7 +7,7 @@ import {
   readValues,
   type Tree,
   textOf,
-} from "../../src/kit/index.js";
+} from "../../src/api/index.js";
 
 interface Leftover {
   readonly maker: string;

@@ -8,7 +8,7 @@ import {
   type Owner,
   placeKey,
   type Source,
-} from "../../src/kit/index.js";
+} from "../../src/api/index.js";
 
 export default defineRule({
   id: "empty-path",

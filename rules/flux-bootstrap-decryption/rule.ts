@@ -1,4 +1,4 @@
-import { bootstrapEdits, defineRule, moveToPatch, placeOf } from "../../src/kit/index.js";
+import { bootstrapEdits, defineRule, moveToPatch, placeOf } from "../../src/api/index.js";
 
 export default defineRule({
   id: "flux-bootstrap-decryption",

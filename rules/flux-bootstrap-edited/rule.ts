@@ -1,4 +1,4 @@
-import { type BootstrapEdit, bootstrapEdits, defineRule, kindOf, nameOf, placeOf } from "../../src/kit/index.js";
+import { type BootstrapEdit, bootstrapEdits, defineRule, kindOf, nameOf, placeOf } from "../../src/api/index.js";
 
 export default defineRule({
   id: "flux-bootstrap-edited",

@@ -1,4 +1,4 @@
-import { groupBy } from "../../src/kit/index.js";
+import { groupBy } from "../../src/api/index.js";
 
 export interface Edge {
   readonly from: string;

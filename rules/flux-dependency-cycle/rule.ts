@@ -10,7 +10,7 @@ import {
   type Owner,
   type Place,
   type Report,
-} from "../../src/kit/index.js";
+} from "../../src/api/index.js";
 import { cyclesThrough, type Edge } from "./cycles.js";
 
 /** `subject` cannot be Ready before `target` is. */

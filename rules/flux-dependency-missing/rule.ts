@@ -16,7 +16,7 @@ import {
   type Report,
   type Tree,
   textOf,
-} from "../../src/kit/index.js";
+} from "../../src/api/index.js";
 
 const FLUX_GROUP = /toolkit\.fluxcd\.io/;
 const TEMPLATE = /\.(?:te?mpl|template|tpl|tftpl|j2|sh|tf)(?:\.ya?ml)?$/;

@@ -8,7 +8,7 @@ import {
   placeOf,
   type Report,
   versionOf,
-} from "../../src/kit/index.js";
+} from "../../src/api/index.js";
 import { versionsOf } from "./versions.js";
 
 export default defineRule({

@@ -1,4 +1,4 @@
-import { defineRule, idText, isFluxComponent, isWorkload, listed, type Owner, placeOf } from "../../src/kit/index.js";
+import { defineRule, idText, isFluxComponent, isWorkload, listed, type Owner, placeOf } from "../../src/api/index.js";
 
 const MOST_RELATED = 3;
 

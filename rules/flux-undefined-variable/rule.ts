@@ -6,7 +6,7 @@ import {
   type Owner,
   type Report,
   type VariableProblem,
-} from "../../src/kit/index.js";
+} from "../../src/api/index.js";
 
 const OPT_OUT = "annotate the object with kustomize.toolkit.fluxcd.io/substitute: disabled";
 

@@ -7,7 +7,7 @@ import {
   listed,
   placeKey,
   placeOf,
-} from "../../src/kit/index.js";
+} from "../../src/api/index.js";
 
 export default defineRule({
   id: "force-recreates-data",

@@ -1,4 +1,4 @@
-import { defineRule, groupBy, type HelmfileRelease, helmfileOwners, type Report } from "../../src/kit/index.js";
+import { defineRule, groupBy, type HelmfileRelease, helmfileOwners, type Report } from "../../src/api/index.js";
 
 /** Helmfile gives every release these labels, so they say nothing of how it is selected. */
 const BUILT_IN_LABELS = ["name", "namespace", "chart"];

@@ -1,4 +1,4 @@
-import { defineRule, groupBy, helmfileFiles, listed, nearMiss, parentOf, placeKey } from "../../src/kit/index.js";
+import { defineRule, groupBy, helmfileFiles, listed, nearMiss, parentOf, placeKey } from "../../src/api/index.js";
 
 export default defineRule({
   id: "helmfile-missing-secrets",

@@ -6,7 +6,7 @@ import {
   listed,
   placeKey,
   type Report,
-} from "../../src/kit/index.js";
+} from "../../src/api/index.js";
 
 export default defineRule({
   id: "helmfile-secrets-mismatch",

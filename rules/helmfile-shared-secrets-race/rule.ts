@@ -1,4 +1,4 @@
-import { defineRule, type Graph, groupBy, helmfileOwners, helmfilePins, listed } from "../../src/kit/index.js";
+import { defineRule, type Graph, groupBy, helmfileOwners, helmfilePins, listed } from "../../src/api/index.js";
 
 /** The release that put a lock around decryption. */
 const FIXED_IN = "0.25.2";

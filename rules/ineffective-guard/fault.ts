@@ -1,4 +1,4 @@
-import type { AppliedObject, Owner, Place, Related } from "../../src/kit/index.js";
+import type { AppliedObject, Owner, Place, Related } from "../../src/api/index.js";
 
 /** A guard that fails what it was meant to protect. */
 export interface Fault {

@@ -7,7 +7,7 @@ import {
   type Place,
   placeOf,
   remember,
-} from "../../src/kit/index.js";
+} from "../../src/api/index.js";
 import { type Fault, guardAdvice } from "./fault.js";
 import { optionFault, SYNC_OPTIONS } from "./sync-options.js";
 

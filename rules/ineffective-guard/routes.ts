@@ -1,4 +1,4 @@
-import { type AppliedObject, type Graph, idKey, idText, isPrunable, placeOf } from "../../src/kit/index.js";
+import { type AppliedObject, type Graph, idKey, idText, isPrunable, placeOf } from "../../src/api/index.js";
 import { type Fault, guardAdvice } from "./fault.js";
 import { placeOfGuard } from "./markers.js";
 

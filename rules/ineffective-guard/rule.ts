@@ -1,4 +1,4 @@
-import { defineRule, groupBy, idText, listed } from "../../src/kit/index.js";
+import { defineRule, groupBy, idText, listed } from "../../src/api/index.js";
 import { isMarked, markerFaults } from "./markers.js";
 import { routeFaults } from "./routes.js";
 import { settingFaults } from "./settings.js";

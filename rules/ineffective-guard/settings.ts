@@ -1,4 +1,4 @@
-import { isMapping, listAt, type Owner, placeOf, valueAt } from "../../src/kit/index.js";
+import { isMapping, listAt, type Owner, placeOf, valueAt } from "../../src/api/index.js";
 import { type Fault, guardAdvice } from "./fault.js";
 import { GUARD_OPTIONS, optionFault } from "./sync-options.js";
 

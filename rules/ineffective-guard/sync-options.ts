@@ -1,4 +1,4 @@
-import { nearMiss } from "../../src/kit/index.js";
+import { nearMiss } from "../../src/api/index.js";
 
 export const SYNC_OPTIONS = "argocd.argoproj.io/sync-options";
 

@@ -10,7 +10,7 @@ import {
   parentOf,
   type Report,
   type Resource,
-} from "../../src/kit/index.js";
+} from "../../src/api/index.js";
 
 export default defineRule({
   id: "ksops-misconfigured",

@@ -7,7 +7,7 @@ import {
   placeOf,
   type Report,
   type StrandedRoot,
-} from "../../src/kit/index.js";
+} from "../../src/api/index.js";
 
 function leftWithoutPath({ root, successor }: StrandedRoot): Report {
   const [from, to] = [root, successor].map(({ sources }) => sources[0]?.path);

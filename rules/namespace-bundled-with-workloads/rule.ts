@@ -15,7 +15,7 @@ import {
   placeOf,
   type Report,
   within,
-} from "../../src/kit/index.js";
+} from "../../src/api/index.js";
 
 export default defineRule({
   id: "namespace-bundled-with-workloads",

@@ -1,4 +1,4 @@
-import { defineRule, isPrunable, type NamespaceTakeover, namespaceTakeovers, placeOf } from "../../src/kit/index.js";
+import { defineRule, isPrunable, type NamespaceTakeover, namespaceTakeovers, placeOf } from "../../src/api/index.js";
 
 export default defineRule({
   id: "namespace-renamed",

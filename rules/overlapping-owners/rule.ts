@@ -14,7 +14,7 @@ import {
   placeKey,
   placeOf,
   type Report,
-} from "../../src/kit/index.js";
+} from "../../src/api/index.js";
 
 /** One object, as each of its owners renders it. */
 type Overlap = readonly [AppliedObject, AppliedObject, ...AppliedObject[]];

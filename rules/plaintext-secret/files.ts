@@ -6,7 +6,7 @@ import {
   resourcesIn,
   secretFields,
   type ValuesDocument,
-} from "../../src/kit/index.js";
+} from "../../src/api/index.js";
 
 /** Why values that were meant to be encrypted are not. */
 export type Fault = "never-encrypted" | "added-by-hand" | "out-of-scope";

@@ -10,7 +10,7 @@ import {
   secretFields,
   sopsFiles,
   type Tree,
-} from "../../src/kit/index.js";
+} from "../../src/api/index.js";
 import { exposedIn, type Fault, isMoreThanSetting, isNamedEncrypted } from "./files.js";
 
 const ROTATE = "If it has been pushed, change the secret too: history keeps it.";

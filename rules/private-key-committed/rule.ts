@@ -1,4 +1,4 @@
-import { defineRule, groupBy, privateKeysIn } from "../../src/kit/index.js";
+import { defineRule, groupBy, privateKeysIn } from "../../src/api/index.js";
 
 export default defineRule({
   id: "private-key-committed",

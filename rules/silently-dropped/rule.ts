@@ -1,4 +1,4 @@
-import { type Dropped, defineRule, groupBy, isStuck, listed, placeKey } from "../../src/kit/index.js";
+import { type Dropped, defineRule, groupBy, isStuck, listed, placeKey } from "../../src/api/index.js";
 
 export default defineRule({
   id: "silently-dropped",

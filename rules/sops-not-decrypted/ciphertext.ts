@@ -14,7 +14,7 @@ import {
   secretFields,
   type Tree,
   type Value,
-} from "../../src/kit/index.js";
+} from "../../src/api/index.js";
 
 /** Ciphertext that is still there when the owner applies it. */
 export interface Arrival {

@@ -1,4 +1,4 @@
-import { argocdDetails, defineRule, groupBy, listed, type Owner, placeOf, type Report } from "../../src/kit/index.js";
+import { argocdDetails, defineRule, groupBy, listed, type Owner, placeOf, type Report } from "../../src/api/index.js";
 import { type Arrival, arrivalsAt } from "./ciphertext.js";
 
 type Words = Pick<Report, "message" | "remedy">;

@@ -1,4 +1,4 @@
-import { creationRulesFor, defineRule, type KeyGroups, listed, readValues, sopsFiles } from "../../src/kit/index.js";
+import { creationRulesFor, defineRule, type KeyGroups, listed, readValues, sopsFiles } from "../../src/api/index.js";
 
 export default defineRule({
   id: "sops-recipient-drift",

@@ -1,4 +1,4 @@
-import { defineRule, kindOf, listed, nameOf, placeOf, unlistedManifests } from "../../src/kit/index.js";
+import { defineRule, kindOf, listed, nameOf, placeOf, unlistedManifests } from "../../src/api/index.js";
 
 export default defineRule({
   id: "unreferenced-manifest",

@@ -1,4 +1,4 @@
-import { defineRule, groupBy, listed, placeKey, type Report, type SuppressionUse } from "../../src/kit/index.js";
+import { defineRule, groupBy, listed, placeKey, type Report, type SuppressionUse } from "../../src/api/index.js";
 
 const ID = "unused-suppression";
 

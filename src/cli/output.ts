@@ -1,8 +1,8 @@
 import { closeSync, constants, openSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { RunError, UnreadableFile } from "../model/index.js";
 import { logText, printable, printableLines } from "../report/escape.js";
-import { systemReason } from "../tree/system-error.js";
+import { RunError, UnreadableFile } from "../util/index.js";
+import { systemReason } from "../util/system-error.js";
 import type { Outcome, OutputFlags } from "./command.js";
 
 export function deliver({ text, messages = [], status = 0 }: Outcome, { output }: OutputFlags): void {

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { Command, CommanderError, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { nearMiss } from "../model/words.js";
 import { logText, printable } from "../report/escape.js";
+import { nearMiss } from "../util/words.js";
 import { EXAMPLES } from "./examples.js";
 import { comparing, fixing, judging, printing, reading, rootOption } from "./options.js";
 import { running } from "./running.js";

@@ -1,9 +1,9 @@
 import manifest from "../../package.json" with { type: "json" };
-import type { LintOptions } from "../lint/options.js";
-import type { RunOptions } from "../lint/run.js";
-import type { Workspace } from "../lint/workspace.js";
 import { compareSeverity, type LintResult } from "../model/index.js";
 import { type Format, formatReport, type ReportOptions } from "../report/index.js";
+import type { LintOptions } from "../session/options.js";
+import type { RunOptions } from "../session/run.js";
+import type { Workspace } from "../session/workspace.js";
 import { type Outcome, type OutputFlags, presentation } from "./command.js";
 
 /** The flags of the commands that report findings. */

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { FOUND, type GraphOptions } from "../lint/options.js";
+import { FOUND, type GraphOptions } from "../session/options.js";
 import type { Outcome, OutputFlags } from "./command.js";
 import { deliver } from "./output.js";
 import { withProgress } from "./progress.js";

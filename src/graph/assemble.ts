@@ -5,7 +5,6 @@ import {
   type AppliedObject,
   type Cluster,
   type Graph,
-  groupBy,
   idKey,
   idText,
   type Manifest,
@@ -13,8 +12,8 @@ import {
   type Owner,
   type Release,
   type ReleaseContext,
-  remember,
 } from "../model/index.js";
+import { groupBy, remember } from "../util/index.js";
 import type { Node } from "./node.js";
 import type { Round } from "./round.js";
 

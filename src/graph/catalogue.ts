@@ -1,5 +1,6 @@
 import { kindOf, nameOf, namespaceOf } from "../kubernetes/manifest.js";
-import { type Lookup, type Resource, remember } from "../model/index.js";
+import type { Lookup, Resource } from "../model/index.js";
+import { remember } from "../util/index.js";
 
 type Test = (resource: Resource) => boolean;
 

@@ -1,13 +1,6 @@
 import { kindOf, nameOf } from "../kubernetes/manifest.js";
-import {
-  type Graph,
-  type Inclusion,
-  isSameValue,
-  type Owner,
-  type Resource,
-  remember,
-  type Tree,
-} from "../model/index.js";
+import type { Graph, Inclusion, Owner, Resource, Tree } from "../model/index.js";
+import { isSameValue, remember } from "../util/index.js";
 import { fileOf, ownerKey, type Start } from "./node.js";
 
 /** The head's roots as the base's clusters see them. A root stays on its cluster though its path or its file moves. */

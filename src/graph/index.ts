@@ -1,13 +1,5 @@
-import {
-  type Engine,
-  type Graph,
-  type Lookup,
-  type Owner,
-  type Resource,
-  remember,
-  type Settings,
-  type Tree,
-} from "../model/index.js";
+import type { Engine, Graph, Lookup, Owner, Resource, Settings, Tree } from "../model/index.js";
+import { remember } from "../util/index.js";
 import { assemble } from "./assemble.js";
 import { Catalogue } from "./catalogue.js";
 import { fileOf, ownerKey, type Start } from "./node.js";

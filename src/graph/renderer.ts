@@ -1,12 +1,5 @@
-import {
-  isSameValue,
-  type Lookup,
-  type RenderContext,
-  type Rendering,
-  type Resource,
-  type Settings,
-  type Tree,
-} from "../model/index.js";
+import type { Lookup, RenderContext, Rendering, Resource, Settings, Tree } from "../model/index.js";
+import { isSameValue } from "../util/index.js";
 import type { Pending } from "./node.js";
 import type { SourceLocator } from "./sources.js";
 

@@ -1,14 +1,6 @@
 import { namespaceOf } from "../kubernetes/manifest.js";
-import {
-  type Engine,
-  enforceLimit,
-  type Lookup,
-  placeKey,
-  type Rendering,
-  type Resource,
-  remember,
-  withValue,
-} from "../model/index.js";
+import { type Engine, enforceLimit, type Lookup, placeKey, type Rendering, type Resource } from "../model/index.js";
+import { remember, withValue } from "../util/index.js";
 import { Catalogue } from "./catalogue.js";
 import { type Node, ownerKey, type Pending, type Start } from "./node.js";
 import type { Renderer } from "./renderer.js";

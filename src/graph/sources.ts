@@ -1,13 +1,6 @@
-import {
-  groupBy,
-  type Root,
-  remember,
-  type Settings,
-  type SourceLocation,
-  type SourceRequest,
-  type Tree,
-} from "../model/index.js";
+import type { Root, Settings, SourceLocation, SourceRequest, Tree } from "../model/index.js";
 import { ancestorsOf, baseName, isInside, joinPath, leavesRoot } from "../tree/paths.js";
+import { groupBy, remember } from "../util/index.js";
 
 const EXTERNAL: SourceLocation = { state: "external" };
 const DEFAULT_BRANCHES = ["", "HEAD", "main", "master"];

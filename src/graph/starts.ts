@@ -3,16 +3,15 @@ import { nearestKustomization } from "../kustomize/file-name.js";
 import {
   type Engine,
   type Graph,
-  groupBy,
   type Inclusion,
   idKey,
-  isSameValue,
   placeKey,
   type Root,
   type Settings,
   type Tree,
 } from "../model/index.js";
 import { parentOf } from "../tree/paths.js";
+import { groupBy, isSameValue } from "../util/index.js";
 import { continuing } from "./continuing.js";
 import { fileOf, type Start } from "./node.js";
 import type { Declaration, Round } from "./round.js";

@@ -1,4 +1,5 @@
-import { isList, listAt, type Manifest, mappingAt, stringAt, type Value, valueAt } from "../model/index.js";
+import type { Manifest } from "../model/index.js";
+import { isList, listAt, mappingAt, stringAt, type Value, valueAt } from "../util/index.js";
 import { annotationOf, groupOf, kindOf } from "./manifest.js";
 
 /** The StorageClass or VolumeSnapshotClass of that name, if the repository has it. */

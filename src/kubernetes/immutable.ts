@@ -1,13 +1,5 @@
-import {
-  isList,
-  isMapping,
-  isSameValue,
-  type KeyPath,
-  type Manifest,
-  stringAt,
-  type Value,
-  valueAt,
-} from "../model/index.js";
+import type { Manifest } from "../model/index.js";
+import { isList, isMapping, isSameValue, type KeyPath, stringAt, type Value, valueAt } from "../util/index.js";
 import { groupOf, kindOf } from "./manifest.js";
 
 /** A field, and the value that the API server gives it if a manifest leaves it out. `kept` if it keeps the live one. */

@@ -1,4 +1,4 @@
-import { isMapping, type Mapping, type Value } from "../model/index.js";
+import { isMapping, type Mapping, type Value } from "../util/index.js";
 
 // Readers under which a field that is absent or of the wrong type reads as its Go zero value, so that one odd field never
 // hides an owner. Nothing is ever refused, so a validator would only slow them.

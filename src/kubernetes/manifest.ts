@@ -1,15 +1,5 @@
-import {
-  isList,
-  isMapping,
-  type Manifest,
-  type ObjectId,
-  type Place,
-  type Resource,
-  stringAt,
-  type Value,
-  valueAt,
-  within,
-} from "../model/index.js";
+import { type Manifest, type ObjectId, type Place, type Resource, within } from "../model/index.js";
+import { isList, isMapping, stringAt, type Value, valueAt } from "../util/index.js";
 
 export function kindOf(manifest: Manifest): string {
   return typeof manifest.kind === "string" ? manifest.kind : "";

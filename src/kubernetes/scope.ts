@@ -1,4 +1,5 @@
-import { type Manifest, stringAt } from "../model/index.js";
+import type { Manifest } from "../model/index.js";
+import { stringAt } from "../util/index.js";
 import { isKind } from "./manifest.js";
 
 /** Cluster-scoped kinds by group: Kubernetes' own, then those of add-ons whose CRDs usually arrive in a chart. */

@@ -1,4 +1,4 @@
-import { listAt, type Mapping, mappingAt, stringAt, type Value, valueAt } from "../model/index.js";
+import { listAt, type Mapping, mappingAt, stringAt, type Value, valueAt } from "../util/index.js";
 
 export interface Requirement {
   readonly key: string;

@@ -1,5 +1,6 @@
-import { type Inclusion, type Input, type Placed, remember } from "../model/index.js";
+import type { Inclusion, Input, Placed } from "../model/index.js";
 import { ancestorsOf } from "../tree/paths.js";
+import { remember } from "../util/index.js";
 import { addConfiguration, mergeConfigs } from "./config.js";
 import { defaultConfig } from "./default-config.js";
 import { readManifests, readResources } from "./documents.js";

@@ -1,5 +1,6 @@
-import { type Build, EMPTY_BUILD, type Place, remember, type Tree } from "../model/index.js";
+import { type Build, EMPTY_BUILD, type Place, type Tree } from "../model/index.js";
 import { pathBelow } from "../tree/paths.js";
+import { remember } from "../util/index.js";
 import { accumulate } from "./accumulate.js";
 import { fail } from "./failure.js";
 import { type Kustomization, kustomization } from "./fields.js";

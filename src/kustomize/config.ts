@@ -1,4 +1,5 @@
-import type { Place, Placed, Value } from "../model/index.js";
+import type { Place, Placed } from "../model/index.js";
+import type { Value } from "../util/index.js";
 import { type Decoded, type Decoder, LENIENT, struct } from "./decode.js";
 import { type Config, type NameReference, SPEC_LISTS } from "./default-config.js";
 import { firstDocument } from "./documents.js";

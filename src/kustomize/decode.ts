@@ -1,4 +1,5 @@
-import { isList, isMapping, nearMiss, type Place, type Placed, type Value, within } from "../model/index.js";
+import { type Place, type Placed, within } from "../model/index.js";
+import { isList, isMapping, nearMiss, type Value } from "../util/index.js";
 import { fail } from "./failure.js";
 
 /**

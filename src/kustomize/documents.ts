@@ -1,16 +1,6 @@
 import { kindOf, nameOf } from "../kubernetes/manifest.js";
-import {
-  type Dropped,
-  isList,
-  isMapping,
-  type KeyPath,
-  type Place,
-  remember,
-  type Tree,
-  type Value,
-  within,
-  withValue,
-} from "../model/index.js";
+import { type Dropped, type Place, type Tree, within } from "../model/index.js";
+import { isList, isMapping, type KeyPath, remember, type Value, withValue } from "../util/index.js";
 import { type Parsed, parseOnce, spellingOf } from "../yaml/parse.js";
 import { type Dialect, PLAIN, plainValue } from "../yaml/schema.js";
 import { fail } from "./failure.js";

@@ -1,4 +1,5 @@
-import { type Build, isList, type Tree, valueAt } from "../model/index.js";
+import type { Build, Tree } from "../model/index.js";
+import { isList, valueAt } from "../util/index.js";
 import { loadYaml } from "../yaml/parse.js";
 
 /** Whether one of a build's kustomizations says `resources: []`, which is empty on purpose. */

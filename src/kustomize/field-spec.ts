@@ -1,14 +1,5 @@
-import {
-  isList,
-  isMapping,
-  type KeyPath,
-  type Manifest,
-  type Place,
-  placeOf,
-  remember,
-  type Value,
-  valueAt,
-} from "../model/index.js";
+import { type Manifest, type Place, placeOf } from "../model/index.js";
+import { isList, isMapping, type KeyPath, remember, type Value, valueAt } from "../util/index.js";
 import { fail } from "./failure.js";
 import { describe, type Gvk, hasGvk } from "./id.js";
 import type { Item } from "./item.js";

@@ -1,5 +1,6 @@
 import { annotationOf } from "../kubernetes/manifest.js";
-import { type Manifest, mappingAt, placeOf, valueAt, withValue } from "../model/index.js";
+import { type Manifest, placeOf } from "../model/index.js";
+import { mappingAt, valueAt, withValue } from "../util/index.js";
 import { fail } from "./failure.js";
 import type { Kustomization } from "./fields.js";
 import { type Item, revised } from "./item.js";

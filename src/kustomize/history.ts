@@ -1,4 +1,4 @@
-import { mappingAt, withValue } from "../model/index.js";
+import { mappingAt, withValue } from "../util/index.js";
 import { makeId } from "./id.js";
 import { type Item, revised } from "./item.js";
 

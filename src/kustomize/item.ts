@@ -3,11 +3,11 @@ import {
   type Failure,
   type Inclusion,
   included,
-  type KeyPath,
   type Manifest,
   type Place,
   type Resource,
 } from "../model/index.js";
+import type { KeyPath } from "../util/index.js";
 import { type Id, identify } from "./id.js";
 import { followLinks, type Link } from "./links.js";
 import type { Writing } from "./spelling.js";

@@ -1,4 +1,5 @@
-import { type Place, remember } from "../model/index.js";
+import type { Place } from "../model/index.js";
+import { remember } from "../util/index.js";
 import { fail } from "./failure.js";
 import { describe, type Id, sameId } from "./id.js";
 import { hadId, type Item } from "./item.js";

@@ -1,5 +1,6 @@
-import { type Dropped, isList, isMapping, listAt, type Place, remember, type Tree, valueAt } from "../model/index.js";
+import type { Dropped, Place, Tree } from "../model/index.js";
 import { baseName } from "../tree/paths.js";
+import { isList, isMapping, listAt, remember, valueAt } from "../util/index.js";
 import type { Leniency } from "./decode.js";
 import { parseSource } from "./documents.js";
 import { fail } from "./failure.js";

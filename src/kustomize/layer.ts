@@ -1,4 +1,5 @@
-import { type Failure, remember, type Tree } from "../model/index.js";
+import type { Failure, Tree } from "../model/index.js";
+import { remember } from "../util/index.js";
 import { defaultConfig } from "./default-config.js";
 import { failureOf } from "./failure.js";
 import { Reader } from "./reader.js";

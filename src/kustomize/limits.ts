@@ -1,4 +1,5 @@
-import { enforceLimit, listAt, remember, type Tree } from "../model/index.js";
+import { enforceLimit, type Tree } from "../model/index.js";
+import { listAt, remember } from "../util/index.js";
 import { parseOnce } from "../yaml/parse.js";
 import { failureOf } from "./failure.js";
 import type { Kustomization } from "./fields.js";

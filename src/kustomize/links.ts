@@ -1,4 +1,5 @@
-import { compareText, type KeyPath, type Manifest, valueAt, withValue } from "../model/index.js";
+import type { Manifest } from "../model/index.js";
+import { compareText, type KeyPath, valueAt, withValue } from "../util/index.js";
 
 /**
  * Fields of one object that are one YAML node to kustomize. A label or annotation that it adds in several places is

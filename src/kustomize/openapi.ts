@@ -1,14 +1,5 @@
-import {
-  isList,
-  listAt,
-  mappingAt,
-  type Placed,
-  remember,
-  stringAt,
-  type Value,
-  valueAt,
-  within,
-} from "../model/index.js";
+import { type Placed, within } from "../model/index.js";
+import { isList, listAt, mappingAt, remember, stringAt, type Value, valueAt } from "../util/index.js";
 import type { Pairs } from "./decode.js";
 import { firstDocument } from "./documents.js";
 import { fail } from "./failure.js";

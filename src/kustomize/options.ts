@@ -1,4 +1,5 @@
-import type { Place, Placed, Value } from "../model/index.js";
+import type { Place, Placed } from "../model/index.js";
+import type { Value } from "../util/index.js";
 
 /** How a controller's build differs from `kustomize build --load-restrictor LoadRestrictionsNone`. */
 export interface BuildOptions {

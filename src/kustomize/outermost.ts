@@ -1,16 +1,8 @@
 import { resourcesIn } from "../kubernetes/manifest.js";
-import {
-  forEachLeaf,
-  type Manifest,
-  type Resource,
-  remember,
-  stringAt,
-  type Tree,
-  valueAt,
-  withValue,
-} from "../model/index.js";
+import type { Manifest, Resource, Tree } from "../model/index.js";
 import { ancestorsOf, baseName, joinPath, parentOf } from "../tree/paths.js";
 import { manifestsWith } from "../tree/search.js";
+import { forEachLeaf, remember, stringAt, valueAt, withValue } from "../util/index.js";
 import { loadYaml } from "../yaml/parse.js";
 import { build } from "./build.js";
 import { isKustomizationFile, kustomizationsIn } from "./file-name.js";

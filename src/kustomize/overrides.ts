@@ -1,4 +1,5 @@
-import type { Placed, Value } from "../model/index.js";
+import type { Placed } from "../model/index.js";
+import type { Value } from "../util/index.js";
 import { type Decoder, LENIENT, type Pairs, pairs } from "./decode.js";
 import { image, type Kustomization, label, patch, replica } from "./fields.js";
 import type { Overrides } from "./options.js";

@@ -1,5 +1,6 @@
-import { type EntryKind, remember, type Tree, UnreadableFile } from "../model/index.js";
+import type { EntryKind, Tree } from "../model/index.js";
 import { leavesRoot } from "../tree/paths.js";
+import { remember, UnreadableFile } from "../util/index.js";
 
 /** What a path leads to once its symlinks are followed. */
 export interface Found {

@@ -1,4 +1,5 @@
-import { type Dropped, groupBy, isSameValue, listAt, type Mapping, mappingAt } from "../model/index.js";
+import type { Dropped } from "../model/index.js";
+import { groupBy, isSameValue, listAt, type Mapping, mappingAt } from "../util/index.js";
 import { splitDocuments } from "../yaml/documents.js";
 import { type Outline, outlineOf, type Pair } from "../yaml/outline.js";
 import type { Source } from "./site.js";

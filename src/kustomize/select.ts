@@ -1,5 +1,6 @@
 import { matchesSelector, parseSelector } from "../kubernetes/selector.js";
-import { goRegex, mappingAt, remember, type Tree } from "../model/index.js";
+import type { Tree } from "../model/index.js";
+import { goRegex, mappingAt, remember } from "../util/index.js";
 import { fail } from "./failure.js";
 import type { Selector } from "./fields.js";
 import type { Id } from "./id.js";

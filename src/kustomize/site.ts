@@ -1,16 +1,6 @@
-import {
-  type Dropped,
-  type Inclusion,
-  type Input,
-  type KeyPath,
-  type KsopsGenerator,
-  nearMiss,
-  type Place,
-  type Placed,
-  type Resource,
-  type Unknown,
-} from "../model/index.js";
+import type { Dropped, Inclusion, Input, KsopsGenerator, Place, Placed, Resource, Unknown } from "../model/index.js";
 import { baseName, isInside, joinPath, leavesRoot, parentOf } from "../tree/paths.js";
+import { type KeyPath, nearMiss } from "../util/index.js";
 import type { Config } from "./default-config.js";
 import { fail, Stop } from "./failure.js";
 import type { Variable } from "./fields.js";

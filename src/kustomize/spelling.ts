@@ -1,4 +1,5 @@
-import { isList, type KeyPath, type Manifest, mappingAt, stringAt, type Value, valueAt } from "../model/index.js";
+import type { Manifest } from "../model/index.js";
+import { isList, type KeyPath, mappingAt, stringAt, type Value, valueAt } from "../util/index.js";
 import { PLAIN, plainValue } from "../yaml/schema.js";
 
 /**

@@ -12,13 +12,13 @@ import type {
 } from "../model/index.js";
 import { keyOf } from "../plan/cascade.js";
 import { buildPlan } from "../plan/index.js";
+import { redactorOf, redactResult } from "../secrets/redact.js";
 import { isInside } from "../tree/paths.js";
 import { acknowledge } from "./acknowledge.js";
 import { type Checks, check, newAgainst } from "./check.js";
 import { coverageOf } from "./coverage.js";
 import { toFindings } from "./findings.js";
 import { planEntries } from "./plan-entries.js";
-import { redactorOf, redactResult } from "./redact.js";
 import { countAdded } from "./suppressions.js";
 
 /** What the library wires together. Plugins add to `rules`. */

@@ -2,7 +2,6 @@ import { createHash } from "node:crypto";
 import {
   compareSeverity,
   type Graph,
-  groupBy,
   idKey,
   placeKey,
   type Report,
@@ -12,6 +11,7 @@ import {
   type Severity,
   type Subject,
 } from "../model/index.js";
+import { groupBy } from "../util/index.js";
 
 /** A rule as the config has set it. */
 export interface ActiveRule {

@@ -1,4 +1,5 @@
-import { type Coverage, type Graph, placeKey, remember } from "../model/index.js";
+import { type Coverage, type Graph, placeKey } from "../model/index.js";
+import { remember } from "../util/index.js";
 import { locate } from "../yaml/locate.js";
 
 export function coverageOf({ tree, owners, clusters }: Graph): Coverage {

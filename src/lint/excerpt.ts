@@ -1,6 +1,7 @@
-import { type Location, remember, type Tree } from "../model/index.js";
-import { applyMasks, MASK, type Mask, readValues } from "../sops/index.js";
+import type { Location, Tree } from "../model/index.js";
+import { applyMasks, MASK, type Mask, readValues } from "../secrets/index.js";
 import { textOf } from "../tree/text.js";
+import { remember } from "../util/index.js";
 import { splitDocuments } from "../yaml/documents.js";
 import type { Span } from "../yaml/locate.js";
 import { DIRECTIVE } from "./comments.js";

@@ -1,8 +1,9 @@
-import { compareSeverity, compareText, type Finding, type Location, type Tree } from "../model/index.js";
+import { compareSeverity, type Finding, type Location, type Tree } from "../model/index.js";
+import type { Redact } from "../secrets/redact.js";
+import { compareText } from "../util/index.js";
 import { locate, type Span } from "../yaml/locate.js";
 import { clusterOf, type Draft, fingerprintOf } from "./collect.js";
 import { excerptOf } from "./excerpt.js";
-import type { Redact } from "./redact.js";
 
 /** Gives drafts their positions and fingerprints, worst first. All their words pass through `redact`. */
 export function toFindings(drafts: readonly Draft[], head: Tree, base: Tree | undefined, redact: Redact): Finding[] {

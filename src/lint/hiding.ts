@@ -1,4 +1,5 @@
-import { groupBy, type IgnoreEntry, nearMiss, type SuppressionUse, type Tree } from "../model/index.js";
+import type { IgnoreEntry, SuppressionUse, Tree } from "../model/index.js";
+import { groupBy, nearMiss } from "../util/index.js";
 import { locate } from "../yaml/locate.js";
 import type { Draft } from "./collect.js";
 import { pathMatcher } from "./patterns.js";

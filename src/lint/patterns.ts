@@ -1,5 +1,6 @@
 import picomatch from "picomatch";
-import { type ObjectId, RunError } from "../model/index.js";
+import type { ObjectId } from "../model/index.js";
+import { RunError } from "../util/index.js";
 
 /** `Kind/name` or `Kind/namespace/name`, with `*` wildcards and an optional `@cluster`. */
 export type Pattern = (id: ObjectId, cluster: string) => boolean;

@@ -1,4 +1,5 @@
-import { type Change, idText, type Plan, type PlanEntry, placeKey, remember } from "../model/index.js";
+import { type Change, idText, type Plan, type PlanEntry, placeKey } from "../model/index.js";
+import { remember } from "../util/index.js";
 import { locate } from "../yaml/locate.js";
 
 /** The plan as reports show it. */

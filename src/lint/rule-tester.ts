@@ -1,16 +1,8 @@
 import { deepStrictEqual } from "node:assert";
-import {
-  DEFAULT_SETTINGS,
-  type Engine,
-  type Finding,
-  Memo,
-  type Rule,
-  type Severity,
-  type Tree,
-  type Value,
-} from "../model/index.js";
+import { DEFAULT_SETTINGS, type Engine, type Finding, type Rule, type Severity, type Tree } from "../model/index.js";
 import { directoryTree } from "../tree/directory.js";
 import { memoryTree } from "../tree/memory.js";
+import { Memo, type Value } from "../util/index.js";
 import { analyse } from "./analyse.js";
 
 /** A directory on disk, or paths with their text. */

@@ -1,5 +1,4 @@
 import { isKustomizationFile } from "../kustomize/file-name.js";
-import { isList, isMapping, stringAt, type Value } from "../model/index.js";
 import {
   hasSopsMetadata,
   MASK,
@@ -8,9 +7,10 @@ import {
   masksIn,
   mentionsCredential,
   type Secrecy,
-} from "../sops/index.js";
+} from "../secrets/index.js";
 import { baseName } from "../tree/paths.js";
-import { isYamlFile, type Token, tokensOf } from "./tokens.js";
+import { isList, isMapping, stringAt, type Value } from "../util/index.js";
+import { isYamlFile, type Token, tokensOf } from "../yaml/tokens.js";
 
 const DECRYPTED_NAME = /\.dec(?:rypted)?(?:[.~]|$)/;
 const SECRET_NAME = /secret|credential|.\.(?:sops|enc)\./i;

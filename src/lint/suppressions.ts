@@ -1,5 +1,6 @@
-import { groupBy, remember, type Tree } from "../model/index.js";
+import type { Tree } from "../model/index.js";
 import { filesMatching } from "../tree/search.js";
+import { groupBy, remember } from "../util/index.js";
 import { DIRECTIVE, type SuppressionComment, suppressionCommentsIn } from "./comments.js";
 
 export interface Suppression extends SuppressionComment {

@@ -1,4 +1,4 @@
-import type { KeyPath } from "./value.js";
+import type { KeyPath } from "../util/value.js";
 
 /** Somewhere in the repository, named by structure. Its line is worked out only if a finding needs it. */
 export interface Place {

@@ -1,6 +1,6 @@
+import type { KeyPath } from "../util/value.js";
 import type { ObjectId } from "./identity.js";
 import type { Manifest, Resource } from "./resource.js";
-import type { KeyPath } from "./value.js";
 
 /** How an object can go: its owner stops rendering it, or its owner is itself deleted. */
 export type Route = "prune" | "cascade";

@@ -1,6 +1,6 @@
-import { remember } from "./memo.js";
+import { remember } from "../util/memo.js";
+import { isList, isSameValue, type KeyPath, type Mapping, stringAt, type Value, valueAt } from "../util/value.js";
 import { type Place, within } from "./place.js";
-import { isList, isSameValue, type KeyPath, type Mapping, stringAt, type Value, valueAt } from "./value.js";
 
 export type Manifest = Mapping;
 

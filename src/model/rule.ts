@@ -1,8 +1,8 @@
+import type { Value } from "../util/value.js";
 import type { AppliedObject, Graph, Owner } from "./graph.js";
 import type { Place } from "./place.js";
 import type { Plan } from "./plan.js";
 import type { Severity } from "./severity.js";
-import type { Value } from "./value.js";
 
 interface RuleMeta {
   /** Names the hazard, in kebab-case. */

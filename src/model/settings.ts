@@ -1,6 +1,6 @@
+import type { Value } from "../util/value.js";
 import type { Place } from "./place.js";
 import type { Severity } from "./severity.js";
-import type { Value } from "./value.js";
 
 export type EngineName = "flux" | "argocd" | "helmfile";
 

@@ -1,4 +1,4 @@
-import type { Memo } from "./memo.js";
+import type { Memo } from "../util/memo.js";
 
 export type EntryKind = "file" | "directory" | "symlink" | "submodule";
 

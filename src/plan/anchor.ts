@@ -2,20 +2,16 @@ import { firstDifference } from "../kubernetes/immutable.js";
 import { nameOf, namespaceOf } from "../kubernetes/manifest.js";
 import {
   type AppliedObject,
-  groupBy,
   type Inclusion,
-  isSameValue,
-  listAt,
   type Owner,
   type Place,
   placeKey,
   placeOf,
   type Tree,
   type Unknown,
-  type Value,
-  valueAt,
 } from "../model/index.js";
 import { ancestorsOf, isInside } from "../tree/paths.js";
+import { groupBy, isSameValue, listAt, type Value, valueAt } from "../util/index.js";
 import { loadYaml } from "../yaml/parse.js";
 import type { Sides } from "./sides.js";
 

@@ -8,9 +8,9 @@ import {
   type StrandedRoot,
   type Tree,
   type Update,
-  valueAt,
 } from "../model/index.js";
 import { isInside, joinPath, pathBelow } from "../tree/paths.js";
+import { valueAt } from "../util/index.js";
 import type { Sides } from "./sides.js";
 import { CERTAIN, changeOf } from "./verdict.js";
 

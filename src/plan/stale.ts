@@ -1,4 +1,5 @@
-import { type AppliedObject, type Change, isSameValue, isStuck, isUnresolved, type Owner } from "../model/index.js";
+import { type AppliedObject, type Change, isStuck, isUnresolved, type Owner } from "../model/index.js";
+import { isSameValue } from "../util/index.js";
 import { Anchors } from "./anchor.js";
 import { interimOf } from "./interim.js";
 import { appliesAfter, counterparts, declared, type Sides } from "./sides.js";

@@ -1,4 +1,5 @@
-import { type AppliedObject, type Change, forEachLeaf, type Place, placeOf, remember } from "../model/index.js";
+import { type AppliedObject, type Change, type Place, placeOf } from "../model/index.js";
+import { forEachLeaf, remember } from "../util/index.js";
 import { declared, type Sides } from "./sides.js";
 
 type Likeness = (old: AppliedObject, next: AppliedObject) => boolean;

@@ -4,13 +4,13 @@ import {
   type AppliedObject,
   type Change,
   idKey,
-  isSameValue,
   type Owner,
   placeOf,
   type Release,
   type ReleaseField,
   type Update,
 } from "../model/index.js";
+import { isSameValue } from "../util/index.js";
 import { counterparts, declared, type Sides } from "./sides.js";
 import { CERTAIN, changeOf, GUESS, MANUAL, type Odds, weakest } from "./verdict.js";
 

@@ -1,8 +1,8 @@
 import { type StructuredPatchHunk, structuredPatch } from "diff";
+import { exactText, type Fixes } from "../edit/fix.js";
 import { excerptOf } from "../lint/excerpt.js";
-import { exactText, type Fixes } from "../lint/fix.js";
 import type { Tree } from "../model/index.js";
-import { MASK, mentionsCredential } from "../sops/index.js";
+import { MASK, mentionsCredential } from "../secrets/index.js";
 import { logText, printable } from "./escape.js";
 import type { ReportOptions } from "./options.js";
 import { styleOf } from "./style.js";

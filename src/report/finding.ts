@@ -1,4 +1,5 @@
-import { type Coverage, count, type Finding } from "../model/index.js";
+import type { Coverage, Finding } from "../model/index.js";
+import { count } from "../util/index.js";
 import { printable, printableLines } from "./escape.js";
 import { type Habit, tellingName } from "./habits.js";
 import { gutterOf, positionText, snippetLines } from "./snippet.js";

@@ -1,5 +1,6 @@
-import { type Finding, remember } from "../model/index.js";
+import type { Finding } from "../model/index.js";
 import { joinPath } from "../tree/paths.js";
+import { remember } from "../util/index.js";
 import type { ReportOptions } from "./options.js";
 
 /** A path as GitHub and GitLab resolve it. */

@@ -1,4 +1,5 @@
-import { type Finding, groupBy, type LintResult } from "../model/index.js";
+import type { Finding, LintResult } from "../model/index.js";
+import { groupBy } from "../util/index.js";
 
 /** A finding that is shown in full, and others that make the same point about other names. */
 export interface Habit {

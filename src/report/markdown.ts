@@ -1,4 +1,5 @@
-import { count, type Finding, type LintResult } from "../model/index.js";
+import type { Finding, LintResult } from "../model/index.js";
+import { count } from "../util/index.js";
 import { logText, printable, printableLines, withoutLogCommands } from "./escape.js";
 import { allowDeleteLines, IF_INTENDED } from "./finding.js";
 import { foldHabits, type Habit, tellingName } from "./habits.js";

@@ -1,5 +1,6 @@
 import { isCrd, isNamespace, isWorkload } from "../kubernetes/kinds.js";
-import { compareText, groupBy, idText, type PlanEntry } from "../model/index.js";
+import { idText, type PlanEntry } from "../model/index.js";
+import { compareText, groupBy } from "../util/index.js";
 import { destroys } from "./summary.js";
 
 /** An entry with all that it takes along. */

@@ -1,4 +1,5 @@
-import { type Coverage, count, groupBy, idText, listed, type PlanEntry } from "../model/index.js";
+import { type Coverage, idText, type PlanEntry } from "../model/index.js";
+import { count, groupBy, listed } from "../util/index.js";
 import { printable } from "./escape.js";
 import { type Cause, causesOf, HARM, type PlanNode } from "./plan-causes.js";
 import { type Branch, drawBranches, paragraphs, type Style } from "./style.js";

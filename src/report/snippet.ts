@@ -1,5 +1,6 @@
 import type { ChalkInstance } from "chalk";
-import { type Finding, groupBy, type Location, type Position, type RelatedLocation } from "../model/index.js";
+import type { Finding, Location, Position, RelatedLocation } from "../model/index.js";
+import { groupBy } from "../util/index.js";
 import { printable } from "./escape.js";
 import { type Style, severityPaint } from "./style.js";
 

@@ -1,4 +1,5 @@
-import { type Coverage, count, groupBy, type LintResult, listed, type PlanEntry, SEVERITIES } from "../model/index.js";
+import { type Coverage, type LintResult, type PlanEntry, SEVERITIES } from "../model/index.js";
+import { count, groupBy, listed } from "../util/index.js";
 
 export function findingTotals({ findings, plan }: LintResult): string {
   const bySeverity = groupBy(findings, (finding) => finding.severity);

@@ -1,4 +1,5 @@
-import { type CoverageUnknown, compareText, count, groupBy, type UnknownReason } from "../model/index.js";
+import type { CoverageUnknown, UnknownReason } from "../model/index.js";
+import { compareText, count, groupBy } from "../util/index.js";
 import { printable } from "./escape.js";
 import { type Style, wrap } from "./style.js";
 

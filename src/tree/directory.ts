@@ -1,9 +1,10 @@
 import { resolve } from "node:path";
 import glob from "fast-glob";
-import { Memo, RunError, type Tree } from "../model/index.js";
+import type { Tree } from "../model/index.js";
+import { Memo, RunError } from "../util/index.js";
+import { systemReason } from "../util/system-error.js";
 import { Disk } from "./disk.js";
 import { type Entry, EntryTree } from "./entry-tree.js";
-import { systemReason } from "./system-error.js";
 
 /** The tree of a directory as it lies on disk, whatever git may know of it. */
 export function directoryTree(directory: string, memo = new Memo()): Tree {

@@ -1,8 +1,9 @@
 import { closeSync, constants, fstatSync, lstatSync, openSync, readFileSync, readlinkSync } from "node:fs";
-import { enforceLimit, LIMITS, UnreadableFile } from "../model/index.js";
+import { enforceLimit, LIMITS } from "../model/index.js";
+import { UnreadableFile } from "../util/index.js";
+import { systemReason } from "../util/system-error.js";
 import { gitId, lazyBlob } from "./blob.js";
 import type { Blob, Entry } from "./entry-tree.js";
-import { systemReason } from "./system-error.js";
 
 type Identify = (bytes: Uint8Array) => string;
 

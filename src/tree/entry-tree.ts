@@ -1,4 +1,5 @@
-import { type EntryKind, enforceLimit, type Memo, type Tree, UnreadableFile } from "../model/index.js";
+import { type EntryKind, enforceLimit, type Tree } from "../model/index.js";
+import { type Memo, UnreadableFile } from "../util/index.js";
 import { ancestorsOf, joinPath, leavesRoot, parentOf } from "./paths.js";
 
 /** A file's content, read when first asked for. A symlink's content is its target. */

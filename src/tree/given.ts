@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { enforceLimit, RunError } from "../model/index.js";
+import { enforceLimit } from "../model/index.js";
+import { RunError } from "../util/index.js";
+import { systemReason } from "../util/system-error.js";
 import { joinPath } from "./paths.js";
-import { systemReason } from "./system-error.js";
 
 /** The text of a file that the user names, wherever it lies. */
 export function readGivenFile(file: string): string {

@@ -1,5 +1,5 @@
 import { RE2JS } from "re2js";
-import { goRegex } from "../model/index.js";
+import { goRegex } from "../util/index.js";
 
 /** The glob syntaxes of Go programs differ in what a star crosses. These are the four that Argo CD uses. */
 const DIALECTS = {

@@ -1,4 +1,5 @@
-import { Memo, type Tree } from "../model/index.js";
+import type { Tree } from "../model/index.js";
+import { Memo } from "../util/index.js";
 import { lazyBlob } from "./blob.js";
 import { type Entry, EntryTree } from "./entry-tree.js";
 

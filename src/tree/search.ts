@@ -1,4 +1,5 @@
-import { groupBy, remember, type Tree } from "../model/index.js";
+import type { Tree } from "../model/index.js";
+import { groupBy, remember } from "../util/index.js";
 import { textOf } from "./text.js";
 
 const MANIFEST = /\.(?:ya?ml|json|gotmpl)$/;

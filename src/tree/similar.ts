@@ -1,4 +1,5 @@
-import { nearMiss, type Tree } from "../model/index.js";
+import type { Tree } from "../model/index.js";
+import { nearMiss } from "../util/index.js";
 import { baseName, joinPath, pathBelow } from "./paths.js";
 
 /** An existing directory below `top` whose every segment is the same as that of `path`, or a near miss. */

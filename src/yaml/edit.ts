@@ -1,14 +1,6 @@
 import { isAlias, isCollection, isMap, isSeq, type Node, parseAllDocuments } from "yaml";
-import {
-  type FixEdit,
-  isList,
-  isSameValue,
-  type KeyPath,
-  listAt,
-  type Value,
-  valueAt,
-  withValue,
-} from "../model/index.js";
+import type { FixEdit } from "../model/index.js";
+import { isList, isSameValue, type KeyPath, listAt, type Value, valueAt, withValue } from "../util/index.js";
 import { parseYaml } from "./parse.js";
 import { type Collection, entryIndex, layoutOf, type Source, valueNode } from "./source.js";
 import { addEntry, removeEntry, replaceValue } from "./splice.js";

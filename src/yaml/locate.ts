@@ -1,5 +1,6 @@
-import { type KeyPath, type Place, remember, type Tree } from "../model/index.js";
+import type { Place, Tree } from "../model/index.js";
 import { textOf } from "../tree/text.js";
+import { type KeyPath, remember } from "../util/index.js";
 import { type DocumentText, splitDocuments } from "./documents.js";
 import { type Outline, outlineOf, type Pair } from "./outline.js";
 

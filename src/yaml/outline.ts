@@ -1,5 +1,5 @@
 import yaml from "js-yaml";
-import type { Value } from "../model/index.js";
+import type { Value } from "../util/index.js";
 import type { Listener } from "./block-scalars.js";
 import { TEXT_SCHEMA } from "./schema.js";
 

@@ -1,14 +1,6 @@
 import yaml from "js-yaml";
-import {
-  enforceLimit,
-  isList,
-  isMapping,
-  LIMITS,
-  remember,
-  type Tree,
-  UnreadableFile,
-  type Value,
-} from "../model/index.js";
+import { enforceLimit, LIMITS, type Tree } from "../model/index.js";
+import { isList, isMapping, remember, UnreadableFile, type Value } from "../util/index.js";
 import { blockScalarListener, type Listener } from "./block-scalars.js";
 import { splitDocuments } from "./documents.js";
 import { type Dialect, SCHEMAS, SPELLING_SCHEMA } from "./schema.js";

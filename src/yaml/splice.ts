@@ -1,5 +1,5 @@
 import { isScalar, isSeq, type Node, Scalar, stringify } from "yaml";
-import { isList, isMapping, type Value } from "../model/index.js";
+import { isList, isMapping, type Value } from "../util/index.js";
 import {
   type Collection,
   columnAt,

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { objectsOf, ownerIn, source, webApp } from "../argocd/support.js";
+import { objectsOf, ownerIn, source, webApp } from "../engines/argocd/support.js";
 import { application, claim, configMap } from "../support/manifests.js";
 import { contentOf, entriesOf, planOf, REMOTE } from "../support/repository.js";
 import { objectsIn, runProgram, TOOLS_PATH, withDirectory } from "./programs.js";

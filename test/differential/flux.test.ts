@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { EXPRESSIONS, MALFORMED, VARIABLES } from "../flux/expressions.js";
-import { ownerIn, withApps } from "../flux/support.js";
+import { EXPRESSIONS, MALFORMED, VARIABLES } from "../engines/flux/expressions.js";
+import { ownerIn, withApps } from "../engines/flux/support.js";
 import { annotated, configMap, deployment, kustomization, manifest, namespace } from "../support/manifests.js";
 import { graphOf } from "../support/repository.js";
 import { objectsIn, runProgram, withDirectory } from "./programs.js";

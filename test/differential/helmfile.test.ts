@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, it } from "vitest";
-import { EXAMPLES } from "../helmfile/examples.js";
+import { EXAMPLES } from "../engines/helmfile/examples.js";
 import { graphOf } from "../support/repository.js";
 import { runProgram, withDirectory } from "./programs.js";
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { stringify } from "yaml";
-import { creationRulesFor, isCiphertext, isSopsText, readValues } from "../../src/sops/index.js";
+import { creationRulesFor, isCiphertext, isSopsText, readValues } from "../../src/secrets/index.js";
 import { freshAgeKey } from "../support/keys.js";
 import { findingsOf, lintFiles, treeOf } from "../support/repository.js";
 import { runProgram, withDirectory } from "./programs.js";

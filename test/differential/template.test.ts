@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { renderTemplate } from "../../src/template/index.js";
-import { REFUSED, RENDERED, VALUES } from "../template/examples.js";
+import { renderTemplate } from "../../src/gotemplate/index.js";
+import { REFUSED, RENDERED, VALUES } from "../gotemplate/examples.js";
 import { objectsIn, runProgram, withDirectory } from "./programs.js";
 
 /** What Helm prints for each template over `VALUES`, or its error if it fails on any. */

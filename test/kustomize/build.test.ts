@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { build } from "../../src/kustomize/build.js";
-import { Memo, placeOf, valueAt } from "../../src/model/index.js";
+import { placeOf } from "../../src/model/index.js";
+import { Memo, valueAt } from "../../src/util/index.js";
 import { locate } from "../../src/yaml/locate.js";
 import { deployment, kustomization } from "../support/manifests.js";
 import { treeOf } from "../support/repository.js";

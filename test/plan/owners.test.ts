@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { encryptedSecret } from "../argocd/support.js";
+import { encryptedSecret } from "../engines/argocd/support.js";
 import {
   annotated,
   application,

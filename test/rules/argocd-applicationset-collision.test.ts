@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { applicationSet, list } from "../argocd/support.js";
+import { applicationSet, list } from "../engines/argocd/support.js";
 import { configMap } from "../support/manifests.js";
 import { lintFiles } from "../support/repository.js";
 

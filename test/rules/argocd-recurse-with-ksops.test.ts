@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { applicationSet, encryptedSecret, ksops, list, source, webApp } from "../argocd/support.js";
+import { applicationSet, encryptedSecret, ksops, list, source, webApp } from "../engines/argocd/support.js";
 import { configMap, kustomization } from "../support/manifests.js";
 import { lintFiles } from "../support/repository.js";
 

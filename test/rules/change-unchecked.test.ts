@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { applicationSet } from "../argocd/support.js";
+import { applicationSet } from "../engines/argocd/support.js";
 import { application, bootstrap, claim, configMap, fluxKustomization } from "../support/manifests.js";
 import { findingsOf, planOf, REMOTE } from "../support/repository.js";
 

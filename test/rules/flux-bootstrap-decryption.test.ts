@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { generated, reportsOf } from "../flux/support.js";
+import { generated, reportsOf } from "../engines/flux/support.js";
 import { bootstrap, fluxKustomization } from "../support/manifests.js";
 
 const SYNC = "clusters/prod/flux-system/gotk-sync.yaml";

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { generated, reportsOf } from "../flux/support.js";
+import { generated, reportsOf } from "../engines/flux/support.js";
 import { fluxKustomization } from "../support/manifests.js";
 
 const losses = (edits) =>

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { reportsOf, withApps } from "../flux/support.js";
+import { reportsOf, withApps } from "../engines/flux/support.js";
 import { bootstrap, fluxKustomization, helmRelease } from "../support/manifests.js";
 
 const messages = (files) => reportsOf("flux-dependency-cycle", files).findings.map(({ message }) => message);

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { reportsOf, withApps } from "../flux/support.js";
+import { reportsOf, withApps } from "../engines/flux/support.js";
 import { bootstrap, deployment, fluxKustomization, helmRelease, kustomization } from "../support/manifests.js";
 
 const check = (files) => reportsOf("flux-dependency-missing", files);

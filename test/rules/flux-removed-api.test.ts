@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { generated, reportsOf, source } from "../flux/support.js";
+import { generated, reportsOf, source } from "../engines/flux/support.js";
 import { bootstrap, manifest } from "../support/manifests.js";
 import { REMOTE } from "../support/repository.js";
 

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { generated, reportsOf, withApps } from "../flux/support.js";
+import { generated, reportsOf, withApps } from "../engines/flux/support.js";
 import { claim, deployment, fluxKustomization, helmRelease, manifest } from "../support/manifests.js";
 import { entriesOf, planOf } from "../support/repository.js";
 

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { errorsOf, generated, reportsOf, withApps } from "../flux/support.js";
+import { errorsOf, generated, reportsOf, withApps } from "../engines/flux/support.js";
 import { configMap, fluxKustomization, kustomization, manifest } from "../support/manifests.js";
 
 const postBuild = { substitute: { REGION: "north" } };

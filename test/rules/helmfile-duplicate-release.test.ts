@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { findings, lines, release, releases } from "../helmfile/support.js";
+import { findings, lines, release, releases } from "../engines/helmfile/support.js";
 import { lintFiles } from "../support/repository.js";
 
 const check = (files) => findings(files, "helmfile-duplicate-release");

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { ENCRYPTED, findings, lines, release, releases } from "../helmfile/support.js";
+import { ENCRYPTED, findings, lines, release, releases } from "../engines/helmfile/support.js";
 
 const check = (files) => findings(files, "helmfile-missing-secrets");
 const withSecret = (path, more = "") => releases(release("a", `secrets: ['${path}'], ${more}`));

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { ENCRYPTED, findings, lines, release, releases } from "../helmfile/support.js";
+import { ENCRYPTED, findings, lines, release, releases } from "../engines/helmfile/support.js";
 
 const FILES = { "sealed.yaml": ENCRYPTED, "plain.yaml": "token: abc\n", "empty.yaml": "" };
 const check = (helmfile, more = {}) =>

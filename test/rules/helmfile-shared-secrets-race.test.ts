@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { ENCRYPTED, findings, release, releases } from "../helmfile/support.js";
+import { ENCRYPTED, findings, release, releases } from "../engines/helmfile/support.js";
 
 const SHARED = {
   "helmfile.yaml": releases(release("a", "secrets: [s.yaml]"), release("b", "secrets: [./s.yaml]")),

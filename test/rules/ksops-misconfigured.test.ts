@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { encryptedSecret, ksops, objectsOf, ownerIn, webApp } from "../argocd/support.js";
+import { encryptedSecret, ksops, objectsOf, ownerIn, webApp } from "../engines/argocd/support.js";
 import { application, bootstrap, configMap, fluxKustomization, kustomization, manifest } from "../support/manifests.js";
 import { lintFiles } from "../support/repository.js";
 

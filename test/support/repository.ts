@@ -1,11 +1,12 @@
 import { stringify } from "yaml";
 import { RULES } from "../../rules/index.js";
-import { argocd } from "../../src/argocd/index.js";
-import { flux } from "../../src/flux/index.js";
-import { helmfile } from "../../src/helmfile/index.js";
+import { argocd } from "../../src/engines/argocd/index.js";
+import { flux } from "../../src/engines/flux/index.js";
+import { helmfile } from "../../src/engines/helmfile/index.js";
 import { analyse, graphOf as build } from "../../src/lint/analyse.js";
-import { DEFAULT_SETTINGS, idText, Memo } from "../../src/model/index.js";
+import { DEFAULT_SETTINGS, idText } from "../../src/model/index.js";
 import { memoryTree } from "../../src/tree/memory.js";
+import { Memo } from "../../src/util/index.js";
 
 export const REMOTE = "https://git.example.com/platform/fleet.git";
 export const PRODUCT = { engines: [flux, argocd, helmfile], rules: RULES };

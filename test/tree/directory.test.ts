@@ -1,9 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, truncateSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { LIMITS, Memo, UnreadableFile } from "../../src/model/index.js";
+import { LIMITS } from "../../src/model/index.js";
 import { directoryTree } from "../../src/tree/directory.js";
 import { EntryTree } from "../../src/tree/entry-tree.js";
+import { Memo, UnreadableFile } from "../../src/util/index.js";
 import { directoryWith } from "../support/checkout.js";
 
 describe("a directory's tree", () => {

@@ -1,9 +1,9 @@
+import { describeFixes, planFixes } from "../../edit/fix.js";
+import { writeFixes } from "../../edit/fix-write.js";
 import { PRODUCT } from "../../index.js";
 import { analyse } from "../../lint/analyse.js";
-import { describeFixes, planFixes } from "../../lint/fix.js";
-import { writeFixes } from "../../lint/fix-write.js";
-import { openRun } from "../../lint/run.js";
 import { formatDiff } from "../../report/diff.js";
+import { openRun } from "../../session/run.js";
 import { type Outcome, presentation } from "../command.js";
 import { type ReportFlags, reportOf, runOptions } from "../reporting.js";
 

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
+import { unknownRule } from "../../config/rule-ids.js";
 import { PRODUCT } from "../../index.js";
-import { unknownRule } from "../../lint/rule-ids.js";
-import { RunError } from "../../model/index.js";
 import { formatPage } from "../../report/page.js";
+import { RunError } from "../../util/index.js";
 import { type Outcome, presentation } from "../command.js";
 
 export function run(id: string): Outcome {

@@ -1,13 +1,14 @@
 import { lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
+import { CONFIG_FILE } from "../../config/source.js";
 import { PRODUCT } from "../../index.js";
 import { graphOf } from "../../lint/analyse.js";
-import { CONFIG_FILE } from "../../lint/config-source.js";
-import { openWorkspace } from "../../lint/workspace.js";
-import { count, type EngineName, type Graph, groupBy, listed, RunError } from "../../model/index.js";
+import type { EngineName, Graph } from "../../model/index.js";
 import { logText, printable } from "../../report/escape.js";
+import { openWorkspace } from "../../session/workspace.js";
 import { ancestorsOf } from "../../tree/paths.js";
-import { systemReason } from "../../tree/system-error.js";
+import { count, groupBy, listed, RunError } from "../../util/index.js";
+import { systemReason } from "../../util/system-error.js";
 import type { Outcome } from "../command.js";
 import { STARTER_CONFIG, starterHook, starterWorkflow } from "../starter.js";
 

@@ -1,6 +1,6 @@
 import { PRODUCT } from "../../index.js";
 import { analyse } from "../../lint/analyse.js";
-import { openRun } from "../../lint/run.js";
+import { openRun } from "../../session/run.js";
 import type { Outcome } from "../command.js";
 import { type ReportFlags, reportOf, runOptions } from "../reporting.js";
 

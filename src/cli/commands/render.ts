@@ -1,19 +1,12 @@
 import { buildGraph, type GraphOptions, PRODUCT } from "../../index.js";
 import { build } from "../../kustomize/build.js";
 import { inPrintedOrder } from "../../kustomize/order.js";
-import { openDirectories } from "../../lint/directories.js";
 import { parsePattern } from "../../lint/patterns.js";
-import {
-  type Build,
-  type Failure,
-  nearMiss,
-  type Owner,
-  type Resource,
-  RunError,
-  type Tree,
-} from "../../model/index.js";
+import type { Build, Failure, Owner, Resource, Tree } from "../../model/index.js";
 import { formatRenders, type Render, renderMessages } from "../../report/render.js";
-import { MASK, maskCredentials, maskManifest } from "../../sops/index.js";
+import { MASK, maskCredentials, maskManifest } from "../../secrets/index.js";
+import { openDirectories } from "../../session/directories.js";
+import { nearMiss, RunError } from "../../util/index.js";
 import { locate } from "../../yaml/locate.js";
 import type { Outcome } from "../command.js";
 

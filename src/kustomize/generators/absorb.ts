@@ -1,4 +1,5 @@
-import { type Edit, type Manifest, type Mapping, withValue } from "../../model/index.js";
+import type { Edit, Manifest } from "../../model/index.js";
+import { type Mapping, withValue } from "../../util/index.js";
 import { fail } from "../failure.js";
 import { describe, sameId } from "../id.js";
 import { changed, type Item } from "../item.js";

@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
-import { type Edit, type Input, type Mapping, type Place, type Placed, valueAt } from "../../model/index.js";
+import type { Edit, Input, Place, Placed } from "../../model/index.js";
 import { baseName } from "../../tree/paths.js";
+import { type Mapping, valueAt } from "../../util/index.js";
 import { fail } from "../failure.js";
 import type { DataGenerator, GeneratorOptions } from "../fields.js";
 import { newItem } from "../item.js";

@@ -1,5 +1,6 @@
-import type { Place, Value } from "../../model/index.js";
+import type { Place } from "../../model/index.js";
 import { leavesRoot } from "../../tree/paths.js";
+import type { Value } from "../../util/index.js";
 import type { Kustomization } from "../fields.js";
 import { isRemote } from "../remote.js";
 import { addUnknown, pathOf, type Site } from "../site.js";

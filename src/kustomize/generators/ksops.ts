@@ -1,5 +1,6 @@
 import { annotationOf } from "../../kubernetes/manifest.js";
-import { mappingAt, type Place, type Placed, withValue } from "../../model/index.js";
+import type { Place, Placed } from "../../model/index.js";
+import { mappingAt, withValue } from "../../util/index.js";
 import { anything, type Decoded, LENIENT, list, struct, text } from "../decode.js";
 import { readResources } from "../documents.js";
 import { fail } from "../failure.js";

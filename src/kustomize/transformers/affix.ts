@@ -1,4 +1,5 @@
-import type { KeyPath, Placed, Value } from "../../model/index.js";
+import type { Placed } from "../../model/index.js";
+import type { KeyPath, Value } from "../../util/index.js";
 import { type FieldSpec, misshapen, updateFields } from "../field-spec.js";
 import { hasGvk, type Id } from "../id.js";
 import { changed, originalId, remembered } from "../item.js";

@@ -1,5 +1,5 @@
 import { isCollection, isScalar, parseDocument } from "yaml";
-import type { KeyPath, Value } from "../../model/index.js";
+import type { KeyPath, Value } from "../../util/index.js";
 import { parseYaml } from "../../yaml/parse.js";
 import { goJson } from "../go-json.js";
 import { type FieldUpdate, updateMatches } from "./field-path.js";

@@ -1,4 +1,4 @@
-import { isList, isMapping, type KeyPath, type Value, valueAt } from "../../model/index.js";
+import { isList, isMapping, type KeyPath, type Value, valueAt } from "../../util/index.js";
 import { splitPath } from "../field-spec.js";
 
 /** Splits `spec.containers.[name=app].image`. Dots inside brackets do not split. */

@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
-import { isMapping, type Manifest, placeOf, remember, withValue } from "../../model/index.js";
+import { type Manifest, placeOf } from "../../model/index.js";
+import { isMapping, remember, withValue } from "../../util/index.js";
 import { goJson } from "../go-json.js";
 import { changed, remembered } from "../item.js";
 import type { Items } from "../items.js";

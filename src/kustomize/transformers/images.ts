@@ -1,4 +1,5 @@
-import { isList, isMapping, type Manifest, type Value } from "../../model/index.js";
+import type { Manifest } from "../../model/index.js";
+import { isList, isMapping, type Value } from "../../util/index.js";
 import { fail } from "../failure.js";
 import { type FieldSpec, mapList, updateFields } from "../field-spec.js";
 import type { Image } from "../fields.js";

@@ -1,17 +1,15 @@
+import { type Manifest, type Placed, within } from "../../model/index.js";
 import {
   isList,
   isMapping,
   isSameValue,
   type KeyPath,
-  type Manifest,
   type Mapping,
-  type Placed,
   stringAt,
   type Value,
   valueAt,
-  within,
   withValue,
-} from "../../model/index.js";
+} from "../../util/index.js";
 import { fail, failForAbsent } from "../failure.js";
 import { describe } from "../id.js";
 import { changed, type Item, revised } from "../item.js";

@@ -1,4 +1,4 @@
-import { isMapping, type Value, valueAt, withValue } from "../../model/index.js";
+import { isMapping, type Value, valueAt, withValue } from "../../util/index.js";
 
 interface Lists {
   /** The fields that identify an item. With none, each item is its own key. */

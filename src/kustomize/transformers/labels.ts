@@ -1,4 +1,5 @@
-import { isMapping, type KeyPath, type Placed, type Value, valueAt } from "../../model/index.js";
+import type { Placed } from "../../model/index.js";
+import { isMapping, type KeyPath, type Value, valueAt } from "../../util/index.js";
 import type { Pairs } from "../decode.js";
 import type { Config } from "../default-config.js";
 import { type FieldSpec, mergeSpecs, misshapen, updateFields } from "../field-spec.js";

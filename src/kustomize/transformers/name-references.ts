@@ -1,15 +1,15 @@
+import { placeOf } from "../../model/index.js";
 import {
   groupBy,
   isList,
   isMapping,
   type KeyPath,
   listAt,
-  placeOf,
   remember,
   stringAt,
   type Value,
   valueAt,
-} from "../../model/index.js";
+} from "../../util/index.js";
 import type { NameReference } from "../default-config.js";
 import { fail } from "../failure.js";
 import { type FieldSpec, lacksField, mapList, misshapen, updateField } from "../field-spec.js";

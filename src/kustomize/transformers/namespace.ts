@@ -1,4 +1,5 @@
-import { isList, isMapping, type KeyPath, type Placed, type Value } from "../../model/index.js";
+import type { Placed } from "../../model/index.js";
+import { isList, isMapping, type KeyPath, type Value } from "../../util/index.js";
 import { fail } from "../failure.js";
 import { type FieldSpec, mapList, misshapen, updateFields } from "../field-spec.js";
 import { CLUSTER, gvkKey } from "../id.js";

@@ -1,15 +1,6 @@
 import { apiVersionOf } from "../../kubernetes/manifest.js";
-import {
-  isList,
-  isMapping,
-  type Manifest,
-  mappingAt,
-  type Placed,
-  type Value,
-  valueAt,
-  within,
-  withValue,
-} from "../../model/index.js";
+import { type Manifest, type Placed, within } from "../../model/index.js";
+import { isList, isMapping, mappingAt, type Value, valueAt, withValue } from "../../util/index.js";
 import { parseOnce } from "../../yaml/parse.js";
 import { firstDocument, readManifests } from "../documents.js";
 import { fail, failForAbsent } from "../failure.js";

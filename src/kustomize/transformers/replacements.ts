@@ -1,12 +1,5 @@
-import {
-  forEachLeaf,
-  type KeyPath,
-  type Manifest,
-  type Place,
-  type Placed,
-  type Value,
-  valueAt,
-} from "../../model/index.js";
+import type { Manifest, Place, Placed } from "../../model/index.js";
+import { forEachLeaf, type KeyPath, type Value, valueAt } from "../../util/index.js";
 import { plainValue } from "../../yaml/schema.js";
 import { LENIENT, list } from "../decode.js";
 import { firstDocument } from "../documents.js";

@@ -1,13 +1,5 @@
-import {
-  isList,
-  isMapping,
-  type KeyPath,
-  type Manifest,
-  type Mapping,
-  type Value,
-  valueAt,
-  within,
-} from "../../model/index.js";
+import { type Manifest, within } from "../../model/index.js";
+import { isList, isMapping, type KeyPath, type Mapping, type Value, valueAt } from "../../util/index.js";
 import { fail } from "../failure.js";
 import { describe } from "../id.js";
 import type { Item } from "../item.js";

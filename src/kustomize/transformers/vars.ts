@@ -1,4 +1,5 @@
-import { isList, isMapping, type KeyPath, type Place, type Value, valueAt } from "../../model/index.js";
+import type { Place } from "../../model/index.js";
+import { isList, isMapping, type KeyPath, type Value, valueAt } from "../../util/index.js";
 import { fail, failForAbsent } from "../failure.js";
 import { mapList, misshapen, updateFields } from "../field-spec.js";
 import type { Variable } from "../fields.js";

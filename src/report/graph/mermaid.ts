@@ -1,4 +1,5 @@
-import { groupBy, idKey, idText, listed, type ObjectId } from "../../model/index.js";
+import { idKey, idText, type ObjectId } from "../../model/index.js";
+import { groupBy, listed } from "../../util/index.js";
 import { printable } from "../escape.js";
 import { contentText, type Outline, type OwnerOutline, pruningText } from "./outline.js";
 

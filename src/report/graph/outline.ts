@@ -1,6 +1,4 @@
-import { redactorOf } from "../../lint/redact.js";
 import {
-  count,
   type EngineName,
   type Graph,
   hidesObjects,
@@ -10,6 +8,8 @@ import {
   type RootKind,
   type UnknownReason,
 } from "../../model/index.js";
+import { redactorOf } from "../../secrets/redact.js";
+import { count } from "../../util/index.js";
 
 /** What the formats show of a graph. Every text in it has been cleared of secrets. */
 export interface Outline {

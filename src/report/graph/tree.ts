@@ -1,4 +1,5 @@
-import { compareText, count, groupBy, idText, listed, type RootKind, remember } from "../../model/index.js";
+import { idText, type RootKind } from "../../model/index.js";
+import { compareText, count, groupBy, listed, remember } from "../../util/index.js";
 import { logText, printable } from "../escape.js";
 import type { ReportOptions } from "../options.js";
 import { type Branch, drawBranches, paragraphs, type Style, styleOf } from "../style.js";

@@ -1,0 +1,19 @@
+import { isNamespace } from "../kubernetes/kinds.js";
+import { isPermanentNamespace } from "../kubernetes/scope.js";
+import type { AppliedObject } from "../model/index.js";
+import { isSameValue, type Value, withValue } from "../util/index.js";
+
+export { type NamespaceTakeover, namespaceTakeovers } from "./namespace-takeovers.js";
+export { unlistedManifests } from "./unlisted-manifests.js";
+
+/** Whether the object would be deleted, with nobody asked, if its owner stopped rendering it. */
+export function isPrunable({ id, manifest, owner: { policy } }: AppliedObject): boolean {
+  if (isNamespace(id) && isPermanentNamespace(id.name)) return false;
+  return policy.prune === "automatic" && policy.guard(manifest, "prune") === undefined;
+}
+
+/** Whether two owners would apply the same thing. One may spell out the namespace that the other is given. */
+export function haveSameContent(one: AppliedObject, other: AppliedObject): boolean {
+  const content = ({ manifest }: AppliedObject): Value => withValue(manifest, ["metadata", "namespace"], undefined);
+  return isSameValue(content(one), content(other));
+}

@@ -1,0 +1,23 @@
+export { resourcesIn } from "../kubernetes/manifest.js";
+export type {
+  CreationRule,
+  Exposure,
+  Field,
+  KeyGroups,
+  PrivateKey,
+  Scope,
+  SopsMetadata,
+  ValuesDocument,
+} from "../secrets/index.js";
+export {
+  creationRulesFor,
+  exposureOf,
+  isCiphertext,
+  isSopsFile,
+  isSopsText,
+  privateKeysIn,
+  readValues,
+  secretFields,
+  sopsFiles,
+} from "../secrets/index.js";
+export { forEachLeaf } from "../util/index.js";

@@ -1,0 +1,84 @@
+import * as z from "zod/mini";
+import { SEVERITIES } from "../model/index.js";
+import { joinPath, leavesRoot } from "../tree/paths.js";
+import { listed, nearMiss } from "../util/index.js";
+
+export type ConfigFile = z.infer<ReturnType<typeof configSchema>>;
+
+/** The shape of `.gitops-lint.yaml`. Each message completes a sentence that starts with the field's name. */
+export function configSchema() {
+  const text = z.string({ error: ({ input }) => (isScalar(input) ? "must be text: put it in quotes" : undefined) });
+  const filled = text.check(z.minLength(1, "must not be empty"));
+  const path = filled.check(
+    z.refine((given) => !given.startsWith("/") && !leavesRoot(joinPath(given)), "must be a path inside the root"),
+  );
+  const version = text.check(z.regex(/^v?\d+\.\d+(\.\d+)?$/, 'must be a version such as "2.9"'));
+  const severity = oneOf([...SEVERITIES, "off"]);
+
+  const rule = z.union([severity, fields({ severity: z.optional(severity), options: z.optional(z.unknown()) })]);
+  const ignore = fields({
+    paths: described("Globs, from the root.", z.array(filled).check(z.minLength(1, "must not be empty"))),
+    rules: optional("Rule ids. Default: every rule.", z.array(filled)),
+    reason: optional("Why these findings do not matter.", text),
+  });
+  const source = fields({
+    url: described("As the manifests write it.", filled),
+    path: optional("The directory of this repository that is the source's top. Default: the root.", path),
+    external: optional("The source is not this repository.", z.boolean()),
+  }).check(z.refine(({ path, external }) => !(external && path), "cannot have both path and external: true"));
+  const root = fields({
+    name: described("Names the root and its cluster in reports.", filled),
+    engine: described("What applies it.", oneOf(["flux", "argocd", "helmfile"])),
+    path: described("What it builds, from the root.", path),
+    prune: optional("Whether it deletes what leaves git. Default: true.", z.boolean()),
+    variables: optional("Values for Flux's substitution.", z.record(z.string(), text)),
+  });
+  const dataKind = text.check(z.regex(/^[a-z0-9.-]*\/[A-Za-z0-9]+$/, "must be group/Kind, as in example.com/Database"));
+
+  return fields({
+    $schema: z.optional(text),
+    rules: optional("A severity or off for a rule, by its id.", z.record(z.string(), rule)),
+    ignore: optional("Findings to hide. Their files stay in the graph.", z.array(ignore)),
+    sources: optional("Which source URLs are this repository.", z.array(source)),
+    roots: optional("Roots that are declared outside the repository.", z.array(root)),
+    dataKinds: optional("More kinds whose deletion loses data.", z.array(dataKind)),
+    versions: optional(
+      "The controllers' versions. Default: read from the repository, else the newest known.",
+      fields({ flux: z.optional(version), argocd: z.optional(version) }),
+    ),
+    plugins: optional("Modules with more rules, from this file. They load only under --plugins.", z.array(filled)),
+  });
+}
+
+function suggestion(word: string, choices: readonly string[]): string {
+  const near = nearMiss(word, choices) ?? choices.find((choice) => word.length > 2 && choice.startsWith(word));
+  return near ? `did you mean ${near}?` : `use one of ${listed(choices, choices.length).replace(" and ", " or ")}`;
+}
+
+function fields<Shape extends z.core.$ZodLooseShape>(shape: Shape) {
+  const keys = Object.keys(shape).filter((key) => key !== "$schema");
+  return z.strictObject(shape, {
+    error: (issue) =>
+      issue.code === "unrecognized_keys" ? `is not a known key: ${suggestion(issue.keys[0] ?? "", keys)}` : undefined,
+  });
+}
+
+function oneOf<const Choice extends string>(choices: readonly Choice[]) {
+  return z.enum(choices, {
+    error: ({ input }) =>
+      `${input === undefined ? "is missing" : "has no valid value"}: ${suggestion(typeof input === "string" ? input : "", choices)}`,
+  });
+}
+
+function described<Schema extends z.ZodMiniType>(description: string, schema: Schema): Schema {
+  return schema.check(z.describe(description));
+}
+
+/** A key whose entries are all commented out is null, and means the same as no key. */
+function optional<Schema extends z.ZodMiniType>(description: string, schema: Schema) {
+  return described(description, z.nullish(schema));
+}
+
+function isScalar(input: unknown): boolean {
+  return typeof input === "number" || typeof input === "boolean";
+}

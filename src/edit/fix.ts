@@ -1,0 +1,144 @@
+import { isUtf8 } from "node:buffer";
+import { type Analysis, analyse, graphOf, type Product } from "../lint/analyse.js";
+import { type Finding, type FixEdit, idText, isStuck, type LintResult, type Tree } from "../model/index.js";
+import { isSopsFile } from "../secrets/index.js";
+import { withFiles } from "../tree/views.js";
+import { compareText, groupBy, listed } from "../util/index.js";
+import { applyEdit, EditRefused } from "../yaml/edit.js";
+
+/** What `--fix` would do. Nothing is written yet. */
+export interface Fixes {
+  readonly before: Tree;
+  readonly after: Tree;
+  /** The files that differ, in the order in which to write them. */
+  readonly files: readonly string[];
+  readonly applied: readonly Finding[];
+  readonly refused: readonly Refusal[];
+  /** The run's result before the fixes, and once they are in. */
+  readonly found: LintResult;
+  readonly remaining: LintResult;
+}
+
+export interface Refusal {
+  readonly finding: Finding;
+  /** Completes "It is not applied, since …". */
+  readonly reason: string;
+}
+
+// A fix can bring to light what was not rendered before. Going on until none is left makes a second run change nothing.
+const MOST_ROUNDS = 10;
+
+/** Works out the fixes of a run's findings, and keeps those that are safe to merge as they are. */
+export function planFixes(product: Product, analysis: Analysis): Fixes {
+  const files = new Set<string>();
+  const applied: Finding[] = [];
+  const found = analyse(product, analysis);
+  let [after, remaining] = [analysis.head, found];
+  for (let round = 1; ; round++) {
+    const fixable = round > MOST_ROUNDS ? [] : remaining.findings.filter(({ fix }) => fix);
+    const { accepted, refused } = sortOut(product, analysis, after, fixable);
+    if (accepted.length === 0) {
+      return { before: analysis.head, after, files: [...files], applied, refused, found, remaining };
+    }
+    const edited = editedFiles(after, accepted);
+    for (const file of edited.keys()) files.add(file);
+    applied.push(...accepted);
+    after = withFiles(after, Object.fromEntries(edited));
+    remaining = analyse(product, { ...analysis, head: after });
+  }
+}
+
+/** Tries all fixes at once, since a plan costs as much as a run, and halves a set that does harm. */
+function sortOut(
+  product: Product,
+  analysis: Analysis,
+  tree: Tree,
+  findings: readonly Finding[],
+): { accepted: Finding[]; refused: Refusal[] } {
+  const accepted: Finding[] = [];
+  const refused: Refusal[] = [];
+  const attempt = (batch: readonly Finding[]): void => {
+    const [finding] = batch;
+    if (!finding) return;
+    const reason = refusalOf(() => {
+      const files = Object.fromEntries(editedFiles(tree, [...accepted, ...batch]));
+      return harmOf(product, analysis, withFiles(tree, files));
+    });
+    if (!reason) accepted.push(...batch);
+    else if (batch.length === 1) refused.push({ finding, reason });
+    else for (const half of [batch.slice(0, batch.length / 2), batch.slice(batch.length / 2)]) attempt(half);
+  };
+  const editable = findings.filter((finding) => {
+    const reason = refusalOf(() => (editedFiles(tree, [finding]).size > 0 ? undefined : "it would change nothing"));
+    if (reason) refused.push({ finding, reason });
+    return !reason;
+  });
+  attempt(editable);
+  return { accepted, refused };
+}
+
+function refusalOf(judge: () => string | undefined): string | undefined {
+  try {
+    return judge();
+  } catch (error) {
+    if (error instanceof EditRefused) return error.message;
+    throw error;
+  }
+}
+
+/** A broken build prunes nothing, so the plan alone would pass a fix that breaks one. */
+function harmOf(product: Product, { head, settings }: Analysis, fixed: Tree): string | undefined {
+  const { plan = [] } = analyse({ ...product, rules: [] }, { head: fixed, settings, comparison: { base: head } });
+  const lost = plan.filter(({ action }) => action === "delete" || action === "replace");
+  if (lost.length > 0) return `it would delete ${listed(lost.map(({ object }) => idText(object)))}`;
+  const stuck = graphOf(product, fixed, settings).owners.filter(isStuck);
+  const before = stuck.length > 0 ? graphOf(product, head, settings).owners : [];
+  const working = new Set(before.filter((owner) => !isStuck(owner)).map(({ key }) => key));
+  const broken = stuck.filter(({ key }) => working.has(key));
+  return broken.length > 0 ? `${listed(broken.map(({ name }) => name))} would no longer build` : undefined;
+}
+
+/** The new text of each file that changes. What is added comes first, so that a run cut short has lost nothing. */
+function editedFiles(tree: Tree, findings: readonly Finding[]): Map<string, string> {
+  const distinct = groupBy(
+    findings.flatMap(({ fix }) => fix?.edits ?? []),
+    (edit) => JSON.stringify(edit),
+  );
+  const edits = [...distinct.values()].map(([edit]) => edit).sort(inSafeOrder);
+  const files = new Map<string, string>();
+  for (const [file, inFile] of groupBy(edits, ({ at }) => tree.resolve(at.file) ?? at.file)) {
+    const before = editableText(tree, file, inFile[0].at.file);
+    const after = inFile.reduce(applyEdit, before);
+    if (after !== before) files.set(file, after);
+  }
+  return files;
+}
+
+/** Removals go last, and from the end of a list, so that every index still means what the rule saw. */
+function inSafeOrder(a: FixEdit, b: FixEdit): number {
+  const position = ({ at }: FixEdit): string => (at.path ?? []).map((key) => String(key).padStart(9)).join("\0");
+  if (a.op === "remove" && b.op === "remove") return compareText(position(b), position(a));
+  return Number(a.op === "remove") - Number(b.op === "remove");
+}
+
+function editableText(tree: Tree, file: string, name: string): string {
+  if (tree.kind(file) !== "file") throw new EditRefused(`${name} is no file within the root`);
+  if (isSopsFile(tree, file)) throw new EditRefused(`${name} is encrypted, and an edit would break its MAC`);
+  if (!isUtf8(tree.bytes(file))) throw new EditRefused(`${name} is not UTF-8`);
+  return exactText(tree, file);
+}
+
+/** With its byte-order mark. */
+export function exactText(tree: Tree, file: string): string {
+  return Buffer.from(tree.bytes(file)).toString();
+}
+
+/** A sentence for each fix, made or not. */
+export function describeFixes({ applied, refused }: Fixes, verb: "Fixed" | "Would fix"): string[] {
+  const what = ({ file, line, fix }: Finding): string => `${file}:${line} (${fix?.title})`;
+  const sentences = [
+    ...applied.map((finding) => `${verb} ${what(finding)}.`),
+    ...refused.map(({ finding, reason }) => `Left ${what(finding)}, since ${reason}.`),
+  ];
+  return sentences.length > 0 ? sentences : ["No finding has an automatic fix."];
+}

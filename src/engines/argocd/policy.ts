@@ -1,0 +1,130 @@
+import { annotationOf, isKind, nameOf, namespaceOf } from "../../kubernetes/manifest.js";
+import type { Force, Manifest, Policy, Resource, Route } from "../../model/index.js";
+import { listAt } from "../../util/index.js";
+import { annotationItems, isDeletedEachSync, isHook, syncHookAnnotation } from "./hooks.js";
+import { RESOURCES_FINALIZER } from "./kinds.js";
+import type { Application, ApplicationSet } from "./schema.js";
+
+const SYNC_OPTIONS = "argocd.argoproj.io/sync-options";
+const CASCADING = ["", "/foreground", "/background"].map((suffix) => RESOURCES_FINALIZER + suffix);
+
+/** Whether the installed Argo CD is this release or a later one. */
+type Since = (release: string) => boolean;
+type SyncPolicy = Application["spec"]["syncPolicy"];
+
+export function applicationPolicy(
+  manifest: Manifest,
+  { metadata, spec }: Application,
+  since: Since,
+  registration?: Resource,
+): Policy {
+  const { syncPolicy } = spec;
+  return {
+    prune: prunesAutomatically(syncPolicy, since) ? "automatic" : "manual",
+    allowEmpty: syncPolicy.automated?.allowEmpty ?? false,
+    suspended: annotationOf(manifest, "argocd.argoproj.io/skip-reconcile") === "true",
+    cascade: cascades(metadata.finalizers) ? "always" : "never",
+    registration,
+    preservesResources: false,
+    appliesBeforePruning: false,
+    appliesAfter: [],
+    guard: (live, route) => (isExempt(live, route, spec, since) ? "keep" : optionGuard(live, route, syncPolicy, since)),
+    force: (object) => forceOf(object, syncPolicy),
+    advice: {
+      guard: { annotation: SYNC_OPTIONS, value: "Prune=false,Delete=false" },
+      orphan: `remove the finalizer ${RESOURCES_FINALIZER} from %s`,
+      synced: "%s has synced that revision",
+    },
+  };
+}
+
+/** `applicationsSync` is the policy in force, which the controller's own setting may override. */
+export function applicationSetPolicy({ spec }: ApplicationSet, applicationsSync: string): Policy {
+  const deletes = applicationsSync !== "create-only" && applicationsSync !== "create-update";
+  const finalizers = listAt(spec.template, "metadata", "finalizers");
+  return {
+    prune: deletes ? "automatic" : "never",
+    allowEmpty: true,
+    suspended: false,
+    updates: applicationsSync !== "create-only" && applicationsSync !== "create-delete",
+    // Under a policy that never deletes, the controller races the garbage collector to release its Applications.
+    cascade: deletes ? "always" : "race",
+    preservesResources: spec.syncPolicy.preserveResourcesOnDeletion && !cascades(finalizers),
+    appliesBeforePruning: false,
+    appliesAfter: [],
+    guard: () => undefined,
+    force: () => undefined,
+    advice: {
+      orphan: "set syncPolicy.preserveResourcesOnDeletion: true on %s, with no finalizer in its template",
+      synced: "the Applications of %s show the change",
+    },
+  };
+}
+
+function prunesAutomatically({ automated }: SyncPolicy, since: Since): boolean {
+  return automated?.prune === true && !(automated.enabled === false && since("3.1"));
+}
+
+function cascades(finalizers: readonly unknown[]): boolean {
+  return CASCADING.some((finalizer) => finalizers.includes(finalizer));
+}
+
+function isCrd(manifest: Manifest): boolean {
+  return isKind(manifest, "apiextensions.k8s.io", "CustomResourceDefinition");
+}
+
+/** What a route passes over, whatever the sync options. */
+function isExempt(live: Manifest, route: Route, spec: Application["spec"], since: Since): boolean {
+  if (route === "cascade") return isCrd(live) || annotationOf(live, "helm.sh/resource-policy") === "keep";
+  if (isCrd(live)) return !isTrackedCrd(live, since);
+  return isHook(live) || listAt(live, "metadata", "ownerReferences").length > 0 || isManagedNamespace(live, spec);
+}
+
+/** Argo CD marks no CRD as its own, except by accident when it clears a stray namespace. */
+function isTrackedCrd(crd: Manifest, since: Since): boolean {
+  return annotationOf(crd, "argocd.argoproj.io/tracking-id") !== undefined || (namespaceOf(crd) !== "" && since("3.0"));
+}
+
+function isManagedNamespace(live: Manifest, { destination, syncPolicy }: Application["spec"]): boolean {
+  const managed = syncPolicy.managedNamespaceMetadata !== undefined;
+  return managed && isKind(live, "", "Namespace") && nameOf(live) === destination.namespace;
+}
+
+/** `Prune=` speaks only for pruning and `Delete=` only for a cascade. The object's value overrides the Application's. */
+function optionGuard(
+  live: Manifest,
+  route: Route,
+  { syncOptions }: SyncPolicy,
+  since: Since,
+): ReturnType<Policy["guard"]> {
+  const option = (key: string): string | undefined => {
+    const isKey = (item: string): boolean => item.startsWith(`${key}=`);
+    const shared = syncOptions.find(isKey);
+    const item = annotationItems(live, SYNC_OPTIONS).find(isKey) ?? (shared && since("3.4") ? shared : undefined);
+    return item?.slice(key.length + 1);
+  };
+  const value = option(route === "prune" ? "Prune" : "Delete");
+  if (value === "false") return "keep";
+  if (value === "confirm") return "confirm";
+  return route === "cascade" && option("Prune") === "confirm" && since("3.4") ? "confirm" : undefined;
+}
+
+function forceOf(manifest: Manifest, { syncOptions }: SyncPolicy): Force | undefined {
+  const at = (annotation: string) => ({ on: "object", path: ["metadata", "annotations", annotation] }) as const;
+  const hook = syncHookAnnotation(manifest);
+  if (hook && isDeletedEachSync(manifest)) {
+    return { when: "every-sync", setting: `${hook}: ${annotationOf(manifest, hook)}`, ...at(hook) };
+  }
+  // `Force=true` does nothing among the Application's own options.
+  const own = annotationItems(manifest, SYNC_OPTIONS);
+  if (!own.includes("Force=true")) return undefined;
+  const has = (option: string): boolean => own.includes(option) || syncOptions.includes(option);
+  if (has("Replace=true")) {
+    const updatedInPlace = isCrd(manifest) || isKind(manifest, "", "Namespace");
+    return updatedInPlace
+      ? undefined
+      : { when: "every-sync", readFromLive: true, setting: "Force=true,Replace=true", ...at(SYNC_OPTIONS) };
+  }
+  const serverSide = has("ServerSideApply=true") && !own.includes("ServerSideApply=false");
+  return serverSide ? undefined : { when: "refused", setting: "Force=true", ...at(SYNC_OPTIONS) };
+}

@@ -1,0 +1,61 @@
+import { nameOf, namespaceOf } from "../../kubernetes/manifest.js";
+import type { Lookup, Manifest, RenderContext, Resource, Root, Tree } from "../../model/index.js";
+import { isInside, joinPath } from "../../tree/paths.js";
+import { mappingAt, remember } from "../../util/index.js";
+import { isFluxInstance } from "./api.js";
+import { isTemplated } from "./path.js";
+import { isSyncFile, pathOf } from "./roots/found.js";
+import { instanceRoots } from "./roots/instance.js";
+import { isInstanceRelease } from "./roots/instance-values.js";
+import { instanceSpec } from "./spec.js";
+
+function isInstance({ manifest }: Resource): boolean {
+  return isFluxInstance(manifest) || (isInstanceRelease(manifest) && !mappingAt(manifest, "spec", "kubeConfig"));
+}
+
+/** People append objects of their own to the sync file. */
+function isNamedByBootstrap({ manifest }: Resource): boolean {
+  return nameOf(manifest) === namespaceOf(manifest);
+}
+
+function isComponent({ origin }: Resource): boolean {
+  return origin.place.file.endsWith("gotk-components.yaml");
+}
+
+function isSyncObject(resource: Resource): boolean {
+  return isSyncFile(resource.origin.place.file) && isNamedByBootstrap(resource);
+}
+
+/**
+ * Bootstrap's objects that the Flux Operator has taken over, because a FluxInstance is applied on their cluster. It
+ * marks the live ones against pruning, which is what lets a migration delete their files.
+ */
+export function adoptedByOperator(resources: readonly Resource[], lookup: Lookup): ReadonlySet<Manifest> {
+  const components = resources.filter(isComponent);
+  const sync = resources.filter(isSyncObject);
+  if (components.length + sync.length === 0) return new Set();
+  const instances = ["FluxInstance", "HelmRelease"].flatMap((kind) => lookup.filter(kind, isInstance));
+  if (instances.length === 0) return new Set();
+  // A release's values may lie elsewhere, and nearly always have a sync.
+  const syncs = instances.some(({ manifest }) => !isFluxInstance(manifest) || instanceSpec(manifest).sync.url);
+  return new Set([...components, ...(syncs ? sync : [])].map(({ manifest }) => manifest));
+}
+
+const instancesIn = new WeakMap<Tree, Root[]>();
+
+/**
+ * The operator's migration guide applies the FluxInstance by hand, and may commit it only with the removal of
+ * bootstrap's files. So one that is meant for this root may be live, though no owner has applied it.
+ */
+export function adoptionByHand(live: Resource, { tree, root }: RenderContext): string | undefined {
+  if (!isComponent(live) && !isSyncObject(live)) return undefined;
+  const hasInstance = remember(instancesIn, tree, () => instanceRoots(tree)).some((other) => isMeantFor(other, root));
+  return hasInstance ? "the FluxInstance has been applied by hand first" : undefined;
+}
+
+/** The operator takes over whatever its path. If that leads nowhere here, the place of its file tells the cluster. */
+function isMeantFor({ resource, source }: Root, root: Root): boolean {
+  const [path, own] = [pathOf(resource), pathOf(root.resource)];
+  if (path === own || isTemplated(path)) return true;
+  return !source && isInside(resource.origin.place.file, joinPath(root.source?.directory ?? ".", own));
+}

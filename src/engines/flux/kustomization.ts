@@ -1,0 +1,119 @@
+import { annotationOf, apiVersionOf, isKind, kindOf, nameOf, namespaceOf } from "../../kubernetes/manifest.js";
+import {
+  type Dropped,
+  type Failure,
+  type Input,
+  type Lookup,
+  type Manifest,
+  placeOf,
+  type RenderContext,
+  type Rendering,
+  type Resource,
+  type Tree,
+  type VariableProblem,
+} from "../../model/index.js";
+import { textOf } from "../../tree/text.js";
+import { valueAt } from "../../util/index.js";
+import { adoptedByOperator, adoptionByHand } from "./adoption.js";
+import { KUSTOMIZE_GROUP, SOURCE_GROUP } from "./api.js";
+import { withCommonMetadata } from "./common-metadata.js";
+import { appliedFirst, fluxDependencies, sourceKey } from "./dependencies.js";
+import { renderPath } from "./path.js";
+import { kustomizationPolicy } from "./policy.js";
+import { type KustomizationSpec, kustomizationSpec } from "./spec.js";
+import { type Substituted, substitute } from "./substitution/substitute.js";
+import { findAmong, loadVariables } from "./substitution/variables.js";
+
+/** The steps of kustomize-controller's `reconcile`, up to the apply. */
+export function renderKustomization(owner: Resource, context: RenderContext): Rendering {
+  const spec = kustomizationSpec(owner.manifest);
+  const { sourceRef } = spec;
+  const namespace = namespaceOf(owner.manifest);
+  const target = targetOf(spec, namespace, context.cluster);
+  const { build, source } = renderPath(owner, spec, context);
+  const applicable = build.resources.filter(({ manifest }) => !isKustomizeConfig(manifest));
+
+  // What it supplies itself comes first: that is what the cluster will hold once this revision is applied.
+  const own = findAmong(target ? [] : applicable);
+  const find: Lookup["find"] = (...id) => own(...id) ?? context.find(...id);
+  const variables = loadVariables(owner, spec.postBuild, find);
+  const substituted: Substituted = variables
+    ? substitute(applicable, variables, owner, context.tree.memo)
+    : { resources: applicable, unknowns: [], problems: [], secretValues: [] };
+
+  // The config says nothing of how a root that is declared elsewhere decrypts.
+  const decrypts = spec.decryption.provider !== undefined || (context.isRoot && context.root.kind === "config");
+  const dependsOn = fluxDependencies(owner);
+  const unversioned = build.resources.flatMap(withoutApiVersion);
+  const stop = unversioned[0] && { message: `${unversioned[0].name} has no apiVersion`, place: unversioned[0].place };
+  const failure = build.failure ?? stop ?? substituted.failure;
+  const resources = failure ? [] : withCommonMetadata(substituted.resources, owner, spec.commonMetadata);
+  return {
+    ...build,
+    resources,
+    unknowns: [...build.unknowns, ...substituted.unknowns],
+    failure: failure ?? (decrypts ? undefined : undecryptedSecret(resources)),
+    dropped: [...build.dropped, ...unversioned],
+    secretValues: substituted.secretValues,
+    target,
+    sources: [failure ? { ...source, state: "failed" } : source],
+    policy: kustomizationPolicy(spec, appliedFirst(dependsOn, sourceKey(sourceRef, namespace), context), {
+      source: {
+        group: SOURCE_GROUP,
+        kind: sourceRef.kind,
+        namespace: sourceRef.namespace || namespace,
+        name: sourceRef.name,
+      },
+      adopted: target ? undefined : adoptedByOperator(resources, context),
+      unseenGuard: target ? undefined : (live) => adoptionByHand(live, context),
+    }),
+    dependsOn,
+    decrypts,
+    details: {
+      engine: "flux",
+      variables: substituted.problems.map((problem) => inGeneratorInput(problem, build.inputs, context.tree)),
+    },
+  };
+}
+
+/** Each kubeconfig stands for a cluster of its own. */
+function targetOf({ kubeConfig }: KustomizationSpec, namespace: string, home: string): string | undefined {
+  const name = kubeConfig.secretRef.name ?? kubeConfig.configMapRef.name;
+  if (!name) return undefined;
+  const { key = "value" } = kubeConfig.secretRef;
+  return `${home}:${namespace}/${name}${/^value(\.yaml)?$/.test(key) ? "" : `/${key}`}`;
+}
+
+/** A kustomization that is listed as a resource is built, but never applied. */
+function isKustomizeConfig(manifest: Manifest): boolean {
+  return isKind(manifest, "kustomize.config.k8s.io", "Kustomization");
+}
+
+/** `flux build` leaves such an object out in silence. The controller stops at it. */
+function withoutApiVersion({ manifest, origin }: Resource): Dropped[] {
+  if (apiVersionOf(manifest)) return [];
+  return [{ cause: "no-api-version", name: `${kindOf(manifest)}/${nameOf(manifest)}`, place: origin.place }];
+}
+
+/** A generated ConfigMap is declared in a kustomization, but its variables are written in the files that it reads. */
+function inGeneratorInput(problem: VariableProblem, inputs: readonly Input[], tree: Tree): VariableProblem {
+  const { file, path = [], text = "" } = problem.place;
+  const input = inputs.find(
+    ({ role, place, file: read }) =>
+      role === path[0] && place?.file === file && place.path?.[1] === path[1] && textOf(tree, read).includes(text),
+  );
+  return input && text ? { ...problem, place: { file: input.file, text } } : problem;
+}
+
+/** The controller refuses to apply anything. The objects stay in view, since what they declare is still meant. */
+function undecryptedSecret(resources: readonly Resource[]): Failure | undefined {
+  const secret = resources.find(
+    ({ manifest }) =>
+      isKind(manifest, "", "Secret") &&
+      valueAt(manifest, "sops") !== undefined &&
+      annotationOf(manifest, `${KUSTOMIZE_GROUP}/decrypt`)?.toLowerCase() !== "disabled",
+  );
+  if (!secret) return undefined;
+  const message = `Secret ${nameOf(secret.manifest)} is encrypted with SOPS, and the Kustomization has no decryption`;
+  return { message, place: placeOf(secret), cause: "ciphertext" };
+}

@@ -1,0 +1,86 @@
+import { annotationOf } from "../../kubernetes/manifest.js";
+import type { Force, Manifest, ObjectId, Policy } from "../../model/index.js";
+import { KUSTOMIZE_GROUP, markerPath, OPERATOR_GROUP } from "./api.js";
+import type { KustomizationSpec } from "./spec.js";
+
+const SYNCED = "%s is Ready at that revision";
+
+export function kustomizationPolicy(
+  spec: KustomizationSpec,
+  appliesAfter: readonly ObjectId[],
+  { adopted, unseenGuard, source }: Pick<Policy, "adopted" | "unseenGuard" | "source"> = {},
+): Policy {
+  return {
+    prune: spec.prune ? "automatic" : "never",
+    allowEmpty: true,
+    suspended: spec.suspend,
+    cascade: finalizerDeletesInventory(spec) ? "always" : "never",
+    preservesResources: false,
+    appliesBeforePruning: true,
+    appliesAfter,
+    adopted,
+    unseenGuard,
+    source,
+    guard: (live) => (adopted?.has(live) ? "keep" : guard(live, KUSTOMIZE_GROUP)),
+    force: (manifest) => kustomizationForce(spec, manifest),
+    advice: {
+      guard: { annotation: `${KUSTOMIZE_GROUP}/prune`, value: "disabled" },
+      orphan: "set deletionPolicy: Orphan on %s",
+      synced: SYNCED,
+    },
+  };
+}
+
+/** A ResourceSet always prunes, and honours only the operator's own markers. */
+export function resourceSetPolicy(resourceSet: Manifest): Policy {
+  const suspended = annotationOf(resourceSet, `${OPERATOR_GROUP}/reconcile`)?.toLowerCase() === "disabled";
+  return {
+    prune: "automatic",
+    allowEmpty: true,
+    suspended,
+    cascade: suspended ? "never" : "always",
+    preservesResources: false,
+    appliesBeforePruning: true,
+    appliesAfter: [],
+    guard: (live) => guard(live, OPERATOR_GROUP),
+    force: (manifest) => forceMarker(manifest, OPERATOR_GROUP),
+    advice: {
+      guard: { annotation: `${OPERATOR_GROUP}/prune`, value: "disabled" },
+      orphan: `annotate %s with ${OPERATOR_GROUP}/reconcile: disabled`,
+      synced: SYNCED,
+    },
+  };
+}
+
+/** kustomize-controller, `finalizerShouldDeleteResources`. */
+function finalizerDeletesInventory({ suspend, deletionPolicy = "MirrorPrune", prune }: KustomizationSpec): boolean {
+  if (suspend) return false;
+  if (deletionPolicy === "MirrorPrune") return prune;
+  return deletionPolicy === "Delete" || deletionPolicy === "WaitForTermination";
+}
+
+/**
+ * One marker covers both routes. `reconcile: disabled` and `ssa: Ignore` would too, on the live object, but in git
+ * they stop the very apply that would put them there.
+ */
+function guard(live: Manifest, group: string): "keep" | undefined {
+  return markerPath(live, `${group}/prune`, "disabled") && "keep";
+}
+
+/** fluxcd/pkg, `ssa.ApplyAll`: either switch is enough, and no marker turns `spec.force` off. */
+function kustomizationForce(spec: KustomizationSpec, manifest: Manifest): Force | undefined {
+  if (isNeverUpdated(manifest)) return undefined;
+  const onOwner: Force = { when: "refused", setting: "force: true", on: "owner", path: ["spec", "force"] };
+  return forceMarker(manifest, KUSTOMIZE_GROUP) ?? (spec.force ? onOwner : undefined);
+}
+
+function forceMarker(manifest: Manifest, group: string): Force | undefined {
+  const path = markerPath(manifest, `${group}/force`, "enabled");
+  return path && { when: "refused", setting: `${group}/force: enabled`, on: "object", path };
+}
+
+/** fluxcd/pkg, `ssa.shouldSkipApply`. */
+function isNeverUpdated(manifest: Manifest): boolean {
+  const has = (key: string, value: string): boolean => !!markerPath(manifest, `${KUSTOMIZE_GROUP}/${key}`, value);
+  return has("reconcile", "disabled") || has("ssa", "ignore") || has("ssa", "ifnotpresent");
+}

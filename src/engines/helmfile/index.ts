@@ -1,0 +1,126 @@
+import { isKind, nameOf, namespaceOf } from "../../kubernetes/manifest.js";
+import {
+  EMPTY_BUILD,
+  type Engine,
+  type Policy,
+  type Release,
+  type RenderContext,
+  type Rendering,
+  type Resource,
+  type Root,
+} from "../../model/index.js";
+import { maskCredentials } from "../../secrets/index.js";
+import { stringAt } from "../../util/index.js";
+import { type Entry, entriesOf } from "./entries.js";
+import type { Declared } from "./release.js";
+import { DEFAULT_ENVIRONMENT, type Run } from "./run.js";
+
+export { findPins } from "./pins.js";
+
+/** Helmfile has no objects on the cluster, so its owners and releases are given kinds of our own. */
+const GROUP = "helmfile";
+const API_VERSION = `${GROUP}/v1`;
+
+/** Where Helm installs a release that names no namespace, unless the kube context names one. */
+const DEFAULT_NAMESPACE = "default";
+
+/** Helmfile keeps no inventory: it uninstalls what says `installed: false`, and forgets what leaves the file. */
+const POLICY: Policy = {
+  prune: "never",
+  allowEmpty: true,
+  suspended: false,
+  cascade: "never",
+  preservesResources: false,
+  appliesBeforePruning: false,
+  appliesAfter: [],
+  guard: () => undefined,
+  force: () => undefined,
+  advice: { synced: "helmfile apply has run for %s" },
+};
+
+/** An owner is one helmfile in one environment, as far as its releases go to one kube context. */
+export const helmfile: Engine = {
+  name: "helmfile",
+  roots: (tree, settings) => entriesOf(tree, settings).flatMap(rootsOf),
+  owns: () => false,
+  render,
+  release: releaseOf,
+};
+
+function rootsOf(entry: Entry): Root[] {
+  if (entry.runs.length === 0) return [rootOf(entry, DEFAULT_ENVIRONMENT, "")];
+  return entry.runs.flatMap(({ environment, releases }) => {
+    const contexts = new Set(releases.length > 0 ? releases.map((release) => release.kubeContext) : [""]);
+    return [...contexts].map((kubeContext) => rootOf(entry, environment, kubeContext, stateFileOf(entry)));
+  });
+}
+
+function stateFileOf({ runs, path }: Entry): string {
+  return runs[0]?.declared.keys().next().value ?? path;
+}
+
+function rootOf(entry: Entry, environment: string, kubeContext: string, file = entry.path): Root {
+  const { name, cluster, configured, assumed } = entry;
+  const namespace = environment === DEFAULT_ENVIRONMENT ? "" : environment;
+  const manifest = { apiVersion: API_VERSION, kind: "Helmfile", metadata: { name, namespace }, spec: { kubeContext } };
+  return {
+    kind: configured ? "config" : "helmfile",
+    resource: { manifest, origin: { place: configured?.place ?? { file, line: 1 } }, assumed },
+    cluster: kubeContext || (namespace ? `${cluster}:${namespace}` : cluster),
+  };
+}
+
+/** The owner may be one of the base, whose file or environment the head has lost: it then renders nothing. */
+function render({ manifest, origin }: Resource, { tree, settings }: RenderContext): Rendering {
+  const environment = namespaceOf(manifest) || DEFAULT_ENVIRONMENT;
+  const entries = entriesOf(tree, settings).filter((candidate) => candidate.name === nameOf(manifest));
+  const runs = entries.flatMap((entry) => entry.runs);
+  const run = runs.find((candidate) => candidate.environment === environment);
+  // A file that no longer parses has lost its environments too.
+  const notes = (run ?? runs.find(hidesEnvironments))?.notes;
+  const kubeContext = stringAt(manifest, "spec", "kubeContext");
+  const releases = run?.releases.filter((release) => release.kubeContext === kubeContext) ?? [];
+  const applied = notes?.failure ? [] : releases;
+  const state = runs.length === 0 ? "missing" : notes?.failure ? "failed" : "rendered";
+  return {
+    ...EMPTY_BUILD,
+    resources: applied.filter((release) => release.installed).map(resourceOf),
+    uninstalls: applied
+      .filter((release) => !release.installed)
+      .map((release) => ({ resource: resourceOf(release), place: release.installedAt })),
+    unknowns: [...(notes?.unknowns.values() ?? [])],
+    failure: notes?.failure,
+    inputs: [...(notes?.inputs ?? [])].map((file) => ({ file, role: "other" })),
+    defaultNamespace: DEFAULT_NAMESPACE,
+    sources: entries.map(({ path }) => ({ path, place: origin.place, state })),
+    policy: POLICY,
+    dependsOn: [],
+    decrypts: true,
+    details: { engine: "helmfile", environment, releases, files: run?.notes.files ?? [] },
+  };
+}
+
+function hidesEnvironments({ notes, declared }: Run): boolean {
+  return (notes.failure !== undefined || notes.unknowns.size > 0) && [...declared.values()].flat().length === 0;
+}
+
+/** Inline values are left out, since they may be secret. */
+function resourceOf({ name, namespace, chart, version, needs, place, assumed }: Declared): Resource {
+  const metadata = { name, namespace: namespace || DEFAULT_NAMESPACE };
+  const spec = { chart: maskCredentials(chart), ...(version && { version }), ...(needs.length > 0 && { needs }) };
+  return { manifest: { apiVersion: API_VERSION, kind: "Release", metadata, spec }, origin: { place }, assumed };
+}
+
+function releaseOf({ manifest }: Resource): Release | undefined {
+  if (!isKind(manifest, GROUP, "Release")) return undefined;
+  const namespace = { value: namespaceOf(manifest), path: ["metadata", "namespace"] };
+  const chart = stringAt(manifest, "spec", "chart") ?? "";
+  return {
+    name: { value: nameOf(manifest), path: ["metadata", "name"] },
+    targetNamespace: namespace,
+    storageNamespace: namespace,
+    chart: { value: chart.replace(/.*\//s, ""), path: ["spec", "chart"], inferred: true },
+    upgradesAcrossCharts: true,
+    uninstalls: true,
+  };
+}

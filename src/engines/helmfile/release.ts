@@ -1,0 +1,165 @@
+import { type DataMap, Opaque } from "../../gotemplate/index.js";
+import { enforceLimit, type HelmfileFile, type HelmfileRelease, type Place } from "../../model/index.js";
+import { isMapping } from "../../util/index.js";
+import type { Context } from "./context.js";
+import { filesOf } from "./files.js";
+import { allAt, HIDDEN, itemsAt, lastAt, type Node, shown } from "./node.js";
+import { isGuess, type State } from "./state.js";
+import { evaluated, get } from "./templating.js";
+import { dataOf } from "./values.js";
+
+/** A release with its templates inherited and its expressions evaluated. */
+export interface Declared extends HelmfileRelease {
+  /** Empty for the current context, and for one that is not known. */
+  readonly kubeContext: string;
+  readonly chart: string;
+  readonly version: string;
+  readonly needs: readonly string[];
+  readonly installedAt: Place;
+}
+
+/** A release or a template, and the fields that are not inherited from it. */
+interface Layer {
+  readonly node: Node;
+  readonly except: readonly string[];
+}
+
+/** The fields that decide whether and where a release is installed, and which of its files are read. */
+const DECISIVE = [
+  ...["name", "namespace", "kubeContext", "installed", "installedTemplate", "condition", "conditionTemplate"],
+  ...["inherit", "missingFileHandler", "valuesPathPrefix"],
+];
+
+/** The releases of a state whose conditions hold, or may. `key` names the state. */
+export function releasesOf(state: State, key: string, context: Context): Declared[] {
+  const data = dataOf(state.values, context);
+  return state.releases.flatMap((node) =>
+    isMapping(node.value) ? (readRelease(node, state, key, data, context) ?? []) : [],
+  );
+}
+
+function readRelease(node: Node, state: State, key: string, shared: DataMap, context: Context): Declared | undefined {
+  const { layers, complete } = inherited(node, state, context);
+  const from = (field: string): Node[] => layers.filter(({ except }) => !except.includes(field)).map((it) => it.node);
+  const nodes = layers.map((layer) => layer.node);
+  const text = (field: Node | undefined, release: DataMap): string =>
+    evaluated(field, { ...shared, Release: release }, context);
+
+  const labelNodes = [...allAt(from("labels"), "labels"), ...allAt(state.layers, "commonLabels")];
+  const contextNode =
+    lastAt(state.layers, "kubeContext") ??
+    lastAt(nodes, "kubeContext") ??
+    lastAt(state.layers, "helmDefaults", "kubeContext");
+  const namespaceNode = lastAt(state.layers, "namespace") ?? lastAt(nodes, "namespace");
+  const fields = { Name: lastAt(nodes, "name"), Namespace: namespaceNode, KubeContext: contextNode };
+  const identify = (evaluate: (field: Node | undefined) => string) => ({
+    Name: evaluate(fields.Name),
+    Namespace: evaluate(fields.Namespace),
+    KubeContext: evaluate(fields.KubeContext),
+    Labels: Object.fromEntries(labelNodes.flatMap((map) => map.keys.map((name) => [name, evaluate(map.at(name))]))),
+    Chart: lastAt(nodes, "chart")?.text ?? "",
+  });
+  // These fields may refer to each other, so they are evaluated against themselves as written.
+  const written = identify((field) => field?.text ?? "");
+  const release = identify((field) => text(field, written));
+  const field = (name: string): string => text(lastAt(nodes, name), release);
+
+  const enabled = isEnabled(field("conditionTemplate") || field("condition"), shared);
+  const installedNode = lastAt(nodes, "installedTemplate") ?? lastAt(nodes, "installed");
+  const installed = text(installedNode, release);
+  const assumed =
+    !complete ||
+    isGuess(state) ||
+    enabled instanceof Opaque ||
+    installed.includes(HIDDEN) ||
+    nodes.some((layer) => layer.hidesKeys || DECISIVE.some((name) => layer.at(name)?.doubted));
+  if (enabled instanceof Opaque) context.notes.gap(enabled, (lastAt(nodes, "condition") ?? node).place, true);
+  if (!release.Name || (enabled === false && !assumed)) return undefined;
+
+  const filesUnder = (list: HelmfileFile["list"], name: string, handler: Node | undefined): HelmfileFile[] =>
+    itemsAt(from(name), name)
+      .filter((entry) => typeof entry.value === "string")
+      .flatMap((entry) => {
+        const path = text(entry, release);
+        return filesOf({ list, node: entry, path, handler, prefix: field("valuesPathPrefix") }, context);
+      });
+  // The top-level handler covers a release's values, but not its secrets.
+  const handler = lastAt(nodes, "missingFileHandler");
+  const valuesHandler = handler ?? lastAt(state.layers, "missingFileHandler");
+  const kubeContext = release.KubeContext || state.values.kubeContext;
+  const chart = field("chart");
+  const builtIn = { name: release.Name, namespace: release.Namespace, chart: chart.replace(/.*\//s, "") };
+  return {
+    name: shown(release.Name),
+    namespace: shown(release.Namespace),
+    kubeContext: kubeContext.includes(HIDDEN) ? "" : kubeContext,
+    labels: { ...release.Labels, ...builtIn },
+    chart: shown(chart),
+    version: shown(field("version")),
+    needs: itemsAt(nodes, "needs").map((need) => shown(text(need, release))),
+    installed: !isFalse(installed),
+    installedAt: (installedNode ?? node).place,
+    unresolved:
+      (release.Name + release.Namespace + kubeContext).includes(HIDDEN) ||
+      [contextNode, namespaceNode].some((setting) => setting?.doubted),
+    assumed,
+    state: key,
+    place: (node.at("name") ?? node).place,
+    files: [
+      ...filesUnder("values", "valuesTemplate", valuesHandler),
+      ...filesUnder("values", "values", valuesHandler),
+      ...filesUnder("secrets", "secrets", handler),
+    ],
+  };
+}
+
+function isFalse(text: string): boolean {
+  return /^(?:false|no|off)$/i.test(text);
+}
+
+/** A condition is a boolean, or the path of one in the state values. */
+function isEnabled(condition: string, data: DataMap): boolean | Opaque {
+  if (condition === "" || condition.toLowerCase() === "true") return true;
+  if (isFalse(condition)) return false;
+  const unknown = new Opaque(`the condition ${shown(condition)}`);
+  // Helmfile stops if the parent is missing, so whoever runs it must pass that value.
+  const parent = get(condition.replace(/\.?enabled$/, ""), data.Values, unknown);
+  const value = get("enabled", parent, false);
+  return value instanceof Opaque || condition.includes(HIDDEN) ? unknown : value === true;
+}
+
+/** The templates that a release inherits, outermost first, and then the release. */
+function inherited(release: Node, state: State, { notes }: Context): { layers: Layer[]; complete: boolean } {
+  const layers: Layer[] = [];
+  let complete = true;
+  let visits = 0;
+  const add = (node: Node, entries: readonly Node[], except: readonly string[], above: readonly string[]): void => {
+    enforceLimit("overlayDepth", above.length, release.place.file);
+    for (const entry of entries) {
+      enforceLimit("buildVisits", ++visits, release.place.file);
+      const name = nameOf(entry);
+      const template = above.includes(name) ? undefined : lastAt(state.layers, "templates", name);
+      const excepted = [...except, ...itemsAt([entry], "except").map((item) => item.text)];
+      if (template) add(template, listOf(template.at("inherit")), excepted, [...above, name]);
+      else {
+        notes.unknown({ reason: "template", reference: `release template ${name}`, place: entry.place });
+        complete = false;
+      }
+    }
+    layers.push({ node, except });
+  };
+  const own = listOf(release.at("inherit"));
+  const defaults = listOf(lastAt(state.layers, "defaultInherit"));
+  add(release, [...defaults.filter((entry) => !own.some((other) => nameOf(other) === entry.text)), ...own], [], []);
+  return { layers, complete };
+}
+
+function nameOf(entry: Node): string {
+  return (entry.at("template") ?? entry).text;
+}
+
+/** `inherit` and `defaultInherit` take one entry or a list. */
+function listOf(node: Node | undefined): Node[] {
+  if (!node) return [];
+  return Array.isArray(node.value) ? node.items : [node];
+}

@@ -1,0 +1,122 @@
+import { type Data, type DataMap, Opaque } from "../../gotemplate/index.js";
+import type { HelmfileFile } from "../../model/index.js";
+import { isCiphertext } from "../../secrets/index.js";
+import { parentOf } from "../../tree/paths.js";
+import { isList, isMapping, type Value } from "../../util/index.js";
+import { type Context, readText } from "./context.js";
+import { filesOf } from "./files.js";
+import { allAt, HIDDEN, itemsAt, lastAt, Node } from "./node.js";
+import { documentsOf } from "./pages.js";
+import { resolvePath } from "./paths.js";
+import { evaluated, isDataMap, stateData } from "./templating.js";
+
+/** The state values, in rising order of precedence. */
+export interface Values {
+  /** The top-level `values:`. */
+  readonly defaults: DataMap;
+  readonly environment: DataMap;
+  /** What the including helmfile passes. */
+  readonly overrides: DataMap;
+  readonly kubeContext: string;
+  /** A file that cannot be seen may override any of them. */
+  readonly open: boolean;
+}
+
+export const NO_VALUES: Values = { defaults: {}, environment: {}, overrides: {}, kubeContext: "", open: false };
+
+export function mergedValues({ defaults, environment, overrides }: Values): DataMap {
+  return merge(merge(defaults, environment), overrides);
+}
+
+export function dataOf(values: Values, context: Context): DataMap {
+  return stateData(context, mergedValues(values), values.kubeContext);
+}
+
+/** The values after one more part, given as its bases' documents and then its own. */
+export function withLayers(before: Values, layers: readonly Node[], context: Context): Values {
+  const specs = allAt(layers, "environments", context.environment);
+  const own = lastAt(specs, "missingFileHandler");
+  const data = dataOf(before, context);
+  const firstWins = lastAt(specs, "mergeStrategy")?.text === "fallback";
+  const entries = (firstWins ? specs.toReversed() : specs).flatMap((spec) => itemsAt([spec], "values"));
+  const defaults = loadValues(itemsAt(layers, "values"), "values", undefined, data, context);
+  const values = loadValues(firstWins ? entries.toReversed() : entries, "values", own, data, context);
+  const handler = own ?? lastAt(layers, "missingFileHandler");
+  const secrets = loadValues(itemsAt(specs, "secrets"), "secrets", handler, data, context);
+  return {
+    ...before,
+    defaults: merge(before.defaults, defaults.values),
+    environment: merge(before.environment, merge(values.values, secrets.values)),
+    kubeContext: evaluated(lastAt(specs, "kubeContext"), data, context) || before.kubeContext,
+    // Secrets that cannot be seen hardly decide which releases there are, and a template that asks for one gets a gap.
+    open: before.open || defaults.open || values.open,
+  };
+}
+
+/** Inline maps and files, merged in order. */
+export function loadValues(
+  entries: readonly Node[],
+  list: HelmfileFile["list"],
+  handler: Node | undefined,
+  data: DataMap,
+  context: Context,
+): { values: DataMap; open: boolean } {
+  let values: DataMap = {};
+  let open = false;
+  const add = (node: Node, doubted: boolean): void => {
+    const next = dataIn(node, doubted);
+    if (isDataMap(next)) values = merge(values, next);
+    open ||= node.hidesKeys;
+  };
+  for (const node of entries) {
+    if (isMapping(node.value)) {
+      add(node, false);
+      continue;
+    }
+    const path = evaluated(node, data, context);
+    for (const file of filesOf({ list, node, path, handler }, context)) {
+      context.notes.files.push(file);
+      const documents = documentsIn(file, data, context);
+      for (const document of documents ?? []) add(document, file.assumed);
+      if (documents || list === "secrets") continue;
+      const resolved = resolvePath(context.tree, context.directory, path);
+      const reason = resolved.state === "unknown" ? resolved.reason : "unresolved-path";
+      // An optional file that is not in the repository is someone's local override.
+      if (file.optional && resolved.state !== "found" && reason === "unresolved-path" && !path.includes(HIDDEN))
+        continue;
+      context.notes.unknown({ reason, reference: path, place: node.place });
+      open = true;
+    }
+  }
+  return { values, open };
+}
+
+function documentsIn({ path: file, content }: HelmfileFile, data: DataMap, context: Context): Node[] | undefined {
+  if (content === "missing" || content === "unknown" || file.endsWith(".hcl")) return undefined;
+  const text = readText(context, file) ?? "";
+  const inFile = { ...context, directory: parentOf(file) };
+  return documentsOf({ file, text, line: 1 }, file.endsWith(".gotmpl") ? data : undefined, inFile)?.slice(0, 1);
+}
+
+/** Ciphertext, and whatever a template hides or may leave out, becomes opaque. */
+function dataIn(node: Node, inDoubt: boolean): Data {
+  const { value, page, path } = node;
+  const child = (key: string | number, item: Value | undefined): Node => new Node(item ?? null, page, [...path, key]);
+  if (isMapping(value)) {
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, dataIn(child(key, item), inDoubt)]));
+  }
+  if (inDoubt || node.doubted || node.text.includes(HIDDEN)) return new Opaque("a templated value");
+  if (!isList(value)) return isCiphertext(value) ? new Opaque("an encrypted value") : value;
+  const items = value.map((item, index) => child(index, item));
+  return items.some((item) => item.doubted)
+    ? new Opaque("a templated value")
+    : items.map((item) => dataIn(item, false));
+}
+
+function merge(base: DataMap, over: DataMap): DataMap {
+  const merged = Object.entries(over).map(([key, value]): [string, Data] => {
+    const old = Object.hasOwn(base, key) ? base[key] : undefined;
+    return [key, isDataMap(old) && isDataMap(value) ? merge(old, value) : value];
+  });
+  return { ...base, ...Object.fromEntries(merged) };
+}

@@ -1,0 +1,154 @@
+import { compareText } from "../util/index.js";
+import type { Budget } from "./limits.js";
+
+/** A value that cannot be had offline. It flows through a template, and whatever depends on it is unknown too. */
+export class Opaque {
+  /** `reference` names what is hidden, such as `env`, and never holds a value. */
+  constructor(readonly reference: string) {}
+}
+
+/** What Go would stop at. The message quotes no value. */
+export class Fault extends Opaque {}
+
+/** Go's `map[string]string`, whose zero value is the empty string. */
+export class StringMap {
+  constructor(readonly entries: Readonly<Record<string, string>>) {}
+}
+
+/** What a caller gives a template: any `Value`, with `Opaque` where a part is not known. */
+export type Data = undefined | null | boolean | number | string | Opaque | StringMap | readonly Data[] | DataMap;
+
+export interface DataMap {
+  readonly [key: string]: Data;
+}
+
+/** How Go decoded the data's whole numbers: through JSON they are floats, straight from YAML they are integers. */
+export type Numbers = "float" | "integer";
+
+/** A template's own copy of a map, which `set` and `merge` change in place. */
+export class Dict extends Map<string, Datum> {
+  /** What `index` gives for a missing key. */
+  zero: Datum = null;
+  /** Set once it has been changed in a way that is not known. */
+  hidden?: Opaque;
+
+  sorted(): [string, Datum][] {
+    if (this.hidden) throw this.hidden;
+    return [...this].sort(([a], [b]) => compareText(a, b));
+  }
+}
+
+/** A Go struct of which only some fields are modelled. */
+export class Struct extends Dict {}
+
+/** A value inside a template. Integers are `bigint`, floats are `number`; `undefined` is Go's "no value". */
+export type Datum = undefined | null | boolean | bigint | number | string | Opaque | Dict | readonly Datum[];
+
+export function isSlice(value: unknown): value is readonly Datum[] {
+  return Array.isArray(value);
+}
+
+export function isNil(value: Datum): value is null | undefined {
+  return value === null || value === undefined;
+}
+
+export function toDatum(data: Data, numbers: Numbers): Datum {
+  if (typeof data === "number") return numbers === "integer" && Number.isSafeInteger(data) ? BigInt(data) : data;
+  if (typeof data !== "object" || data === null || data instanceof Opaque) return data;
+  if (Array.isArray(data)) return data.map((item) => toDatum(item, numbers));
+  const dict = new Dict();
+  if (data instanceof StringMap) dict.zero = "";
+  for (const [key, value] of Object.entries(data instanceof StringMap ? data.entries : data)) {
+    if (value !== undefined) dict.set(key, toDatum(value, numbers));
+  }
+  return dict;
+}
+
+/** `hidden` decides what becomes of a part that is not known. */
+export function toData(datum: Datum, hidden: (part: Opaque) => Data): Data {
+  const value = settled(datum);
+  if (value instanceof Opaque) return hidden(value);
+  if (value instanceof Dict)
+    return Object.fromEntries(value.sorted().map(([key, item]) => [key, toData(item, hidden)]));
+  if (isSlice(value)) return value.map((item) => toData(item, hidden));
+  return typeof value === "bigint" ? Number(value) : (value ?? null);
+}
+
+export function settled(value: Datum): Datum {
+  return value instanceof Dict && value.hidden ? value.hidden : value;
+}
+
+/** The value, if it is known. If not, it is thrown, and becomes the result of the function that asked. */
+export function known(datum: Datum): Exclude<Datum, Opaque> {
+  const value = settled(datum);
+  if (value instanceof Opaque) throw value;
+  return value;
+}
+
+export function isTrue(datum: Datum): boolean {
+  const value = known(datum);
+  if (value instanceof Dict) return value.size > 0;
+  return isSlice(value) ? value.length > 0 : Boolean(value);
+}
+
+/** The name of its `reflect.Kind`. */
+export function kindName(datum: Datum): string {
+  const value = known(datum);
+  if (isNil(value)) return "invalid";
+  if (value instanceof Dict) return value instanceof Struct ? "struct" : "map";
+  if (isSlice(value)) return "slice";
+  if (typeof value === "string") return "string";
+  if (typeof value === "boolean") return "bool";
+  return typeof value === "bigint" ? "int" : "float64";
+}
+
+export function wrongType(value: Datum, expected: string): Fault {
+  return new Fault(`wrong type for value: expected ${expected}, got ${kindName(value)}`);
+}
+
+export function asString(value: Datum): string {
+  if (typeof value === "string") return value;
+  throw wrongType(value, "string");
+}
+
+export function asInt(value: Datum): number {
+  if (typeof value === "bigint") return Number(value);
+  throw wrongType(value, "int");
+}
+
+export function asBool(value: Datum): boolean {
+  if (typeof value === "boolean") return value;
+  throw wrongType(value, "bool");
+}
+
+export function asSlice(value: Datum): readonly Datum[] {
+  if (isSlice(value)) return value;
+  throw wrongType(value, "list");
+}
+
+/** Nil passes for an empty map, as in Go. */
+export function asDict(datum: Datum): Dict {
+  const value = known(datum);
+  if (value instanceof Dict) return value;
+  if (value === undefined) return new Dict();
+  throw wrongType(value, "map");
+}
+
+/** Charges for a value with its shared parts expanded, so that whatever then walks it is bounded too. */
+export function weigh(value: Datum, budget: Budget): void {
+  budget.spend(1);
+  if (typeof value === "string") budget.spendText(value.length);
+  else if (value instanceof Dict || isSlice(value)) {
+    budget.nested(() => {
+      for (const [key, item] of value.entries()) {
+        if (typeof key === "string") budget.spendText(key.length);
+        weigh(item, budget);
+      }
+    });
+  }
+}
+
+/** A function as templates call it. Its declared parameters are the arguments that it needs. */
+export type TemplateFunction = (this: Budget, ...args: Datum[]) => Datum;
+
+export type Library = Readonly<Record<string, TemplateFunction>>;

@@ -1,0 +1,55 @@
+import { compareText } from "../../util/index.js";
+import { asSlice, type Datum, Fault, isNil, isSlice, isTrue, known, type Library, Opaque, weigh } from "../data.js";
+import { show } from "../format.js";
+import type { Budget } from "../limits.js";
+import { deepEqual } from "./defaults.js";
+import { toInteger } from "./numbers.js";
+
+/** Sprig's lists. */
+export const LISTS: Library = {
+  list: (...items) => items,
+  tuple: (...items) => items,
+  first: (list) => asSlice(list)[0],
+  last: (list) => asSlice(list).at(-1),
+  rest: (list) => asSlice(list).slice(1),
+  initial: (list) => asSlice(list).slice(0, -1),
+  append: (list, item) => [...asSlice(list), item],
+  push: (list, item) => [...asSlice(list), item],
+  prepend: (list, item) => [item, ...asSlice(list)],
+  concat: (...lists) => lists.flatMap(asSlice),
+  reverse: (list) => asSlice(list).toReversed(),
+  compact: (list) => asSlice(list).filter(isTrue),
+  has(item, list) {
+    return !isNil(list) && holds(asSlice(list), item, this);
+  },
+  without(list, ...items) {
+    return asSlice(list).filter((item) => !holds(items, item, this));
+  },
+  uniq(list) {
+    const seen: Datum[] = [];
+    for (const item of asSlice(list)) if (!holds(seen, item, this)) seen.push(item);
+    return seen;
+  },
+  slice: (list, ...bounds) => {
+    // Go's own `slice` takes a string and Sprig's does not; which one a tool has depends on the tool.
+    if (typeof list === "string") return new Opaque("slice");
+    const items = asSlice(list);
+    if (items.length === 0) return undefined;
+    const [start = 0, end = items.length] = bounds.map((bound) => Number(toInteger(bound)));
+    return start < 0 || start > end || end > items.length ? new Fault("slice out of range") : items.slice(start, end);
+  },
+  toStrings: (list) => toStrings(list),
+  sortAlpha: (list) => (isNil(list) ? [show(list)] : toStrings(list).sort(compareText)),
+};
+
+function holds(list: readonly Datum[], wanted: Datum, budget: Budget): boolean {
+  return list.some((item) => {
+    weigh(item, budget);
+    return deepEqual(item, wanted);
+  });
+}
+
+export function toStrings(datum: Datum): string[] {
+  const value = known(datum);
+  return (isSlice(value) ? value : [value]).filter((item) => !isNil(item)).map(show);
+}

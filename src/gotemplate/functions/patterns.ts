@@ -1,0 +1,136 @@
+import type { Matcher } from "re2js";
+import { satisfies, validRange } from "semver";
+import { goRegex } from "../../util/index.js";
+import { asInt, asString, type Datum, Dict, Fault, type Library, Opaque, Struct } from "../data.js";
+import type { Budget } from "../limits.js";
+
+interface Match {
+  readonly start: number;
+  readonly end: number;
+  readonly text: string;
+}
+
+const VERSION = /^v?(\d{1,15})(?:\.(\d{1,15}))?(?:\.(\d{1,15}))?(?:-([\w.-]+))?(?:\+([\w.-]+))?$/;
+
+/** A URL that needs no decoding. */
+const PLAIN_URL =
+  /^(?<scheme>[a-z]+):\/\/(?<host>(?<hostname>[\w.-]+)(?::\d+)?)(?<path>\/[\w./~-]*)?(?:\?(?<query>[\w=&.-]*))?$/;
+const URL_PARTS = ["scheme", "host", "hostname", "path", "query", "opaque", "fragment", "userinfo"];
+
+/** Sprig's regular expressions, URLs and version constraints. */
+export const PATTERNS: Library = {
+  regexMatch(pattern, text) {
+    return matcherFor(pattern, text, this)?.find() ?? false;
+  },
+  mustRegexMatch(pattern, text) {
+    return matcherFor(pattern, text, this)?.find() ?? new Fault("invalid regular expression");
+  },
+  regexFind(pattern, text) {
+    return matches(pattern, text, 1, this)[0]?.text ?? "";
+  },
+  regexFindAll(pattern, text, most) {
+    return matches(pattern, text, asInt(most), this).map((match) => match.text);
+  },
+  regexReplaceAll(pattern, text, replacement) {
+    const template = asString(replacement);
+    const found = matches(pattern, text, -1, this, (matcher) => expand(template, matcher, this));
+    return replaced(asString(text), found, this);
+  },
+  regexReplaceAllLiteral(pattern, text, replacement) {
+    const literal = asString(replacement);
+    const found = matches(pattern, text, -1, this, () => literal);
+    return replaced(asString(text), found, this);
+  },
+  regexSplit(pattern, text, most) {
+    const [whole, limit] = [asString(text), asInt(most)];
+    const found = matches(pattern, text, limit, this);
+    if (limit === 0 || whole === "") return limit === 0 || pattern === "" ? [] : [""];
+    const parts: string[] = [];
+    let last = { start: 0, end: 0 };
+    for (const match of found) {
+      if (parts.length === limit - 1) break;
+      if (match.end > 0) parts.push(whole.slice(last.end, match.start));
+      last = match;
+    }
+    return last.start === whole.length ? parts : [...parts, whole.slice(last.end)];
+  },
+  regexQuoteMeta: (text) => asString(text).replaceAll(/[\\.+*?()|[\]{}^$]/g, "\\$&"),
+  urlParse: (text) => {
+    const parts = PLAIN_URL.exec(asString(text))?.groups;
+    if (!parts) return new Opaque("urlParse");
+    return new Dict(URL_PARTS.map((name) => [name, parts[name] ?? ""]));
+  },
+  semver: (text) => {
+    const [major, minor, patch, prerelease, metadata] = versionOf(text);
+    const numbers = { Major: BigInt(major), Minor: BigInt(minor), Patch: BigInt(patch) };
+    return new Struct(Object.entries({ ...numbers, Prerelease: prerelease, Metadata: metadata, Original: text }));
+  },
+  semverCompare(constraint, text) {
+    this.spend(asString(constraint).length * 10);
+    const [major, minor, patch, prerelease] = versionOf(text);
+    const range = asString(constraint).replaceAll(",", " ");
+    const version = [major, minor, patch].map(Number).join(".");
+    // npm's ranges are Go's, but for `!=` and for which prereleases they admit.
+    if (!/\d-/.test(range)) {
+      return range.trim() && validRange(range) ? !prerelease && satisfies(version, range) : new Opaque("semverCompare");
+    }
+    const [, sign, bound] = /^(>=|<) ?(v?[\d.]+-[\w.]+)$/.exec(range.trim()) ?? [];
+    if (!sign) return new Opaque("semverCompare");
+    const [a, b, c, tag] = versionOf(bound);
+    const tagged = prerelease ? `${version}-${prerelease}` : version;
+    return satisfies(tagged, `${sign}${a}.${b}.${c}-${tag}`, { includePrerelease: true });
+  },
+};
+
+function versionOf(text: Datum): [string, string, string, string, string] {
+  const [, major, minor = "0", patch = "0", prerelease = "", metadata = ""] = VERSION.exec(asString(text)) ?? [];
+  if (major === undefined) throw new Fault("invalid semantic version");
+  return [major, minor, patch, prerelease, metadata];
+}
+
+function matcherFor(pattern: Datum, text: Datum, budget: Budget): Matcher | undefined {
+  budget.spend(100 + asString(pattern).length * 10);
+  const regex = goRegex(asString(pattern));
+  budget.spendText(asString(text).length * (regex?.programSize() ?? 0));
+  return regex?.matcher(asString(text));
+}
+
+/** Up to `most` matches, or all if it is negative. As in Go, an empty match that touches the one before is skipped. */
+function matches(
+  pattern: Datum,
+  text: Datum,
+  most: number,
+  budget: Budget,
+  textOf = (matcher: Matcher): string => matcher.group() ?? "",
+): Match[] {
+  const matcher = matcherFor(pattern, text, budget);
+  if (!matcher) throw new Fault("invalid regular expression");
+  const found: Match[] = [];
+  while (found.length !== most && matcher.find()) {
+    const [start, end] = [matcher.start(), matcher.end()];
+    // Each search may read all that is left.
+    budget.spendText(asString(text).length - start + 16);
+    if (end !== found.at(-1)?.end) found.push({ start, end, text: textOf(matcher) });
+  }
+  return found;
+}
+
+/** `$1x` names the group `1x`, and a group that does not exist is empty. */
+function expand(replacement: string, matcher: Matcher, budget: Budget): string {
+  budget.spendText(replacement.length);
+  return replacement.replaceAll(/\$(?:\$|\{(\w+)\}|(\w+))/g, (_, braced?: string, bare?: string) => {
+    const name = braced ?? bare;
+    if (name === undefined) return "$";
+    const groups = matcher.pattern().namedGroups();
+    const index = /^\d+$/.test(name) ? Number(name) : Object.hasOwn(groups, name) ? groups[name] : undefined;
+    const text = index === undefined || index > matcher.groupCount() ? "" : (matcher.group(index) ?? "");
+    budget.spend(text.length);
+    return text;
+  });
+}
+
+function replaced(text: string, found: readonly Match[], budget: Budget): string {
+  budget.allowText(found.reduce((length, match) => length + match.text.length, 0));
+  const parts = found.map((match, index) => text.slice(found[index - 1]?.end ?? 0, match.start) + match.text);
+  return parts.join("") + text.slice(found.at(-1)?.end ?? 0);
+}

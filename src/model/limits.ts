@@ -1,0 +1,23 @@
+import { RunError } from "../util/errors.js";
+
+/** Bounds on untrusted input, far above what real repositories reach. */
+export const LIMITS = {
+  fileBytes: { most: 64 * 1024 * 1024, unit: "bytes in a file" },
+  files: { most: 500_000, unit: "files" },
+  yamlDepth: { most: 100, unit: "levels of YAML nesting" },
+  overlayDepth: { most: 100, unit: "levels of overlays" },
+  ownerDepth: { most: 100, unit: "levels of owners" },
+  owners: { most: 50_000, unit: "owners" },
+  yamlNodes: { most: 2_000_000, unit: "YAML nodes with aliases expanded" },
+  buildVisits: { most: 100_000, unit: "directory visits in a build" },
+  buildObjects: { most: 100_000, unit: "objects in a build" },
+  templateSteps: { most: 5_000_000, unit: "steps in a template" },
+  templateDepth: { most: 200, unit: "levels of nesting in a template" },
+  templateText: { most: 8 * 1024 * 1024, unit: "characters from a template" },
+  generatorRows: { most: 10_000, unit: "rows from a generator" },
+} as const;
+
+export function enforceLimit(limit: keyof typeof LIMITS, amount: number, file: string): void {
+  const { most, unit } = LIMITS[limit];
+  if (amount > most) throw new RunError(`${file} is over the limit of ${most.toLocaleString("en")} ${unit}.`);
+}

@@ -1,0 +1,116 @@
+import type { Manifest } from "../model/index.js";
+import { isList, isMapping, type Mapping, mappingAt, stringAt, type Value } from "../util/index.js";
+import { MASK, maskAssignments, namesCredential } from "./credentials.js";
+import { applyMasks, masksIn } from "./mask-source.js";
+import { strayKeys } from "./secret-fields.js";
+
+/**
+ * What is known of a value from where it stands. A `secret` is masked. In `values`, such as a chart's, any text
+ * may be one. What is `open` loses only the credentials that can be recognised in it.
+ */
+export type Secrecy = "secret" | "values" | "open";
+
+interface Setting {
+  readonly secrecy: Secrecy;
+  /** What free-form values count as. */
+  readonly values: Secrecy;
+  /** Levels of YAML inside strings. */
+  readonly nesting: number;
+}
+
+/** Fields whose content is up to a chart or a template. */
+const FREE_FORM = /^(?:values(?:Object|Inline|Content)?|parameters|set(?:String)?|substitute|secrets|env)$/;
+/** Fields of free-form values that findings point at. */
+const DESCRIPTIVE = /^(?:path|image|\w+[_-]version|kustomize\.buildOptions)$/i;
+/** The fields of a Secret, or of an encrypted manifest, that say which object it is. */
+const ENVELOPE = /^(?:apiVersion|kind|metadata|type|immutable|sops|\$patch)$/;
+const SECRET_POINTER = /^\/(?:data|stringData)(?:\/|$)/;
+const VARIABLE = /^\$\{\w+\}$/;
+/** A string in which a manifest, a patch or values may be written. */
+const EMBEDDED =
+  /\b(?:stringData|data|literals|values?)["']?\s*:|(?:password|secret|token|key)["']?:[ \t]*(?:[|>]|\r?\n)/i;
+const MOST_NESTING = 4;
+
+/** A manifest fit to print: it keeps its shape and keys, and loses the values of Secrets and other credentials. */
+export function maskManifest(manifest: Manifest): Manifest {
+  return mappingAt(mask(manifest, { secrecy: "open", values: "open", nesting: 0 })) ?? {};
+}
+
+/** As `maskManifest`, but in doubt it masks, since a line of source is shown for its key more than for its value. */
+export function maskDocument(document: Value, secrecy: Secrecy): Value {
+  const setting: Setting = { secrecy, values: "values", nesting: 0 };
+  if (secrecy !== "secret" || !isMapping(document)) return mask(document, setting);
+  const isOpen = (key: string): boolean => (document.kind ? ENVELOPE.test(key) : key === "sops");
+  return mapFields(document, (key, field) => mask(field, isOpen(key) ? { ...setting, secrecy: "open" } : setting));
+}
+
+function mapFields(mapping: Mapping, map: (key: string, field: Value) => Value): Mapping {
+  return Object.fromEntries(Object.entries(mapping).map(([key, field = null]) => [key, map(key, field)]));
+}
+
+function mask(value: Value, setting: Setting): Value {
+  if (isList(value)) return value.map((item) => mask(item, setting));
+  if (isMapping(value)) return mapFields(value, (key, field) => maskField(value, key, field, setting));
+  if (value === null || value === "") return value;
+  if (setting.secrecy === "open") return typeof value === "string" ? maskString(value, setting) : value;
+  const harmless = setting.secrecy === "values" && (typeof value === "boolean" || VARIABLE.test(String(value)));
+  return harmless ? value : MASK;
+}
+
+function maskField(parent: Mapping, key: string, field: Value, setting: Setting): Value {
+  const as = (secrecy: Secrecy, value = field): Value => mask(value, { ...setting, secrecy });
+  if (isSecretData(parent, key, field)) return maskData(field);
+  if (isCredential(parent, key, field)) return MASK;
+  if (setting.secrecy === "secret") return as("secret");
+  if (key === "literals" && isList(field)) return field.map(maskLiteral);
+  if (setting.secrecy === "values") return as(typeof field === "string" && DESCRIPTIVE.test(key) ? "open" : "values");
+  if (key === "value" && /\/(?:values|helm)\b/.test(stringAt(parent, "path") ?? "")) return as(setting.values);
+  if (!FREE_FORM.test(key)) return as("open");
+  if (!isList(field)) return as(setting.values);
+  // In a helmfile, a string in such a list is the name of a file.
+  return field.map((item) => as(typeof item === "string" ? "open" : setting.values, item));
+}
+
+function isSecretData(parent: Mapping, key: string, field: Value): boolean {
+  if (key === "value") return SECRET_POINTER.test(stringAt(parent, "path") ?? "");
+  // A CRD may describe a field of that name.
+  if (key === "stringData") return stringAt(field, "type") !== "object";
+  // With metadata it is a Secret, rather than a reference to one, and a misspelt or misplaced field counts too.
+  return parent.kind === "Secret" && (key === "data" || (isMapping(parent.metadata) && !ENVELOPE.test(key)));
+}
+
+/** The entries of a Secret are text. Anything else is a value that YAML took for structure. */
+function maskData(data: Value): Value {
+  const hidden = (value: Value | undefined): Value => (value === null || value === "" ? value : MASK);
+  if (!isMapping(data)) return hidden(data);
+  const strays = strayKeys(data);
+  return Object.fromEntries(Object.entries(data).map(([key, value]) => [strays.has(key) ? MASK : key, hidden(value)]));
+}
+
+function isCredential(parent: Mapping, key: string, field: Value): boolean {
+  if (typeof field === "object" || typeof field === "boolean" || field === "" || VARIABLE.test(`${field}`))
+    return false;
+  const names = key === "value" ? [stringAt(parent, "name"), stringAt(parent, "path")] : [key];
+  return names.some((name) => namesCredential(name ?? ""));
+}
+
+function maskLiteral(literal: Value): string {
+  return `${/^[\w.-]+=(?=[^=])/.exec(stringAt(literal) ?? "") ?? ""}${MASK}`;
+}
+
+function maskString(text: string, setting: Setting): string {
+  if (!EMBEDDED.test(text)) return maskAssignments(text);
+  const inner = { ...setting, nesting: setting.nesting + 1 };
+  const masks = inner.nesting > MOST_NESTING ? undefined : masksIn(text, (document) => maskEmbedded(document, inner));
+  if (masks) return maskAssignments(applyMasks(text, masks));
+  // It does not parse, so a Secret in it cannot be told from the rest.
+  return /\bSecret\b|stringData|\/data\b/.test(text) ? MASK : maskAssignments(text);
+}
+
+function maskEmbedded(document: Value, setting: Setting): Value {
+  if (typeof document === "string") return document;
+  const masked = mask(document, setting);
+  // A patch with a `target` need not say that it is for a Secret.
+  if (!isMapping(masked) || masked.data === undefined || masked.kind === "ConfigMap") return masked;
+  return { ...masked, data: maskData(masked.data) };
+}

@@ -1,0 +1,5 @@
+export * from "./errors.js";
+export * from "./memo.js";
+export * from "./regex.js";
+export * from "./value.js";
+export * from "./words.js";
