@@ -15,8 +15,8 @@ import { isAtLeast } from "./installation.js";
 import { CONTESTED } from "./kinds.js";
 import { applicationPolicy } from "./policy.js";
 import { type Application, readApplication } from "./schema.js";
-import { renderSource } from "./source.js";
-import { type AppSource, placeIn, sourcesOf } from "./source-spec.js";
+import { renderSource } from "./source/render.js";
+import { type AppSource, placeIn, sourcesOf } from "./source/spec.js";
 
 export function renderApplication(app: Resource, context: RenderContext): Rendering {
   const application = readApplication(app.manifest);

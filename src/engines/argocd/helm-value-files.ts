@@ -2,8 +2,8 @@ import type { Place, RenderContext } from "../../model/index.js";
 import { globMatcher, literalPrefix } from "../../tree/glob.js";
 import { joinPath, leavesRoot } from "../../tree/paths.js";
 import { isOpen } from "./kinds.js";
-import { repositoryTop } from "./repository.js";
-import { type AppSource, placeIn } from "./source-spec.js";
+import { repositoryTop } from "./source/repository.js";
+import { type AppSource, placeIn } from "./source/spec.js";
 
 export interface ValueFile {
   readonly written: string;

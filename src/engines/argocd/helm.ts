@@ -18,9 +18,9 @@ import { type Chart, loadChart } from "./chart.js";
 import { helmTemplate } from "./helm-process.js";
 import { type ValueFile, valueFiles } from "./helm-value-files.js";
 import { isOpen } from "./kinds.js";
-import { objectsIn } from "./manifest-file.js";
 import { oncePerTree, yamlFilesWith } from "./search.js";
-import { type AppSource, placeIn } from "./source-spec.js";
+import { objectsIn } from "./source/manifest-file.js";
+import { type AppSource, placeIn } from "./source/spec.js";
 
 type Location = { readonly top: string; readonly directory: string };
 

@@ -1,8 +1,8 @@
 import type { Engine } from "../../model/index.js";
 import { renderApplication } from "./application.js";
-import { renderApplicationSet } from "./application-set.js";
+import { renderApplicationSet } from "./application-set/render.js";
 import { isApplicationSet, isOwner } from "./kinds.js";
-import { findRoots } from "./roots.js";
+import { findRoots } from "./roots/index.js";
 
 export const argocd: Engine = {
   name: "argocd",

@@ -1,5 +1,5 @@
-import { build } from "../../kustomize/build.js";
-import type { Overrides } from "../../kustomize/options.js";
+import { build } from "../../../kustomize/build.js";
+import type { Overrides } from "../../../kustomize/options.js";
 import {
   type Build,
   type KsopsGenerator,
@@ -12,12 +12,12 @@ import {
   type Resource,
   type Tree,
   type Unknown,
-} from "../../model/index.js";
-import { joinPath } from "../../tree/paths.js";
-import { type Mapping, type Value, valueAt } from "../../util/index.js";
-import { isAtLeast } from "./installation.js";
-import { isZero } from "./schema.js";
-import { type AppSource, placeIn } from "./source-spec.js";
+} from "../../../model/index.js";
+import { joinPath } from "../../../tree/paths.js";
+import { type Mapping, type Value, valueAt } from "../../../util/index.js";
+import { isAtLeast } from "../installation.js";
+import { isZero } from "../schema.js";
+import { type AppSource, placeIn } from "./spec.js";
 
 /** `kustomize build` as Argo CD runs it. With `options` unknown, every option counts as given. */
 export function renderKustomize(

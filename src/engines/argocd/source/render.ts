@@ -1,5 +1,5 @@
-import { confined } from "../../kustomize/confine.js";
-import { listsNoResources } from "../../kustomize/emptiness.js";
+import { confined } from "../../../kustomize/confine.js";
+import { listsNoResources } from "../../../kustomize/emptiness.js";
 import {
   type Build,
   EMPTY_BUILD,
@@ -9,17 +9,17 @@ import {
   type RenderContext,
   type Source,
   type Unknown,
-} from "../../model/index.js";
-import { fixedPart, joinPath, leavesRoot } from "../../tree/paths.js";
-import { similarPath } from "../../tree/similar.js";
+} from "../../../model/index.js";
+import { fixedPart, joinPath, leavesRoot } from "../../../tree/paths.js";
+import { similarPath } from "../../../tree/similar.js";
+import { renderChart, renderRemoteChart } from "../helm.js";
+import { buildOptions, isToolEnabled } from "../installation.js";
+import { isOpen } from "../kinds.js";
 import { renderDirectory } from "./directory.js";
-import { renderChart, renderRemoteChart } from "./helm.js";
-import { buildOptions, isToolEnabled } from "./installation.js";
-import { isOpen } from "./kinds.js";
 import { renderKustomize } from "./kustomize.js";
 import { discoveredPlugin } from "./plugins.js";
 import { repositoryTop } from "./repository.js";
-import { type AppSource, detect, placeIn, withOverrides } from "./source-spec.js";
+import { type AppSource, detect, placeIn, withOverrides } from "./spec.js";
 
 interface Content {
   readonly build: Build;

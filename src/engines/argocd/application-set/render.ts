@@ -1,4 +1,4 @@
-import { nameOf } from "../../kubernetes/manifest.js";
+import { nameOf } from "../../../kubernetes/manifest.js";
 import {
   type Build,
   EMPTY_BUILD,
@@ -11,18 +11,18 @@ import {
   type Rendering,
   type Resource,
   type Unknown,
-} from "../../model/index.js";
-import { fixedPart } from "../../tree/paths.js";
-import { groupBy, type KeyPath, listAt, mappingAt, stringAt, withValue } from "../../util/index.js";
-import { generatedApplication } from "./generated.js";
+} from "../../../model/index.js";
+import { fixedPart } from "../../../tree/paths.js";
+import { groupBy, type KeyPath, listAt, mappingAt, stringAt, withValue } from "../../../util/index.js";
+import { CONTESTED, isOpen } from "../kinds.js";
+import { mergeMappings } from "../merge.js";
+import { type ApplicationSet, isZero, readApplicationSet, readSource } from "../schema.js";
+import { repositoryTop } from "../source/repository.js";
+import { generatedApplication } from "./application.js";
 import { unlessUnknown } from "./generators/combine.js";
 import { generate, generatorKinds } from "./generators/index.js";
 import type { Generation, Row } from "./generators/row.js";
-import { CONTESTED, isOpen } from "./kinds.js";
-import { mergeMappings } from "./merge.js";
-import { repositoryTop } from "./repository.js";
-import { type ApplicationSet, isZero, readApplicationSet, readSource } from "./schema.js";
-import { policyInForce } from "./set-policy.js";
+import { policyInForce } from "./policy.js";
 import { Stop } from "./template.js";
 
 interface Generated {

@@ -1,5 +1,5 @@
-import { enforceLimit, placeOf } from "../../../model/index.js";
-import { isMapping, type KeyPath, type Mapping, mappingAt, withValue } from "../../../util/index.js";
+import { enforceLimit, placeOf } from "../../../../model/index.js";
+import { isMapping, type KeyPath, type Mapping, mappingAt, withValue } from "../../../../util/index.js";
 import { fill, type Parameters, Stop } from "../template.js";
 import { clusterRows } from "./clusters.js";
 import { type ChildRows, matrixRows, mergeRows } from "./combine.js";

@@ -1,5 +1,5 @@
-import { isKsopsGenerator } from "../../kubernetes/kinds.js";
-import { isKustomizationFile } from "../../kustomize/file-name.js";
+import { isKsopsGenerator } from "../../../kubernetes/kinds.js";
+import { isKustomizationFile } from "../../../kustomize/file-name.js";
 import {
   type Build,
   concatBuilds,
@@ -9,15 +9,15 @@ import {
   type RenderContext,
   type Tree,
   type Unknown,
-} from "../../model/index.js";
-import { globMatcher } from "../../tree/glob.js";
-import { baseName, joinPath, leavesRoot, pathBelow } from "../../tree/paths.js";
-import { textOf } from "../../tree/text.js";
-import { walk } from "../../tree/views.js";
-import { isAtLeast } from "./installation.js";
+} from "../../../model/index.js";
+import { globMatcher } from "../../../tree/glob.js";
+import { baseName, joinPath, leavesRoot, pathBelow } from "../../../tree/paths.js";
+import { textOf } from "../../../tree/text.js";
+import { walk } from "../../../tree/views.js";
+import { isAtLeast } from "../installation.js";
+import { isZero } from "../schema.js";
 import { readManifestFile, refusal } from "./manifest-file.js";
-import { isZero } from "./schema.js";
-import { type AppSource, detect, placeIn } from "./source-spec.js";
+import { type AppSource, detect, placeIn } from "./spec.js";
 
 const EXTENSION = /\.(yaml|yml|json|jsonnet)$/;
 const SKIP_MARKER = "+argocd:skip-file-rendering";

@@ -1,7 +1,15 @@
-import { type Data, renderTemplate, StringMap, slugify } from "../../gotemplate/index.js";
-import type { Failure, Place, Unknown } from "../../model/index.js";
-import { forEachLeaf, isList, isMapping, type KeyPath, type Mapping, remember, type Value } from "../../util/index.js";
-import type { ApplicationSet } from "./schema.js";
+import { type Data, renderTemplate, StringMap, slugify } from "../../../gotemplate/index.js";
+import type { Failure, Place, Unknown } from "../../../model/index.js";
+import {
+  forEachLeaf,
+  isList,
+  isMapping,
+  type KeyPath,
+  type Mapping,
+  remember,
+  type Value,
+} from "../../../util/index.js";
+import type { ApplicationSet } from "../schema.js";
 
 export type Syntax = Pick<ApplicationSet["spec"], "goTemplate" | "goTemplateOptions">;
 

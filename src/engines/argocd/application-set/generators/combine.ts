@@ -1,6 +1,6 @@
-import { enforceLimit, placeOf } from "../../../model/index.js";
-import { type KeyPath, listAt, type Mapping, valueAt } from "../../../util/index.js";
-import { mergeMappings } from "../merge.js";
+import { enforceLimit, placeOf } from "../../../../model/index.js";
+import { type KeyPath, listAt, type Mapping, valueAt } from "../../../../util/index.js";
+import { mergeMappings } from "../../merge.js";
 import { Stop } from "../template.js";
 import { type Block, type Generation, generatorError, type Row } from "./row.js";
 

@@ -1,6 +1,6 @@
 import { validRange } from "semver";
-import type { Place, RenderContext, Unknown } from "../../model/index.js";
-import { isOpen } from "./kinds.js";
+import type { Place, RenderContext, Unknown } from "../../../model/index.js";
+import { isOpen } from "../kinds.js";
 
 export interface Reference {
   readonly url: string;

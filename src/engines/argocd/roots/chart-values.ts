@@ -1,7 +1,7 @@
-import { type Manifest, type Place, type Resource, type Tree, within } from "../../model/index.js";
-import { isList, isMapping, type KeyPath, stringAt, type Value } from "../../util/index.js";
-import { API_VERSION, isOwner, isWholeOwner } from "./kinds.js";
-import { documentsWith } from "./search.js";
+import { type Manifest, type Place, type Resource, type Tree, within } from "../../../model/index.js";
+import { isList, isMapping, type KeyPath, stringAt, type Value } from "../../../util/index.js";
+import { API_VERSION, isOwner, isWholeOwner } from "../kinds.js";
+import { documentsWith } from "../search.js";
 
 /** The keys under which the argocd-apps and argo-cd charts take owners, each written without `metadata` and `spec`. */
 const CHART_KEYS = new Map([

@@ -1,8 +1,8 @@
-import type { Policy, RenderContext } from "../../model/index.js";
-import { chartMajor } from "./chart-version.js";
-import { controllerParameter } from "./installation.js";
-import { applicationSetPolicy } from "./policy.js";
-import type { ApplicationSet } from "./schema.js";
+import type { Policy, RenderContext } from "../../../model/index.js";
+import { chartMajor } from "../chart-version.js";
+import { controllerParameter } from "../installation.js";
+import { applicationSetPolicy } from "../policy.js";
+import type { ApplicationSet } from "../schema.js";
 
 /** A policy on the controller overrides every set's own, unless it is told to let them choose. */
 export function policyInForce(set: ApplicationSet, context: RenderContext): Policy {

@@ -1,7 +1,7 @@
-import { placeOf } from "../../../model/index.js";
-import { forEachLeaf, isMapping, listAt, type Mapping, stringAt } from "../../../util/index.js";
-import { parseOnce } from "../../../yaml/parse.js";
-import { isOpen } from "../kinds.js";
+import { placeOf } from "../../../../model/index.js";
+import { forEachLeaf, isMapping, listAt, type Mapping, stringAt } from "../../../../util/index.js";
+import { parseOnce } from "../../../../yaml/parse.js";
+import { isOpen } from "../../kinds.js";
 import { flatten, Stop } from "../template.js";
 import { type Block, type Generation, generatorError, type Row } from "./row.js";
 

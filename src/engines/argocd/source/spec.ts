@@ -1,12 +1,12 @@
-import { nameOf, namespaceOf } from "../../kubernetes/manifest.js";
-import { kustomizationsIn } from "../../kustomize/file-name.js";
-import { edited, type Place, placeOf, type RenderContext, type Resource, type Tree } from "../../model/index.js";
-import { joinPath } from "../../tree/paths.js";
-import { isMapping, type KeyPath, listAt, mappingAt, withValue } from "../../util/index.js";
-import { loadYaml } from "../../yaml/parse.js";
-import { isAtLeast } from "./installation.js";
-import { mergePatch } from "./merge.js";
-import { isZero, readSource, type SourceSpec } from "./schema.js";
+import { nameOf, namespaceOf } from "../../../kubernetes/manifest.js";
+import { kustomizationsIn } from "../../../kustomize/file-name.js";
+import { edited, type Place, placeOf, type RenderContext, type Resource, type Tree } from "../../../model/index.js";
+import { joinPath } from "../../../tree/paths.js";
+import { isMapping, type KeyPath, listAt, mappingAt, withValue } from "../../../util/index.js";
+import { loadYaml } from "../../../yaml/parse.js";
+import { isAtLeast } from "../installation.js";
+import { mergePatch } from "../merge.js";
+import { isZero, readSource, type SourceSpec } from "../schema.js";
 
 export type SourceType = "helm" | "kustomize" | "directory" | "plugin";
 

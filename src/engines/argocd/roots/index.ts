@@ -1,12 +1,12 @@
-import { namespaceOf } from "../../kubernetes/manifest.js";
-import { nearestKustomization } from "../../kustomize/file-name.js";
-import { type Declared, declaredResources } from "../../kustomize/outermost.js";
-import type { ConfiguredRoot, Resource, Root, Settings, Tree } from "../../model/index.js";
-import { baseName, isInside, joinPath, parentOf } from "../../tree/paths.js";
-import { textOf } from "../../tree/text.js";
-import { listAt, stringAt, valueAt, withValue } from "../../util/index.js";
-import { ownersInValues } from "./helm-values.js";
-import { API_VERSION, IN_CLUSTER, isOwner, isWholeOwner } from "./kinds.js";
+import { namespaceOf } from "../../../kubernetes/manifest.js";
+import { nearestKustomization } from "../../../kustomize/file-name.js";
+import { type Declared, declaredResources } from "../../../kustomize/outermost.js";
+import type { ConfiguredRoot, Resource, Root, Settings, Tree } from "../../../model/index.js";
+import { baseName, isInside, joinPath, parentOf } from "../../../tree/paths.js";
+import { textOf } from "../../../tree/text.js";
+import { listAt, stringAt, valueAt, withValue } from "../../../util/index.js";
+import { API_VERSION, IN_CLUSTER, isOwner, isWholeOwner } from "../kinds.js";
+import { ownersInValues } from "./chart-values.js";
 
 export function findRoots(tree: Tree, settings: Settings): Root[] {
   const declared = declaredResources(tree, ["argoproj.io/"], isOwner).filter(({ resource }) =>

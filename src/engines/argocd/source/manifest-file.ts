@@ -1,5 +1,5 @@
-import { apiVersionOf, kindOf, nameOf } from "../../kubernetes/manifest.js";
-import { isKustomizationFile } from "../../kustomize/file-name.js";
+import { apiVersionOf, kindOf, nameOf } from "../../../kubernetes/manifest.js";
+import { isKustomizationFile } from "../../../kustomize/file-name.js";
 import {
   type Build,
   type Dropped,
@@ -10,9 +10,9 @@ import {
   type Resource,
   type Tree,
   within,
-} from "../../model/index.js";
-import { isList, isMapping, stringAt, type Value } from "../../util/index.js";
-import { loadYaml, parseOnce, type YamlError } from "../../yaml/parse.js";
+} from "../../../model/index.js";
+import { isList, isMapping, stringAt, type Value } from "../../../util/index.js";
+import { loadYaml, parseOnce, type YamlError } from "../../../yaml/parse.js";
 
 const SKIP_REMEDY = "move it out of the path, or leave it out with directory.exclude";
 

@@ -1,9 +1,9 @@
-import type { Tree } from "../../model/index.js";
-import { globMatcher } from "../../tree/glob.js";
-import { baseName, pathBelow } from "../../tree/paths.js";
-import { walk } from "../../tree/views.js";
-import { type Mapping, mappingAt, stringAt, type Value } from "../../util/index.js";
-import { documentsWith, oncePerTree } from "./search.js";
+import type { Tree } from "../../../model/index.js";
+import { globMatcher } from "../../../tree/glob.js";
+import { baseName, pathBelow } from "../../../tree/paths.js";
+import { walk } from "../../../tree/views.js";
+import { type Mapping, mappingAt, stringAt, type Value } from "../../../util/index.js";
+import { documentsWith, oncePerTree } from "../search.js";
 
 /** A sidecar plugin that takes over sources by itself. Without `matches`, a command decides which. */
 interface DiscoveringPlugin {

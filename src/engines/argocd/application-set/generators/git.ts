@@ -1,13 +1,13 @@
-import { placeOf, type Tree } from "../../../model/index.js";
-import { globMatcher, literalPrefix } from "../../../tree/glob.js";
-import { baseName, joinPath, parentOf, pathBelow } from "../../../tree/paths.js";
-import { walk } from "../../../tree/views.js";
-import { compareText, isList, isMapping, type Mapping } from "../../../util/index.js";
-import { loadYaml } from "../../../yaml/parse.js";
-import { controllerParameter } from "../installation.js";
-import { isOpen } from "../kinds.js";
-import { repositoryTop } from "../repository.js";
-import { type GitGenerator, readGitGenerator } from "../schema.js";
+import { placeOf, type Tree } from "../../../../model/index.js";
+import { globMatcher, literalPrefix } from "../../../../tree/glob.js";
+import { baseName, joinPath, parentOf, pathBelow } from "../../../../tree/paths.js";
+import { walk } from "../../../../tree/views.js";
+import { compareText, isList, isMapping, type Mapping } from "../../../../util/index.js";
+import { loadYaml } from "../../../../yaml/parse.js";
+import { controllerParameter } from "../../installation.js";
+import { isOpen } from "../../kinds.js";
+import { type GitGenerator, readGitGenerator } from "../../schema.js";
+import { repositoryTop } from "../../source/repository.js";
 import { flatten, normalize, Stop } from "../template.js";
 import { type Block, type Generation, type Row, withValues } from "./row.js";
 

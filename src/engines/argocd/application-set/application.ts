@@ -1,11 +1,11 @@
-import { nameOf, namespaceOf } from "../../kubernetes/manifest.js";
-import { edited, type Manifest, type Place, placeOf, type Resource } from "../../model/index.js";
-import { isMapping, listAt, mappingAt, remember, stringAt, valueAt, withValue } from "../../util/index.js";
-import { parseYaml } from "../../yaml/parse.js";
+import { nameOf, namespaceOf } from "../../../kubernetes/manifest.js";
+import { edited, type Manifest, type Place, placeOf, type Resource } from "../../../model/index.js";
+import { isMapping, listAt, mappingAt, remember, stringAt, valueAt, withValue } from "../../../util/index.js";
+import { parseYaml } from "../../../yaml/parse.js";
+import { API_VERSION, RESOURCES_FINALIZER } from "../kinds.js";
+import { mergePatch } from "../merge.js";
+import type { ApplicationSet } from "../schema.js";
 import type { Row } from "./generators/row.js";
-import { API_VERSION, RESOURCES_FINALIZER } from "./kinds.js";
-import { mergePatch } from "./merge.js";
-import type { ApplicationSet } from "./schema.js";
 import { fill, fillText, Stop } from "./template.js";
 
 const TEMPLATE = ["spec", "template"];

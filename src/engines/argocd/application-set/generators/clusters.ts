@@ -1,9 +1,9 @@
-import { placeOf } from "../../../model/index.js";
-import { baseName } from "../../../tree/paths.js";
-import { forEachLeaf, listAt, type Mapping, mappingAt, stringAt, valueAt } from "../../../util/index.js";
-import { type RegisteredCluster, registeredClusters, SECRET_TYPE } from "../clusters.js";
-import { IN_CLUSTER } from "../kinds.js";
-import { isZero } from "../schema.js";
+import { placeOf } from "../../../../model/index.js";
+import { baseName } from "../../../../tree/paths.js";
+import { forEachLeaf, listAt, type Mapping, mappingAt, stringAt, valueAt } from "../../../../util/index.js";
+import { type RegisteredCluster, registeredClusters, SECRET_TYPE } from "../../clusters.js";
+import { IN_CLUSTER } from "../../kinds.js";
+import { isZero } from "../../schema.js";
 import { flatten, normalize } from "../template.js";
 import { type Block, type Generation, type Row, selectorOf, withValues } from "./row.js";
 

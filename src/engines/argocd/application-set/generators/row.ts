@@ -1,4 +1,4 @@
-import { labelSelector, matchesSelector } from "../../../kubernetes/selector.js";
+import { labelSelector, matchesSelector } from "../../../../kubernetes/selector.js";
 import {
   type Input,
   type Place,
@@ -6,8 +6,8 @@ import {
   type RenderContext,
   type Resource,
   type Unknown,
-} from "../../../model/index.js";
-import type { KeyPath, Mapping } from "../../../util/index.js";
+} from "../../../../model/index.js";
+import type { KeyPath, Mapping } from "../../../../util/index.js";
 import { fill, flatten, type Parameters, Stop, type Syntax } from "../template.js";
 
 /** One set of parameters, which makes one Application. */
