@@ -1,4 +1,5 @@
-import type { Place } from "./place.js";
+import type { KeyPath, Mapping, Value } from "../util/value.js";
+import type { Place, Placed } from "./place.js";
 import type { Inclusion } from "./resource.js";
 
 export type UnknownReason =
@@ -37,6 +38,24 @@ export interface Unknown {
   /** It leaves the root by its own `../`, not as an absolute path or through a symlink. */
   readonly climbs?: boolean;
   readonly via?: Inclusion;
+  /** By field name, whatever else decides its objects: a version, a tag or ref, a release name, post-renderers. */
+  readonly parameters?: UnknownParameters;
+  /** For a chart: the values that it is given, lowest first. */
+  readonly values?: readonly ValueLayer[];
+}
+
+/** A field that is not set has no entry. */
+export type UnknownParameters = Readonly<Record<string, Placed<Value>>>;
+
+/** One source of a chart's values: a file, inline values, a ConfigMap, a `--set`. */
+export interface ValueLayer {
+  readonly values: Mapping;
+  /** The place that last set a key, be it in a patch. With no path, the layer itself. */
+  placeOf(...path: KeyPath): Place;
+  /** It comes from a Secret or an encrypted file, so no output may show its values. */
+  readonly secret?: boolean;
+  /** Set if it may hold more than `values` shows. The text is for comparing only: it changes when the layer does. */
+  readonly unread?: string;
 }
 
 /** An unresolved variable leaves a value open; every other unknown may stand for whole objects. */
