@@ -1,18 +1,18 @@
 import { type Build, EMPTY_BUILD, type Place, type Tree } from "../model/index.js";
 import { pathBelow } from "../tree/paths.js";
 import { remember } from "../util/index.js";
-import { accumulate } from "./accumulate.js";
+import { type CachedBuild, cachedBuild } from "./cache.js";
+import type { BuildContext } from "./context.js";
 import { fail } from "./failure.js";
-import { type Kustomization, kustomization } from "./fields.js";
-import { finish } from "./finish.js";
-import { loadKustomization } from "./kustomization.js";
-import { type Layer, layerOf } from "./layer.js";
-import { enforceBuildLimits } from "./limits.js";
+import { type Kustomization, kustomization } from "./kustomization/fields.js";
+import { loadKustomization } from "./kustomization/load.js";
+import { withOverrides } from "./kustomization/overrides.js";
 import type { BuildOptions } from "./options.js";
-import { withOverrides } from "./overrides.js";
-import type { Site } from "./site.js";
+import { accumulate } from "./steps/accumulate.js";
+import { finish } from "./steps/finish.js";
+import { enforceBuildLimits } from "./steps/limits.js";
 
-const builds = (): WeakMap<Layer, Build> => new WeakMap();
+const builds = (): WeakMap<CachedBuild, Build> => new WeakMap();
 
 /**
  * What `kustomize build --load-restrictor LoadRestrictionsNone` makes of a directory, in the order of declaration.
@@ -23,18 +23,18 @@ export function build(tree: Tree, directory: string, options: BuildOptions = {})
   const place = options.place ?? { file: tree.origin(directory) };
   const real = tree.resolve(directory) ?? directory;
   const variant = JSON.stringify([lenient, overrides, scanned, place]);
-  const layer = layerOf(tree, real, { rootOnly, ksops }, variant, (site) => {
-    if (site.reader.find(real).kind !== "directory") fail(`${directory} is not a directory`, place);
-    const own = scanned ? listing(directory, scanned, place) : loadKustomization(site, place, lenient);
-    if (own) buildTop(site, overrides ? withOverrides(own, overrides) : own);
+  const cached = cachedBuild(tree, real, { rootOnly, ksops }, variant, (context) => {
+    if (context.loader.find(real).kind !== "directory") fail(`${directory} is not a directory`, place);
+    const own = scanned ? listing(directory, scanned, place) : loadKustomization(context, place, lenient);
+    if (own) buildTop(context, overrides ? withOverrides(own, overrides) : own);
   });
-  return layer ? remember(tree.memo.table(builds), layer, () => resultOf(layer)) : EMPTY_BUILD;
+  return cached ? remember(tree.memo.table(builds), cached, () => resultOf(cached)) : EMPTY_BUILD;
 }
 
-function buildTop(site: Site, fields: Kustomization): void {
-  enforceBuildLimits(site.reader.tree, site.directory, fields);
-  accumulate(site, fields);
-  finish(site, fields);
+function buildTop(context: BuildContext, fields: Kustomization): void {
+  enforceBuildLimits(context.loader.tree, context.directory, fields);
+  accumulate(context, fields);
+  finish(context, fields);
 }
 
 /** The kustomization that Flux writes for a directory that has none. */
@@ -45,7 +45,7 @@ function listing(directory: string, paths: readonly string[], place: Place): Kus
   };
 }
 
-function resultOf({ state, failure }: Layer): Build {
+function resultOf({ state, failure }: CachedBuild): Build {
   const { unknowns, dropped, removed, inputs, ksops } = state;
   const resources = failure ? [] : Array.from(state.items.slots, ({ item }) => item.resource);
   return { resources, unknowns, failure, dropped, removed, inputs, ksops, secretValues: [...state.secretValues] };

@@ -7,7 +7,7 @@ import type { Failure, Place } from "../model/index.js";
 export type Absence = "object" | "field";
 
 /** Ends a build where the real one ends. Caught within this package, and never seen outside it. */
-export class Stop {
+export class BuildError {
   constructor(
     readonly failure: Failure,
     readonly absence?: Absence,
@@ -15,11 +15,11 @@ export class Stop {
 }
 
 export function fail(message: string, place: Place, more?: Omit<Failure, "message" | "place">): never {
-  throw new Stop({ message, place, ...more });
+  throw new BuildError({ message, place, ...more });
 }
 
 export function failForAbsent(absence: Absence, message: string, place: Place, remedy?: string): never {
-  throw new Stop({ message, place, remedy }, absence);
+  throw new BuildError({ message, place, remedy }, absence);
 }
 
 /** The failure that ends `work`, if one does. */
@@ -28,7 +28,7 @@ export function failureOf(work: () => void): Failure | undefined {
     work();
     return undefined;
   } catch (error) {
-    if (error instanceof Stop) return error.failure;
+    if (error instanceof BuildError) return error.failure;
     throw error;
   }
 }

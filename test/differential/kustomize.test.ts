@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { build } from "../../src/kustomize/build.js";
 import { isKustomizationFile } from "../../src/kustomize/file-name.js";
-import { inPrintedOrder } from "../../src/kustomize/order.js";
+import { inPrintedOrder } from "../../src/kustomize/resources/order.js";
 import { BUILDS, REFUSALS } from "../kustomize/examples.js";
 import { fixtureFiles } from "../support/fixtures.js";
 import { treeOf } from "../support/repository.js";

@@ -1,6 +1,6 @@
 import { buildGraph, type GraphOptions, PRODUCT } from "../../index.js";
 import { build } from "../../kustomize/build.js";
-import { inPrintedOrder } from "../../kustomize/order.js";
+import { inPrintedOrder } from "../../kustomize/resources/order.js";
 import { parsePattern } from "../../lint/patterns.js";
 import type { Build, Failure, Owner, Resource, Tree } from "../../model/index.js";
 import { formatRenders, type Render, renderMessages } from "../../report/render.js";

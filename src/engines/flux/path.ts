@@ -1,6 +1,6 @@
 import { namespaceOf } from "../../kubernetes/manifest.js";
 import { confined } from "../../kustomize/confine.js";
-import { listsNoResources } from "../../kustomize/emptiness.js";
+import { listsNoResources } from "../../kustomize/empty-resources.js";
 import type { Overrides } from "../../kustomize/options.js";
 import {
   type Build,

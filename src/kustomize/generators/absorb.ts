@@ -1,13 +1,13 @@
 import type { Edit, Manifest } from "../../model/index.js";
 import { type Mapping, withValue } from "../../util/index.js";
+import type { BuildContext } from "../context.js";
 import { fail } from "../failure.js";
-import { describe, sameId } from "../id.js";
-import { changed, type Item } from "../item.js";
-import type { Site } from "../site.js";
-import { textsAt } from "../spelling.js";
+import { describe, sameId } from "../resources/id.js";
+import { type BuildResource, changed } from "../resources/resource.js";
+import { textsAt } from "../resources/spelling.js";
 
 /** Adds a generated object, or lays it over the one of that identity as its `behavior` says. */
-export function absorb({ state }: Site, item: Item, behavior: string): void {
+export function absorb({ state }: BuildContext, item: BuildResource, behavior: string): void {
   const { place } = item.resource.origin;
   const name = describe(item.id);
   const [slot, second] = state.items.find(item.id.name, (id) => sameId(id, item.id));
@@ -25,7 +25,7 @@ export function absorb({ state }: Site, item: Item, behavior: string): void {
   else fail(`the build has no ${name} to ${behavior}`, place, { remedy: "Its name and namespace must both match." });
 }
 
-function overlaid(old: Item, item: Item, keepsData: boolean): Item {
+function overlaid(old: BuildResource, item: BuildResource, keepsData: boolean): BuildResource {
   const union = (...path: string[]): Mapping | undefined => {
     const merged = { ...textsAt(old, path), ...textsAt(item, path) };
     return Object.keys(merged).length > 0 ? merged : undefined;
@@ -37,7 +37,7 @@ function overlaid(old: Item, item: Item, keepsData: boolean): Item {
     manifest = withValue(manifest, path, union(...path));
   }
   const { origin, assumed } = item.resource;
-  const { resource, ...rest } = changed({ ...old, links: [] }, manifest, origin.place);
+  const { resource, ...rest } = changed({ ...old, sharedNodes: [] }, manifest, origin.place);
   const edits: Edit[] = [];
   for (let own = origin.edit; own; own = own.previous) edits.push(own);
   const edit = edits.reduceRight((previous, own): Edit | undefined => ({ ...own, previous }), resource.origin.edit);
@@ -46,6 +46,6 @@ function overlaid(old: Item, item: Item, keepsData: boolean): Item {
     ...rest,
     resource: { ...resource, origin: { ...resource.origin, generator, edit }, ...(assumed && { assumed }) },
     hashed: old.hashed && item.hashed,
-    writings: item.writings,
+    documents: item.documents,
   };
 }

@@ -2,13 +2,13 @@ import { isUtf8 } from "node:buffer";
 import type { Edit, Input, Place, Placed } from "../../model/index.js";
 import { baseName } from "../../tree/paths.js";
 import { type Mapping, valueAt } from "../../util/index.js";
+import { type BuildContext, readFile } from "../context.js";
 import { fail } from "../failure.js";
-import type { DataGenerator, GeneratorOptions } from "../fields.js";
-import { newItem } from "../item.js";
-import { readFile, type Site } from "../site.js";
+import type { DataGenerator, GeneratorOptions } from "../kustomization/fields.js";
+import { newResource } from "../resources/resource.js";
 import { absorb } from "./absorb.js";
 
-interface Pair {
+interface DataEntry {
   readonly key: string;
   readonly value: Buffer;
   /** Where its value is written. */
@@ -19,7 +19,7 @@ interface Pair {
 
 /** A ConfigMap or Secret from literals, files and env files. */
 export function generateData(
-  site: Site,
+  context: BuildContext,
   kind: "ConfigMap" | "Secret",
   generator: DataGenerator,
   shared?: GeneratorOptions,
@@ -27,10 +27,10 @@ export function generateData(
   const { name, namespace, options, place } = generator;
   const role = kind === "Secret" ? "secretGenerator" : "configMapGenerator";
   if (!name) fail(`a ${role} needs a name`, place);
-  const unknowns = site.state.unknowns.length;
-  const pairs = pairsOf(site, generator, role);
-  const isText = ({ value }: Pair): boolean => kind === "ConfigMap" && isUtf8(value);
-  const encoded = (some: readonly Pair[]): Mapping =>
+  const unknowns = context.state.unknowns.length;
+  const pairs = pairsOf(context, generator, role);
+  const isText = ({ value }: DataEntry): boolean => kind === "ConfigMap" && isUtf8(value);
+  const encoded = (some: readonly DataEntry[]): Mapping =>
     Object.fromEntries(some.map((pair) => [pair.key, isText(pair) ? pair.value.toString() : base64(pair.value)]));
   const metadata = {
     name,
@@ -46,7 +46,7 @@ export function generateData(
       : filled({ data: encoded(pairs.filter(isText)), binaryData: encoded(pairs.filter((pair) => !isText(pair))) });
   const immutable = options.immutable || shared?.immutable;
   const manifest = { apiVersion: "v1", kind, metadata, ...content, ...(immutable && { immutable }) };
-  const assumed = site.state.unknowns.length > unknowns;
+  const assumed = context.state.unknowns.length > unknowns;
   const edit = pairs.reduce((previous: Edit | undefined, pair) => {
     const field = kind === "Secret" || isText(pair) ? "data" : "binaryData";
     // Each key is declared by its own literal or line. The edit shows that key alone, to stay small.
@@ -57,13 +57,13 @@ export function generateData(
       previous,
     };
   }, undefined);
-  const item = newItem({
+  const item = newResource({
     manifest,
-    origin: { place, edit, via: site.via(), generator: role },
+    origin: { place, edit, via: context.via(), generator: role },
     ...(assumed && { assumed }),
   });
   const hashed = !options.disableNameSuffixHash && !shared?.disableNameSuffixHash;
-  absorb(site, { ...item, hashed }, generator.behavior);
+  absorb(context, { ...item, hashed }, generator.behavior);
 }
 
 function filled(mappings: Readonly<Record<string, Mapping>>): Mapping {
@@ -76,14 +76,18 @@ function base64(bytes: Buffer): string {
   return text.length < 70 ? text : text.replaceAll(/.{1,70}/g, "$&\n");
 }
 
-function pairsOf(site: Site, { envs, env, literals, files }: DataGenerator, role: Input["role"]): Pair[] {
+function pairsOf(
+  context: BuildContext,
+  { envs, env, literals, files }: DataGenerator,
+  role: Input["role"],
+): DataEntry[] {
   const pairs = [
-    ...(env.value ? [...envs, env] : envs).flatMap((entry) => envPairs(site, entry, role)),
+    ...(env.value ? [...envs, env] : envs).flatMap((entry) => envPairs(context, entry, role)),
     ...literals.map(literalPair),
     ...files.flatMap((entry) => {
       const { key, path } = fileSource(entry);
-      const file = readFile(site, path, role);
-      return file ? [{ key, value: site.reader.bytes(file.path), place: file.place, entry: entry.place }] : [];
+      const file = readFile(context, path, role);
+      return file ? [{ key, value: context.loader.bytes(file.path), place: file.place, entry: entry.place }] : [];
     }),
   ];
   const seen = new Map<string, Place>();
@@ -102,7 +106,7 @@ export function fileSource({ value, place }: Placed<string>): { key: string; pat
   return { key: path === undefined ? baseName(key) : key, path: { value: path ?? key, place } };
 }
 
-function literalPair({ value: literal, place }: Placed<string>): Pair {
+function literalPair({ value: literal, place }: Placed<string>): DataEntry {
   const equals = literal.indexOf("=");
   if (equals < 1) fail("a literal must be key=value", place);
   const value = literal.slice(equals + 1).replace(/^(["'])(.*)\1$/s, "$2");
@@ -110,10 +114,10 @@ function literalPair({ value: literal, place }: Placed<string>): Pair {
 }
 
 /** Unlike in a shell, quotes and trailing comments are part of the value. */
-export function envPairs(site: Site, entry: Placed<string>, role: Input["role"]): Pair[] {
-  const file = readFile(site, entry, role);
+export function envPairs(context: BuildContext, entry: Placed<string>, role: Input["role"]): DataEntry[] {
+  const file = readFile(context, entry, role);
   if (!file) return [];
-  if (!isUtf8(site.reader.bytes(file.path))) fail(`${entry.value} is not UTF-8 text`, file.place);
+  if (!isUtf8(context.loader.bytes(file.path))) fail(`${entry.value} is not UTF-8 text`, file.place);
   return file.text.split("\n").flatMap((written, index) => {
     const line = written.replace(/\r$/, "").trimStart();
     const [key = ""] = line.split("=", 1);

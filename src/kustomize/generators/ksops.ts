@@ -1,13 +1,13 @@
 import { annotationOf } from "../../kubernetes/manifest.js";
 import type { Place, Placed } from "../../model/index.js";
 import { mappingAt, withValue } from "../../util/index.js";
-import { anything, type Decoded, LENIENT, list, struct, text } from "../decode.js";
-import { readResources } from "../documents.js";
+import { addUnknown, type BuildContext, pathOf, readFile } from "../context.js";
 import { fail } from "../failure.js";
-import { entries } from "../fields.js";
-import { describe } from "../id.js";
-import { changed, type Item, newItem } from "../item.js";
-import { addUnknown, pathOf, readFile, type Site } from "../site.js";
+import { readResources } from "../files/documents.js";
+import { anything, type Decoded, LENIENT, list, struct, text } from "../kustomization/decode.js";
+import { entries } from "../kustomization/fields.js";
+import { describe } from "../resources/id.js";
+import { type BuildResource, changed, newResource } from "../resources/resource.js";
 import { absorb } from "./absorb.js";
 import { envPairs, fileSource } from "./data.js";
 
@@ -21,35 +21,35 @@ const NEEDS_HASH = "kustomize.config.k8s.io/needs-hash";
 const SEALED = "ENC[AES256_GCM,data:,iv:,tag:,type:str]";
 
 /** Renders what a KSOPS generator names, with its values still encrypted. */
-export function generateKsops(site: Site, plugin: Item, entry: Place): void {
+export function generateKsops(context: BuildContext, plugin: BuildResource, entry: Place): void {
   const { resource, manifest } = plugin;
   const config = ksops(manifest, resource.origin.place, LENIENT);
   const named = [
     ...config.files,
     ...config.secretFrom.flatMap((secret) => [...secret.envs, ...filesOf(secret).map(({ path }) => path)]),
-  ].map(({ value, place }) => ({ found: site.reader.find(pathOf(site.directory, value)), place }));
+  ].map(({ value, place }) => ({ found: context.loader.find(pathOf(context.directory, value)), place }));
   const missing = named
     .filter(({ found }) => found.kind === "missing")
     .map(({ found, place }) => ({ file: found.origin, place }));
   const exec = annotationOf(manifest, "config.kubernetes.io/function") !== undefined;
-  site.state.ksops.push({ resource, entry, exec, missing });
-  if (!site.mode.ksops) {
+  context.state.ksops.push({ resource, entry, exec, missing });
+  if (!context.mode.ksops) {
     const files = named.filter(({ found }) => found.kind === "file");
-    for (const { found, place } of files) site.state.inputs.push({ file: found.origin, role: "ksops", place });
+    for (const { found, place } of files) context.state.inputs.push({ file: found.origin, role: "ksops", place });
     const paths = [resource.origin.place.file, ...files.map(({ found }) => found.origin)];
-    addUnknown(site, { reason: "plugin", reference: describe(plugin.id), place: entry, paths });
+    addUnknown(context, { reason: "plugin", reference: describe(plugin.id), place: entry, paths });
     return;
   }
   if (missing[0]) fail(`${missing[0].file} does not exist`, missing[0].place, { cause: "ksops" });
   // The plugin opens files itself, so no load restriction holds.
-  const free = { ...site, mode: { ...site.mode, rootOnly: false } };
+  const free = { ...context, mode: { ...context.mode, rootOnly: false } };
   const items = [
     ...config.files.flatMap((file) => manifestsIn(free, file)),
     ...config.secretFrom.map((secret) => secretOf(free, secret)),
   ];
   for (const item of items) {
     const origin = { ...item.resource.origin, via: resource.origin.via, generator: "ksops" as const };
-    add(site, { ...item, resource: { ...item.resource, origin } });
+    add(context, { ...item, resource: { ...item.resource, origin } });
   }
 }
 
@@ -57,16 +57,16 @@ function filesOf({ files, binaryFiles }: Decoded<typeof secretFrom>): ReturnType
   return [...files, ...binaryFiles].map(fileSource);
 }
 
-function manifestsIn(site: Site, entry: Placed<string>): readonly Item[] {
-  const file = readFile(site, entry, "ksops");
+function manifestsIn(context: BuildContext, entry: Placed<string>): readonly BuildResource[] {
+  const file = readFile(context, entry, "ksops");
   if (!file) return [];
   const hidden =
     /^(?:kind: +ENC\[|\s*"?data"?: +"?ENC\[)/m.test(file.text) && !/^\s*"?kind"?: +"?(?!ENC\[)\w/m.test(file.text);
-  const items = hidden ? [] : readResources(site.reader.tree, file).items;
+  const items = hidden ? [] : readResources(context.loader.tree, file).items;
   const readable = items.filter(({ id }) => !`${id.name}${id.namespace}`.includes("ENC["));
   if (hidden || readable.length < items.length) {
     const hint = "Its kind or name is encrypted too. An encrypted_regex of ^(data|stringData)$ leaves them readable.";
-    addUnknown(site, {
+    addUnknown(context, {
       reason: "encrypted",
       reference: file.place.file,
       place: entry.place,
@@ -77,11 +77,11 @@ function manifestsIn(site: Site, entry: Placed<string>): readonly Item[] {
   return readable;
 }
 
-function secretOf(site: Site, secret: Decoded<typeof secretFrom>): Item {
+function secretOf(context: BuildContext, secret: Decoded<typeof secretFrom>): BuildResource {
   const files = filesOf(secret);
-  for (const { path } of files) readFile(site, path, "ksops");
+  for (const { path } of files) readFile(context, path, "ksops");
   const variables = secret.envs
-    .flatMap((env) => envPairs(site, env, "ksops"))
+    .flatMap((env) => envPairs(context, env, "ksops"))
     .filter(({ key }) => !key.startsWith("sops_"));
   const stringData = Object.fromEntries([...files, ...variables].map(({ key }) => [key, SEALED]));
   const metadata = mappingAt(secret.metadata) ?? {};
@@ -92,15 +92,15 @@ function secretOf(site: Site, secret: Decoded<typeof secretFrom>): Item {
     ...(secret.type && { type: secret.type }),
     stringData,
   };
-  return newItem({ manifest, origin: { place: secret.place } });
+  return newResource({ manifest, origin: { place: secret.place } });
 }
 
-function add(site: Site, item: Item): void {
+function add(context: BuildContext, item: BuildResource): void {
   const behavior = annotationOf(item.manifest, BEHAVIOR) ?? "";
   // The real hash is of the plaintext. That of the ciphertext stands in for it: it changes when the other does.
   const hashed = /^(?:t|true|1)$/i.test(annotationOf(item.manifest, NEEDS_HASH) ?? "");
   const manifest = [BEHAVIOR, NEEDS_HASH]
     .filter((key) => annotationOf(item.manifest, key) !== undefined)
     .reduce((rest, key) => withValue(rest, ["metadata", "annotations", key], undefined), item.manifest);
-  absorb(site, { ...changed(item, manifest, item.resource.origin.place, []), hashed }, behavior);
+  absorb(context, { ...changed(item, manifest, item.resource.origin.place, []), hashed }, behavior);
 }

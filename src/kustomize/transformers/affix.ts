@@ -1,14 +1,14 @@
 import type { Placed } from "../../model/index.js";
 import type { KeyPath, Value } from "../../util/index.js";
-import { type FieldSpec, misshapen, updateFields } from "../field-spec.js";
-import { hasGvk, type Id } from "../id.js";
-import { changed, originalId, remembered } from "../item.js";
-import type { Items } from "../items.js";
-import { textAt } from "../spelling.js";
+import { type FieldSpec, misshapen, updateFields } from "../config/field-spec.js";
+import { hasGvk, type Id } from "../resources/id.js";
+import { changed, originalId, withPreviousId } from "../resources/resource.js";
+import type { ResourceMap } from "../resources/resource-map.js";
+import { textAt } from "../resources/spelling.js";
 
 /** `namePrefix` and `nameSuffix`. */
 export function addAffix(
-  items: Items,
+  items: ResourceMap,
   side: "prefixes" | "suffixes",
   { value: affix, place }: Placed<string>,
   specs: readonly FieldSpec[],
@@ -24,7 +24,7 @@ export function addAffix(
       return side === "prefixes" ? affix + text : text + affix;
     };
     const renamed = own.some(({ path }) => path === "metadata/name");
-    const noted = renamed ? { ...remembered(item), [side]: [...item[side], affix] } : item;
+    const noted = renamed ? { ...withPreviousId(item), [side]: [...item[side], affix] } : item;
     return changed(noted, updateFields(item, own, { set, creates: true }), place);
   });
 }

@@ -1,7 +1,7 @@
 import { isCollection, isScalar, parseDocument } from "yaml";
 import type { KeyPath, Value } from "../../util/index.js";
 import { parseYaml } from "../../yaml/parse.js";
-import { goJson } from "../go-json.js";
+import { goJson } from "../resources/go-json.js";
 import { type FieldUpdate, updateMatches } from "./field-path.js";
 
 /** A string that holds JSON or YAML, with the fields at a path inside it updated. Undefined if it has none. */

@@ -1,5 +1,5 @@
 import { isList, isMapping, type KeyPath, type Value, valueAt } from "../../util/index.js";
-import { splitPath } from "../field-spec.js";
+import { splitPath } from "../config/field-spec.js";
 
 /** Splits `spec.containers.[name=app].image`. Dots inside brackets do not split. */
 export function splitFieldPath(path: string): string[] {

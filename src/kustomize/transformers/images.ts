@@ -1,24 +1,28 @@
 import type { Manifest } from "../../model/index.js";
 import { isList, isMapping, type Value } from "../../util/index.js";
+import { type FieldSpec, mapList, updateFields } from "../config/field-spec.js";
+import type { BuildContext } from "../context.js";
 import { fail } from "../failure.js";
-import { type FieldSpec, mapList, updateFields } from "../field-spec.js";
-import type { Image } from "../fields.js";
-import { changed, type Item } from "../item.js";
-import { wholeMatcher } from "../select.js";
-import type { Site } from "../site.js";
+import type { Image } from "../kustomization/fields.js";
+import { type BuildResource, changed } from "../resources/resource.js";
+import { wholeMatcher } from "./select.js";
 
 const TAG_AND_DIGEST = /(?::[\w.{}-]*)?(?:@sha256:[\w.{}-]*)?$/;
 
-export function setImages({ state, reader }: Site, images: readonly Image[], specs: readonly FieldSpec[]): void {
+export function setImages(
+  { state, loader }: BuildContext,
+  images: readonly Image[],
+  specs: readonly FieldSpec[],
+): void {
   for (const image of images) {
-    const matches = wholeMatcher(reader.tree, image.name) ?? fail("the image name is not a valid pattern", image.place);
+    const matches = wholeMatcher(loader.tree, image.name) ?? fail("the image name is not a valid pattern", image.place);
     const set = (value: Value | undefined): Value | undefined => {
       if (typeof value !== "string" || !image.name) return value;
       const untagged = value.replace(TAG_AND_DIGEST, "");
       const isMatch = matches(untagged) || matches(value) || matches(value.replace(/@sha256:[\w.{}-]*$/, ""));
       return isMatch ? rewritten(value, image) : value;
     };
-    state.items.update((item: Item) => {
+    state.items.update((item: BuildResource) => {
       if (item.id.kind === "CustomResourceDefinition") return item;
       // Kustomize makes both passes, so a container that the specs also name gets a tag suffix twice.
       const manifest = inContainers(item.manifest, set) as Manifest;

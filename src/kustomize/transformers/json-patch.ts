@@ -11,8 +11,8 @@ import {
   withValue,
 } from "../../util/index.js";
 import { fail, failForAbsent } from "../failure.js";
-import { describe } from "../id.js";
-import { changed, type Item, revised } from "../item.js";
+import { describe } from "../resources/id.js";
+import { type BuildResource, changed, revised } from "../resources/resource.js";
 
 export type Operation = Placed<Mapping>;
 
@@ -20,12 +20,12 @@ export type Operation = Placed<Mapping>;
  * RFC 6902 as Go's library applies it, which no library for JavaScript does: `replace` adds a missing key, an index may
  * be negative, and whatever precedes the first slash is ignored.
  */
-export function applyOperations(target: Item, operations: readonly Operation[]): Item {
+export function applyOperations(target: BuildResource, operations: readonly Operation[]): BuildResource {
   // The object goes through JSON, which forgets how it was spelt.
-  return operations.reduce(applyOperation, revised(target, { writings: [], links: [] }));
+  return operations.reduce(applyOperation, revised(target, { documents: [], sharedNodes: [] }));
 }
 
-function applyOperation(item: Item, { value: operation, place }: Operation): Item {
+function applyOperation(item: BuildResource, { value: operation, place }: Operation): BuildResource {
   const { manifest } = item;
   const { op, value = null } = operation;
   const pointer = (field: "path" | "from"): string =>
@@ -43,7 +43,7 @@ function applyOperation(item: Item, { value: operation, place }: Operation): Ite
     const path = locate(manifest, field);
     return valueAt(manifest, ...path) === undefined ? absent(field) : path;
   };
-  const written = (path: KeyPath, after: Manifest): Item => changed(item, after, within(place, "value"), path);
+  const written = (path: KeyPath, after: Manifest): BuildResource => changed(item, after, within(place, "value"), path);
   switch (op) {
     case "add": {
       const path = locate(manifest, "path", true);

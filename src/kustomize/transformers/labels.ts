@@ -1,16 +1,16 @@
 import type { Placed } from "../../model/index.js";
 import { isMapping, type KeyPath, type Value, valueAt } from "../../util/index.js";
-import type { Pairs } from "../decode.js";
-import type { Config } from "../default-config.js";
-import { type FieldSpec, mergeSpecs, misshapen, updateFields } from "../field-spec.js";
-import type { Label } from "../fields.js";
-import { changed, revised } from "../item.js";
-import type { Items } from "../items.js";
+import type { TransformerConfig } from "../config/defaults.js";
+import { type FieldSpec, mergeSpecs, misshapen, updateFields } from "../config/field-spec.js";
+import type { Pairs } from "../kustomization/decode.js";
+import type { Label } from "../kustomization/fields.js";
+import { changed, revised } from "../resources/resource.js";
+import type { ResourceMap } from "../resources/resource-map.js";
 
 const OWN: readonly FieldSpec[] = [{ path: "metadata/labels", create: true }];
 
 /** An entry of `labels`. */
-export function addLabels(items: Items, label: Label, config: Config): void {
+export function addLabels(items: ResourceMap, label: Label, config: TransformerConfig): void {
   const reach = label.includeSelectors
     ? [config.commonLabels]
     : [label.includeTemplates ? config.templateLabels : [], OWN];
@@ -19,7 +19,11 @@ export function addLabels(items: Items, label: Label, config: Config): void {
 }
 
 /** Labels or annotations, set in each mapping that the specs name. */
-export function addPairs(items: Items, { value: pairs, place }: Placed<Pairs>, specs: readonly FieldSpec[]): void {
+export function addPairs(
+  items: ResourceMap,
+  { value: pairs, place }: Placed<Pairs>,
+  specs: readonly FieldSpec[],
+): void {
   if (Object.keys(pairs).length === 0) return;
   items.update((item) => {
     const paths: KeyPath[] = [];
@@ -31,10 +35,10 @@ export function addPairs(items: Items, { value: pairs, place }: Placed<Pairs>, s
       return { ...value, ...pairs };
     };
     const manifest = updateFields(item, specs, { set, creates: true });
-    const links = (paths.length > 1 ? Object.keys(pairs) : [])
+    const sharedNodes = (paths.length > 1 ? Object.keys(pairs) : [])
       .map((key) => paths.map((path) => [...path, key]).filter((path) => valueAt(item.manifest, ...path) === undefined))
       .filter((link) => link.length > 1);
     const next = changed(item, manifest, place, paths.find(([top]) => top === "metadata") ?? paths[0]);
-    return links.length > 0 ? revised(next, { links: [...next.links, ...links] }) : next;
+    return sharedNodes.length > 0 ? revised(next, { sharedNodes: [...next.sharedNodes, ...sharedNodes] }) : next;
   });
 }

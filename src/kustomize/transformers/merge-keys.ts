@@ -1,15 +1,23 @@
-import { gvkKey } from "../id.js";
+import { gvkKey } from "../resources/id.js";
 
 /** What kustomize knows of a field. It merges the lists of Kubernetes 1.21's own kinds, and replaces all others. */
-export interface Shape {
+export interface MergeSchema {
   /** For a list that merges: the fields that identify an item, or none for a set of scalars. */
   readonly keys?: readonly string[];
   /** Of the mapping, or of each item of the list. */
-  readonly field?: (name: string) => Shape | undefined;
+  readonly field?: (name: string) => MergeSchema | undefined;
 }
 
-const keyed = (...keys: string[]): Shape => ({ keys });
-const having = (fields: Readonly<Record<string, Shape>>): Shape => ({
+/** What a kustomization's own `openapi` file adds to kustomize's knowledge. Both tables are by `gvkKey`. */
+export interface OpenApiSchema {
+  /** The same for the same text. */
+  readonly id: number;
+  readonly shapes: ReadonlyMap<string, MergeSchema>;
+  readonly clusterScoped: ReadonlySet<string>;
+}
+
+const keyed = (...keys: string[]): MergeSchema => ({ keys });
+const having = (fields: Readonly<Record<string, MergeSchema>>): MergeSchema => ({
   field: (name) => (Object.hasOwn(fields, name) ? fields[name] : undefined),
 });
 
@@ -32,7 +40,7 @@ const podSpec = having({
 const template = having({ metadata, spec: podSpec });
 const workload = { spec: having({ template }), status };
 
-const KIND_FIELDS: Readonly<Record<string, Readonly<Record<string, Shape>>>> = {
+const KIND_FIELDS: Readonly<Record<string, Readonly<Record<string, MergeSchema>>>> = {
   APIService: { status },
   CSINode: { spec: having({ drivers: keyed("name") }) },
   ComponentStatus: { conditions },
@@ -80,8 +88,8 @@ const KNOWN_KINDS: Readonly<Record<string, string>> = {
 };
 
 /** By `gvkKey`. Made once a run, through `Memo.table`. */
-export function builtInShapes(): ReadonlyMap<string, Shape> {
-  const shapes = new Map<string, Shape>();
+export function builtInShapes(): ReadonlyMap<string, MergeSchema> {
+  const shapes = new Map<string, MergeSchema>();
   for (const [group, kinds] of Object.entries(KNOWN_KINDS)) {
     for (const [kind = "", versions = "v1,v1beta1"] of kinds.split(/\s+/).map((entry) => entry.split(":"))) {
       const shape = having({ metadata, ...KIND_FIELDS[kind] });

@@ -10,31 +10,31 @@ import {
   type Value,
   valueAt,
 } from "../../util/index.js";
-import type { NameReference } from "../default-config.js";
+import type { NameReference } from "../config/defaults.js";
+import { type FieldSpec, lacksField, mapList, misshapen, updateField } from "../config/field-spec.js";
 import { fail } from "../failure.js";
-import { type FieldSpec, lacksField, mapList, misshapen, updateField } from "../field-spec.js";
-import { CLUSTER, describe, type Gvk, hasGvk } from "../id.js";
-import { changed, type Item, originalId } from "../item.js";
-import type { Items } from "../items.js";
+import { CLUSTER, describe, type Gvk, hasGvk } from "../resources/id.js";
+import { type BuildResource, changed, originalId } from "../resources/resource.js";
+import type { ResourceMap } from "../resources/resource-map.js";
 
-interface Rule {
+interface ReferenceRule {
   readonly target: Partial<Gvk>;
   readonly spec: FieldSpec;
 }
 
 interface Index {
   /** By earlier name, then by present scope. */
-  readonly renamed: Map<string, Map<string, Item[]>>;
+  readonly renamed: Map<string, Map<string, BuildResource[]>>;
   /** The earlier names that are no longer the present ones. */
   readonly replaced: Set<string>;
   /** For each original scope, the present scopes of its objects. */
   readonly moves: Map<string, Set<string>>;
 }
 
-const rulesByKind = new WeakMap<readonly NameReference[], ReadonlyMap<string, readonly Rule[]>>();
+const rulesByKind = new WeakMap<readonly NameReference[], ReadonlyMap<string, readonly ReferenceRule[]>>();
 
 /** The rules for each kind of referrer. Those under the empty kind hold for all. */
-function rulesOf(references: readonly NameReference[]): Map<string, Rule[]> {
+function rulesOf(references: readonly NameReference[]): Map<string, ReferenceRule[]> {
   const rules = references.flatMap(({ target, specs }) => specs.map((spec) => ({ target, spec })));
   const byKind = groupBy(rules, ({ spec }) => spec.kind ?? "");
   for (const [kind, own] of byKind) if (kind) own.push(...(byKind.get("") ?? []));
@@ -42,7 +42,7 @@ function rulesOf(references: readonly NameReference[]): Map<string, Rule[]> {
 }
 
 /** Makes each field that names another object follow that object's renames. */
-export function fixNameReferences(items: Items, references: readonly NameReference[]): void {
+export function fixNameReferences(items: ResourceMap, references: readonly NameReference[]): void {
   const byKind = remember(rulesByKind, references, () => rulesOf(references));
   let index: Index | undefined;
   items.update((referrer) => {
@@ -58,12 +58,12 @@ export function fixNameReferences(items: Items, references: readonly NameReferen
   });
 }
 
-function indexOf(items: Items): Index {
+function indexOf(items: ResourceMap): Index {
   const index: Index = { renamed: new Map(), replaced: new Set(), moves: new Map() };
   for (const { item } of items.slots) {
     remember(index.moves, originalId(item).scope, () => new Set()).add(item.id.scope);
-    for (const name of new Set(item.earlier.map((id) => id.name))) {
-      const byScope = remember(index.renamed, name, () => new Map<string, Item[]>());
+    for (const name of new Set(item.previousIds.map((id) => id.name))) {
+      const byScope = remember(index.renamed, name, () => new Map<string, BuildResource[]>());
       remember(byScope, item.id.scope, () => []).push(item);
       if (name !== item.id.name) index.replaced.add(name);
     }
@@ -71,7 +71,7 @@ function indexOf(items: Items): Index {
   return index;
 }
 
-function follow(referrer: Item, rule: Rule, index: Index): Item {
+function follow(referrer: BuildResource, rule: ReferenceRule, index: Index): BuildResource {
   let first: KeyPath | undefined;
   const rename = (value: Value, path: KeyPath): Value => {
     if (value === null) return value;
@@ -103,9 +103,14 @@ function follow(referrer: Item, rule: Rule, index: Index): Item {
 }
 
 /** The objects that a reference may mean, narrowed as kustomize narrows them. */
-function referral(referrer: Item, wanted: { name: string; namespace?: string }, rule: Rule, index: Index): Item[] {
+function referral(
+  referrer: BuildResource,
+  wanted: { name: string; namespace?: string },
+  rule: ReferenceRule,
+  index: Index,
+): BuildResource[] {
   const own = referrer.id.scope;
-  const byScope = index.renamed.get(wanted.name) ?? new Map<string, Item[]>();
+  const byScope = index.renamed.get(wanted.name) ?? new Map<string, BuildResource[]>();
   const visible = own === CLUSTER ? undefined : [...new Set([own, CLUSTER, ...subjectNamespaces(referrer)])];
   let found = visible ? visible.flatMap((scope) => byScope.get(scope) ?? []) : [...byScope.values()].flat();
   // A subject's namespace is compared as written, so `default` does not reach an object that names none.
@@ -117,8 +122,8 @@ function referral(referrer: Item, wanted: { name: string; namespace?: string }, 
   }
   const kinds = rule.spec.path.endsWith("roleRef/name") ? [rule.target, roleOf(referrer)] : [rule.target];
   found = found.filter(
-    ({ id, earlier }) =>
-      kinds.every((kind) => earlier.some((old) => hasGvk(old, kind))) &&
+    ({ id, previousIds }) =>
+      kinds.every((kind) => previousIds.some((old) => hasGvk(old, kind))) &&
       (own === CLUSTER || id.scope === CLUSTER || id.scope === own || id.kind === "ServiceAccount"),
   );
   for (const orEmpty of [true, false]) {
@@ -127,19 +132,19 @@ function referral(referrer: Item, wanted: { name: string; namespace?: string }, 
   return found;
 }
 
-function subjectNamespaces({ id, manifest }: Item): string[] {
+function subjectNamespaces({ id, manifest }: BuildResource): string[] {
   return (id.kind === "RoleBinding" ? listAt(manifest, "subjects") : [])
     .filter((subject) => stringAt(subject, "kind") === "ServiceAccount")
     .flatMap((subject) => stringAt(subject, "namespace") ?? []);
 }
 
-function roleOf({ manifest }: Item): Partial<Gvk> {
+function roleOf({ manifest }: BuildResource): Partial<Gvk> {
   const [group, kind] = [stringAt(manifest, "roleRef", "apiGroup"), stringAt(manifest, "roleRef", "kind")];
   return group === undefined || kind === undefined ? {} : { group, kind };
 }
 
 /** Whether two objects last went through the same overlays, as far as their prefixes and suffixes tell. */
-function sharesAffixes(a: Item, b: Item, orEmpty: boolean): boolean {
+function sharesAffixes(a: BuildResource, b: BuildResource, orEmpty: boolean): boolean {
   return (["prefixes", "suffixes"] as const).every((side) => {
     const shorter = Math.min(a[side].length, b[side].length);
     if (shorter === 0) return orEmpty || a[side].length === b[side].length;

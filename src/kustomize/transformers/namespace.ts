@@ -1,10 +1,10 @@
 import type { Placed } from "../../model/index.js";
 import { isList, isMapping, type KeyPath, type Value } from "../../util/index.js";
+import { type FieldSpec, mapList, misshapen, updateFields } from "../config/field-spec.js";
+import type { Accumulator } from "../context.js";
 import { fail } from "../failure.js";
-import { type FieldSpec, mapList, misshapen, updateFields } from "../field-spec.js";
-import { CLUSTER, gvkKey } from "../id.js";
-import { changed, type Item, remembered } from "../item.js";
-import type { State } from "../site.js";
+import { CLUSTER, gvkKey } from "../resources/id.js";
+import { type BuildResource, changed, withPreviousId } from "../resources/resource.js";
 
 interface Options {
   readonly unsetOnly?: boolean;
@@ -22,7 +22,7 @@ const SUBJECT_MODES = new Map<string, readonly [key: string, value: string] | un
 ]);
 
 export function setNamespace(
-  { items, schema }: State,
+  { items, schema }: Accumulator,
   { value: namespace, place }: Placed<string>,
   specs: readonly FieldSpec[],
   { unsetOnly, setRoleBindingSubjects }: Options = {},
@@ -35,7 +35,7 @@ export function setNamespace(
     ({ path, kind = "" }) => path !== OWN.path && !(isBinding(kind) && path === "subjects/namespace"),
   );
   const withOwn = [OWN, ...others];
-  const move = (item: Item): Item => {
+  const move = (item: BuildResource): BuildResource => {
     const { id } = item;
     const set = (value: Value | undefined, path: KeyPath): Value => {
       if (typeof value === "object" && value !== null) misshapen(item, path, "a string");
@@ -46,7 +46,7 @@ export function setNamespace(
     };
     const isClusterScoped = id.scope === CLUSTER || schema?.clusterScoped.has(gvkKey(id));
     const manifest = updateFields(item, isClusterScoped ? others : withOwn, { set, creates: true });
-    const moved = changed(remembered(item), manifest, place);
+    const moved = changed(withPreviousId(item), manifest, place);
     if (!moving || !isBinding(id.kind)) return moved;
     const moveSubject = (subject: Value): Value =>
       isMapping(subject) && subject[moving[0]] === moving[1]

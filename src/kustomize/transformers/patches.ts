@@ -2,17 +2,18 @@ import { apiVersionOf } from "../../kubernetes/manifest.js";
 import { type Manifest, type Placed, within } from "../../model/index.js";
 import { isList, isMapping, mappingAt, type Value, valueAt, withValue } from "../../util/index.js";
 import { parseOnce } from "../../yaml/parse.js";
-import { firstDocument, readManifests } from "../documents.js";
+import { attempt, type BuildContext, readFile } from "../context.js";
 import { fail, failForAbsent } from "../failure.js";
-import type { Patch, Selector } from "../fields.js";
-import { describe, gvkKey, sameId } from "../id.js";
-import { changed, type Item, remembered, revised } from "../item.js";
-import type { Slot } from "../items.js";
-import { select } from "../select.js";
-import { attempt, readFile, type Site, type Source } from "../site.js";
-import { textsAt } from "../spelling.js";
+import { firstDocument, readManifests } from "../files/documents.js";
+import type { YamlText } from "../files/loader.js";
+import type { Patch, TargetSelector } from "../kustomization/fields.js";
+import { describe, gvkKey, sameId } from "../resources/id.js";
+import { type BuildResource, changed, revised, withPreviousId } from "../resources/resource.js";
+import type { Slot } from "../resources/resource-map.js";
+import { textsAt } from "../resources/spelling.js";
 import { applyOperations, type Operation } from "./json-patch.js";
 import { builtInShapes } from "./merge-keys.js";
+import { select } from "./select.js";
 import { strategicMerge } from "./strategic-merge.js";
 
 type Renaming = Partial<Pick<Patch["options"], "allowNameChange" | "allowKindChange">>;
@@ -20,60 +21,60 @@ type Renaming = Partial<Pick<Patch["options"], "allowNameChange" | "allowKindCha
 const ANNOTATIONS = ["metadata", "annotations"];
 
 /** An entry of `patches`, which is of either sort. */
-export function applyPatch(site: Site, patch: Patch): void {
+export function applyPatch(context: BuildContext, patch: Patch): void {
   const { target, options, place } = patch;
-  const source = sourceOf(site, patch);
+  const source = sourceOf(context, patch);
   if (!source) return;
-  if (isList(parseOnce(site.reader.tree, source.text, source.place.file).documents[0])) {
-    const operations = operationsIn(site, source);
-    patchAsJson(site, target ?? fail("a JSON patch needs a target", place), operations, remembered);
+  if (isList(parseOnce(context.loader.tree, source.text, source.place.file).documents[0])) {
+    const operations = operationsIn(context, source);
+    patchAsJson(context, target ?? fail("a JSON patch needs a target", place), operations, withPreviousId);
     return;
   }
-  const patches = readManifests(site.reader.tree, source).items;
+  const patches = readManifests(context.loader.tree, source).items;
   if (target && patches.length > 1) fail("a patch that has a target must be one document", place);
   for (const document of patches) {
-    if (target) mergeInto(site, select(site, target), withTextMetadata(document), options);
-    else attempt(site, () => mergeInto(site, [namesakeOf(site, document)], document, options));
+    if (target) mergeInto(context, select(context, target), withTextMetadata(document), options);
+    else attempt(context, () => mergeInto(context, [namesakeOf(context, document)], document, options));
   }
 }
 
 /** An entry of `patchesJson6902`. */
-export function applyJsonPatch(site: Site, patch: Patch): void {
+export function applyJsonPatch(context: BuildContext, patch: Patch): void {
   if (!patch.target?.name) fail("an entry of patchesJson6902 needs a target with a name", patch.place);
-  const source = sourceOf(site, patch);
+  const source = sourceOf(context, patch);
   if (!source) return;
-  const operations = operationsIn(site, source);
+  const operations = operationsIn(context, source);
   if (operations.length === 0) fail("the patch is empty", patch.place);
-  patchAsJson(site, patch.target, operations, (item) => item);
+  patchAsJson(context, patch.target, operations, (item) => item);
 }
 
 /** The entries of `patchesStrategicMerge`: each is a path, or a patch itself. */
-export function applyMergePatches(site: Site, entries: readonly Placed<string>[]): void {
+export function applyMergePatches(context: BuildContext, entries: readonly Placed<string>[]): void {
   const sources = entries.map((entry) =>
     /\bkind"?:/.test(entry.value)
       ? { text: entry.value, place: entry.place, inline: true }
-      : readFile(site, entry, "patch"),
+      : readFile(context, entry, "patch"),
   );
-  const patches = sources.flatMap((source) => (source ? readManifests(site.reader.tree, source).items : []));
+  const patches = sources.flatMap((source) => (source ? readManifests(context.loader.tree, source).items : []));
   if (entries[0] && patches.length === 0 && sources.every(Boolean)) fail("the patch is empty", entries[0].place);
   for (const patch of patches)
-    attempt(site, () => mergeInto(site, [namesakeOf(site, patch)], withTextMetadata(patch), {}));
+    attempt(context, () => mergeInto(context, [namesakeOf(context, patch)], withTextMetadata(patch), {}));
 }
 
-function sourceOf(site: Site, { path, patch, place }: Patch): Source | undefined {
+function sourceOf(context: BuildContext, { path, patch, place }: Patch): YamlText | undefined {
   const text = patch.value.trim();
   if (!text === !path.value) fail("a patch needs either path or patch", place);
-  return text ? { text, place: patch.place, inline: true } : readFile(site, path, "patch");
+  return text ? { text, place: patch.place, inline: true } : readFile(context, path, "patch");
 }
 
-function operationsIn(site: Site, source: Source): Operation[] {
+function operationsIn(context: BuildContext, source: YamlText): Operation[] {
   const place = source.inline ? source.place : { ...source.place, document: 0 };
-  const list = source.text.startsWith("[") ? strictJson(source) : (firstDocument(site.reader.tree, source) ?? []);
+  const list = source.text.startsWith("[") ? strictJson(source) : (firstDocument(context.loader.tree, source) ?? []);
   if (!isList(list) || !list.every(isMapping)) fail("a JSON patch must be a list of operations", place);
   return list.map((value, index) => ({ value, place: within(place, index) }));
 }
 
-function strictJson({ text, place }: Source): Value {
+function strictJson({ text, place }: YamlText): Value {
   try {
     return JSON.parse(text) as Value;
   } catch {
@@ -82,26 +83,28 @@ function strictJson({ text, place }: Source): Value {
 }
 
 function patchAsJson(
-  site: Site,
-  target: Selector,
+  context: BuildContext,
+  target: TargetSelector,
   operations: readonly Operation[],
-  prepare: (item: Item) => Item,
+  prepare: (item: BuildResource) => BuildResource,
 ): void {
-  for (const slot of select(site, target)) {
-    attempt(site, () => site.state.items.set(slot, applyOperations(withBookkeeping(prepare(slot.item)), operations)));
+  for (const slot of select(context, target)) {
+    attempt(context, () =>
+      context.state.items.set(slot, applyOperations(withBookkeeping(prepare(slot.item)), operations)),
+    );
   }
 }
 
 /** Kustomize keeps an object's history in its annotations, so a patch finds that mapping there, if empty to us. */
-function withBookkeeping(item: Item): Item {
-  const hasHistory = item.earlier.length > 0 || item.resource.origin.generator !== undefined;
+function withBookkeeping(item: BuildResource): BuildResource {
+  const hasHistory = item.previousIds.length > 0 || item.resource.origin.generator !== undefined;
   if (!hasHistory || mappingAt(item.manifest, ...ANNOTATIONS)) return item;
   const manifest = withValue(item.manifest, ANNOTATIONS, {});
   return revised(item, { resource: { ...item.resource, manifest } });
 }
 
 /** The one object that has or had the patch's own identity. */
-function namesakeOf({ state }: Site, { id, resource: { origin } }: Item): Slot {
+function namesakeOf({ state }: BuildContext, { id, resource: { origin } }: BuildResource): Slot {
   const [slot, second] = state.items.find(id.name, (other) => sameId(other, id));
   if (second) fail(`the patch for ${describe(id)} matches more than one object`, origin.place);
   if (slot) return slot;
@@ -112,7 +115,7 @@ function namesakeOf({ state }: Site, { id, resource: { origin } }: Item): Slot {
 }
 
 /** On its way to a target, a patch has its labels and annotations turned into strings, a null among them. */
-function withTextMetadata(patch: Item): Item {
+function withTextMetadata(patch: BuildResource): BuildResource {
   let { manifest } = patch;
   for (const path of [["metadata", "labels"], ANNOTATIONS]) {
     if (valueAt(manifest, ...path) === undefined) continue;
@@ -122,26 +125,35 @@ function withTextMetadata(patch: Item): Item {
   return { ...patch, manifest };
 }
 
-function mergeInto({ state, reader }: Site, slots: readonly Slot[], patch: Item, renaming: Renaming): void {
+function mergeInto(
+  { state, loader }: BuildContext,
+  slots: readonly Slot[],
+  patch: BuildResource,
+  renaming: Renaming,
+): void {
   const { place } = patch.resource.origin;
   for (const slot of slots) {
     const { item } = slot;
     const kind = gvkKey(item.id);
-    const shape = state.schema?.shapes.get(kind) ?? reader.tree.memo.table(builtInShapes).get(kind);
+    const shape = state.schema?.shapes.get(kind) ?? loader.tree.memo.table(builtInShapes).get(kind);
     const merged = strategicMerge(item, aimedAt(item, patch, renaming), shape);
     if (!merged) {
       state.items.remove(slot);
       state.removed.push({ resource: item.resource, place: within(place, "$patch") });
       continue;
     }
-    const noted = renaming.allowNameChange || renaming.allowKindChange ? remembered(item) : item;
-    const writings = [...item.writings, ...patch.writings];
-    state.items.set(slot, revised(changed(noted, merged, place, []), { writings }));
+    const noted = renaming.allowNameChange || renaming.allowKindChange ? withPreviousId(item) : item;
+    const documents = [...item.documents, ...patch.documents];
+    state.items.set(slot, revised(changed(noted, merged, place, []), { documents }));
   }
 }
 
 /** The patch without the parts of its identity that must not reach the target. */
-function aimedAt(target: Item, patch: Item, { allowNameChange, allowKindChange }: Renaming): Item {
+function aimedAt(
+  target: BuildResource,
+  patch: BuildResource,
+  { allowNameChange, allowKindChange }: Renaming,
+): BuildResource {
   const { apiVersion: _apiVersion, kind, metadata, ...body } = patch.manifest;
   const { name, namespace: _namespace, ...rest } = mappingAt(metadata) ?? {};
   const identity = { ...rest, name: allowNameChange ? name : valueAt(target.manifest, "metadata", "name") };

@@ -1,17 +1,22 @@
 import type { Manifest, Place, Placed } from "../../model/index.js";
 import { forEachLeaf, type KeyPath, type Value, valueAt } from "../../util/index.js";
 import { plainValue } from "../../yaml/schema.js";
-import { LENIENT, list } from "../decode.js";
-import { firstDocument } from "../documents.js";
+import { attempt, type BuildContext, noteCopy, readFile } from "../context.js";
 import { fail, failForAbsent } from "../failure.js";
-import { type FieldOptions, type Replacement, replacement as replacementFields, type Selector } from "../fields.js";
-import { describe, hasGvk, type Id } from "../id.js";
-import { changed, hadId, type Item } from "../item.js";
-import { candidatesOf, idTest, metadataTest, partMatcher } from "../select.js";
-import { attempt, noteCopy, readFile, type Site } from "../site.js";
-import { textAt } from "../spelling.js";
+import { firstDocument } from "../files/documents.js";
+import { LENIENT, list } from "../kustomization/decode.js";
+import {
+  type FieldOptions,
+  type Replacement,
+  replacement as replacementFields,
+  type TargetSelector,
+} from "../kustomization/fields.js";
+import { describe, hasGvk, type Id } from "../resources/id.js";
+import { type BuildResource, changed, hadId } from "../resources/resource.js";
+import { textAt } from "../resources/spelling.js";
 import { updateEmbedded } from "./embedded.js";
 import { type FieldUpdate, lookUpField, splitFieldPath, updateMatches } from "./field-path.js";
+import { candidatesOf, idTest, metadataTest, partMatcher } from "./select.js";
 
 type Target = NonNullable<Replacement["targets"]>[number];
 
@@ -21,31 +26,31 @@ interface Copied {
   readonly text: string;
 }
 
-export function applyReplacements(site: Site, entries: readonly Replacement[]): void {
-  for (const replacement of entries.flatMap((entry) => (entry.path.value ? replacementsIn(site, entry) : [entry]))) {
+export function applyReplacements(context: BuildContext, entries: readonly Replacement[]): void {
+  for (const replacement of entries.flatMap((entry) => (entry.path.value ? replacementsIn(context, entry) : [entry]))) {
     const { targets, place } = replacement;
     // An empty list counts as none in the kustomization itself, but not in a file of replacements.
     if (!targets || (targets.length === 0 && entries.includes(replacement))) fail("a replacement needs targets", place);
-    attempt(site, () => {
-      const copied = sourceOf(site, replacement);
-      for (const target of targets) copyTo(site, target, copied);
+    attempt(context, () => {
+      const copied = sourceOf(context, replacement);
+      for (const target of targets) copyTo(context, target, copied);
     });
   }
 }
 
-function replacementsIn(site: Site, { path, source, targets, place }: Replacement): readonly Replacement[] {
+function replacementsIn(context: BuildContext, { path, source, targets, place }: Replacement): readonly Replacement[] {
   if (source || targets?.length) fail("a replacement has either a path, or a source and targets", place);
-  const file = readFile(site, path, "other");
+  const file = readFile(context, path, "other");
   if (!file) return [];
-  const document = firstDocument(site.reader.tree, file);
+  const document = firstDocument(context.loader.tree, file);
   const at = { ...file.place, document: 0 };
   return Array.isArray(document)
     ? list(replacementFields)(document, at, LENIENT)
     : [replacementFields(document, at, LENIENT)];
 }
 
-function sourceOf(site: Site, { source, sourceValue, place }: Replacement): Copied {
-  const { state } = site;
+function sourceOf(context: BuildContext, { source, sourceValue, place }: Replacement): Copied {
+  const { state } = context;
   if (sourceValue !== undefined && !source) return { value: plainValue(sourceValue), text: sourceValue };
   if (!source || sourceValue !== undefined) fail("a replacement needs either source or sourceValue", place);
   const isSource = (id: Id): boolean => hasGvk(id, source) && (!source.namespace || id.scope === source.namespace);
@@ -65,21 +70,21 @@ function sourceOf(site: Site, { source, sourceValue, place }: Replacement): Copi
   }
   const text = textAt(item, path);
   const { delimiter, index } = source.options;
-  forEachLeaf(value, (leaf) => noteCopy(site, item, path, String(leaf)));
+  forEachLeaf(value, (leaf) => noteCopy(context, item, path, String(leaf)));
   if (!delimiter) return { value, text };
   const piece = typeof value === "object" ? undefined : text.split(delimiter)[index];
   if (piece === undefined) fail(`${written} of ${describe(item.id)} has no part ${index}`, source.options.place);
-  noteCopy(site, item, path, piece);
+  noteCopy(context, item, path, piece);
   return { value: piece, text: piece };
 }
 
-function copyTo(site: Site, { select, reject, fieldPaths, options, place }: Target, copied: Copied): void {
+function copyTo(context: BuildContext, { select, reject, fieldPaths, options, place }: Target, copied: Copied): void {
   if (!select) fail("a target of a replacement needs select", place);
-  const { tree } = site.reader;
+  const { tree } = context.loader;
   // An earlier identity is stored with its namespace spelt out, the present one as it is written.
-  const byId = (selector: Selector): ((item: Item) => boolean) => {
+  const byId = (selector: TargetSelector): ((item: BuildResource) => boolean) => {
     const test = idTest(tree, selector);
-    return ({ id, earlier }) => test(id, id.namespace) || earlier.some((old) => test(old, old.scope));
+    return ({ id, previousIds }) => test(id, id.namespace) || previousIds.some((old) => test(old, old.scope));
   };
   const wanted = [byId(select), metadataTest(select)];
   const unwanted = reject.flatMap((selector) => [
@@ -89,15 +94,21 @@ function copyTo(site: Site, { select, reject, fieldPaths, options, place }: Targ
     ...(selector.labelSelector || selector.annotationSelector ? [metadataTest(selector)] : []),
   ]);
   const paths = fieldPaths.length > 0 ? fieldPaths : [{ value: "metadata.name", place }];
-  for (const slot of candidatesOf(site, select)) {
+  for (const slot of candidatesOf(context, select)) {
     if (!wanted.every((test) => test(slot.item)) || unwanted.some((test) => test(slot.item))) continue;
     for (const path of paths)
-      attempt(site, () => site.state.items.set(slot, written(site, slot.item, path, options, copied)));
+      attempt(context, () => context.state.items.set(slot, written(context, slot.item, path, options, copied)));
   }
 }
 
-function written(site: Site, item: Item, field: Placed<string>, options: FieldOptions, copied: Copied): Item {
-  const { tree } = site.reader;
+function written(
+  context: BuildContext,
+  item: BuildResource,
+  field: Placed<string>,
+  options: FieldOptions,
+  copied: Copied,
+): BuildResource {
+  const { tree } = context.loader;
   const { place } = field;
   const update: FieldUpdate = {
     create: options.create,
@@ -119,7 +130,13 @@ function isAnnotation(path: KeyPath): boolean {
 }
 
 /** With a delimiter, the value replaces one part of the old text, or goes before or after all of them. */
-function spliced(item: Item, old: Value | undefined, path: KeyPath, options: FieldOptions, copied: Copied): Copied {
+function spliced(
+  item: BuildResource,
+  old: Value | undefined,
+  path: KeyPath,
+  options: FieldOptions,
+  copied: Copied,
+): Copied {
   const { delimiter, index } = options;
   if (!delimiter) return copied;
   if (typeof old === "object" && old !== null) fail("a delimiter needs a scalar field", options.place);

@@ -1,40 +1,44 @@
 import { type Manifest, within } from "../../model/index.js";
 import { isList, isMapping, type KeyPath, type Mapping, type Value, valueAt } from "../../util/index.js";
 import { fail } from "../failure.js";
-import { describe } from "../id.js";
-import type { Item } from "../item.js";
-import { isQuoted, textAt } from "../spelling.js";
+import { describe } from "../resources/id.js";
+import type { BuildResource } from "../resources/resource.js";
+import { isQuoted, textAt } from "../resources/spelling.js";
 import { mergeKeyedList } from "./keyed-list.js";
-import type { Shape } from "./merge-keys.js";
+import type { MergeSchema } from "./merge-keys.js";
 
-type Field = Value | undefined;
+type MergeField = Value | undefined;
 
 /** Where a merge has got to, in the target and in the patch. */
-interface Position {
-  readonly shape: Shape | undefined;
-  readonly parent?: Position;
+interface MergePosition {
+  readonly shape: MergeSchema | undefined;
+  readonly parent?: MergePosition;
   readonly targetKey?: string | number;
   readonly patchKey?: string | number;
 }
 
-function pathOf(position: Position, side: "targetKey" | "patchKey"): KeyPath {
+function pathOf(position: MergePosition, side: "targetKey" | "patchKey"): KeyPath {
   return position.parent ? [...pathOf(position.parent, side), position[side] ?? -1] : [];
 }
 
 /** The target's manifest with a strategic-merge patch applied. Undefined if the patch deletes the object. */
-export function strategicMerge(target: Item, patch: Item, shape: Shape | undefined): Manifest | undefined {
-  const refuse = (message: string, at: Position): never =>
+export function strategicMerge(
+  target: BuildResource,
+  patch: BuildResource,
+  shape: MergeSchema | undefined,
+): Manifest | undefined {
+  const refuse = (message: string, at: MergePosition): never =>
     fail(message, within(patch.resource.origin.place, ...pathOf(at, "patchKey")), {
       other: target.resource.origin.place,
     });
 
-  const directiveOf = (given: Field, at: Position): Field => {
+  const directiveOf = (given: MergeField, at: MergePosition): MergeField => {
     const directive = valueAt(given, "$patch");
     const isValid = directive === undefined || ["merge", "replace", "delete"].includes(String(directive));
     return isValid ? directive : refuse("$patch must be merge, replace or delete", at);
   };
 
-  const merge = (old: Field, given: Field, at: Position): Field => {
+  const merge = (old: MergeField, given: MergeField, at: MergePosition): MergeField => {
     if (given === null) return undefined;
     // A key with no value does not survive a merge, though one that says `null` does.
     if (given === undefined && old === null) return textAt(target, pathOf(at, "targetKey")) ? null : undefined;
@@ -52,12 +56,12 @@ export function strategicMerge(target: Item, patch: Item, shape: Shape | undefin
     return becomesText ? textAt(patch, pathOf(at, "patchKey")) : either;
   };
 
-  const mergeMappings = (old: Mapping | undefined, given: Mapping | undefined, at: Position): Field => {
+  const mergeMappings = (old: Mapping | undefined, given: Mapping | undefined, at: MergePosition): MergeField => {
     const directive = directiveOf(given, at);
     if (directive === "delete") return undefined;
     const base = (directive === "replace" ? undefined : old) ?? {};
-    let changes: Map<string, Field> | undefined;
-    const visit = (key: string, before: Field): void => {
+    let changes: Map<string, MergeField> | undefined;
+    const visit = (key: string, before: MergeField): void => {
       const incoming = given && Object.hasOwn(given, key) ? given[key] : undefined;
       if (incoming === undefined && typeof before !== "object") return;
       const inner = at.shape?.field?.(key);
@@ -73,7 +77,7 @@ export function strategicMerge(target: Item, patch: Item, shape: Shape | undefin
     return changes ? Object.fromEntries(changes) : base;
   };
 
-  const mergeLists = (old: Field, given: Field, at: Position, keys: readonly string[]): Field => {
+  const mergeLists = (old: MergeField, given: MergeField, at: MergePosition, keys: readonly string[]): MergeField => {
     const incoming = isList(given) ? given : [];
     const marker = incoming.find((element) => valueAt(element, "$patch") !== undefined);
     const directive = isMapping(marker) && Object.keys(marker).length === 1 ? directiveOf(marker, at) : undefined;
@@ -83,7 +87,7 @@ export function strategicMerge(target: Item, patch: Item, shape: Shape | undefin
     const isNew = !isList(old) || directive === "replace";
     const base = isNew ? indices.map((index) => incoming[index] ?? null) : old;
     const inner = { field: at.shape?.field };
-    const mergeItems = (targetKey: number | undefined, patchKey: number | undefined): Field => {
+    const mergeItems = (targetKey: number | undefined, patchKey: number | undefined): MergeField => {
       const [before, element] = [base[targetKey ?? -1], incoming[patchKey ?? -1]];
       if (isNew)
         return element === undefined ? before : merge(undefined, element, { shape: inner, parent: at, patchKey });
@@ -95,7 +99,7 @@ export function strategicMerge(target: Item, patch: Item, shape: Shape | undefin
     return merged.length === base.length && merged.every((element, index) => element === base[index]) ? base : merged;
   };
 
-  const top: Position = { shape };
+  const top: MergePosition = { shape };
   // At the top, kustomize discards the result of `$patch: replace`.
   if (directiveOf(patch.manifest, top) === "replace") return target.manifest;
   return mergeMappings(target.manifest, patch.manifest, top) as Manifest | undefined;

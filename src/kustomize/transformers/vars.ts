@@ -1,16 +1,16 @@
 import type { Place } from "../../model/index.js";
 import { isList, isMapping, type KeyPath, type Value, valueAt } from "../../util/index.js";
+import { mapList, misshapen, updateFields } from "../config/field-spec.js";
+import { type Accumulator, attempt, type BuildContext, noteCopy } from "../context.js";
 import { fail, failForAbsent } from "../failure.js";
-import { mapList, misshapen, updateFields } from "../field-spec.js";
-import type { Variable } from "../fields.js";
-import { describe, makeId, sameGvk, sameId } from "../id.js";
-import { changed, type Item } from "../item.js";
-import { attempt, noteCopy, type Site, type State } from "../site.js";
-import { textAt } from "../spelling.js";
+import type { Var } from "../kustomization/fields.js";
+import { describe, makeId, sameGvk, sameId } from "../resources/id.js";
+import { type BuildResource, changed } from "../resources/resource.js";
+import { textAt } from "../resources/spelling.js";
 import { lookUpField, splitFieldPath } from "./field-path.js";
 
 /** Ties each variable to its object now, so that it follows later renames. */
-export function declareVariables({ state }: Site, variables: readonly Variable[]): void {
+export function declareVariables({ state }: BuildContext, variables: readonly Var[]): void {
   for (const variable of variables) {
     const { apiVersion, kind, name, namespace } = variable.objref;
     const slash = apiVersion.indexOf("/");
@@ -27,19 +27,19 @@ export function declareVariables({ state }: Site, variables: readonly Variable[]
   }
 }
 
-export function addVariable({ vars }: State, variable: Variable, place: Place): void {
+export function addVariable({ vars }: Accumulator, variable: Var, place: Place): void {
   const other = vars.get(variable.name)?.place;
   if (other) fail(`the var ${variable.name} is declared twice`, place, { other });
   vars.set(variable.name, variable);
 }
 
-export function resolveVariables(site: Site): void {
-  const { vars, items, config } = site.state;
+export function resolveVariables(context: BuildContext): void {
+  const { vars, items, config } = context.state;
   if (vars.size === 0) return;
   const sources = new Map(items.toArray().flatMap((item) => item.vars.map((name) => [name, item] as const)));
   const values = new Map<string, Value>();
   for (const variable of vars.values())
-    attempt(site, () => values.set(variable.name, valueIn(site, sources, variable)));
+    attempt(context, () => values.set(variable.name, valueIn(context, sources, variable)));
   items.update((item) => {
     let place: Place | undefined;
     const lookUp = (name: string): Value => {
@@ -65,7 +65,11 @@ export function resolveVariables(site: Site): void {
   });
 }
 
-function valueIn(site: Site, sources: ReadonlyMap<string, Item>, { name, fieldref, place }: Variable): Value {
+function valueIn(
+  context: BuildContext,
+  sources: ReadonlyMap<string, BuildResource>,
+  { name, fieldref, place }: Var,
+): Value {
   const item = sources.get(name) ?? failForAbsent("object", `the var ${name} names no object of the build`, place);
   const written = fieldref.fieldPath || "metadata.name";
   const parts = splitFieldPath(written).flatMap(
@@ -73,7 +77,7 @@ function valueIn(site: Site, sources: ReadonlyMap<string, Item>, { name, fieldre
   );
   const path = lookUpField(item.manifest, parts);
   if (!path) failForAbsent("field", `the var ${name} reads ${written}, which ${describe(item.id)} lacks`, place);
-  noteCopy(site, item, path, textAt(item, path));
+  noteCopy(context, item, path, textAt(item, path));
   return valueAt(item.manifest, ...path) ?? "";
 }
 

@@ -1,5 +1,5 @@
 import { confined } from "../../../kustomize/confine.js";
-import { listsNoResources } from "../../../kustomize/emptiness.js";
+import { listsNoResources } from "../../../kustomize/empty-resources.js";
 import {
   type Build,
   EMPTY_BUILD,

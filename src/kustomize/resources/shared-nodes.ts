@@ -1,20 +1,20 @@
-import type { Manifest } from "../model/index.js";
-import { compareText, type KeyPath, valueAt, withValue } from "../util/index.js";
+import type { Manifest } from "../../model/index.js";
+import { compareText, type KeyPath, valueAt, withValue } from "../../util/index.js";
 
 /**
  * Fields of one object that are one YAML node to kustomize. A label or annotation that it adds in several places is
  * such a node, so a later patch to the object's own label also changes its selector.
  */
-export type Link = readonly KeyPath[];
+export type SharedNode = readonly KeyPath[];
 
 /** The manifest with each change to a linked field made in the others too, and the links that are left. */
-export function followLinks(
-  links: readonly Link[],
+export function updateSharedNodes(
+  sharedNodes: readonly SharedNode[],
   before: Manifest,
   after: Manifest,
-): { manifest: Manifest; links: readonly Link[] } {
+): { manifest: Manifest; sharedNodes: readonly SharedNode[] } {
   let manifest = after;
-  const left = links.map((link) => {
+  const left = sharedNodes.map((link) => {
     const paths = link.filter((path) => typeof (valueAt(after, ...path) ?? null) !== "object");
     // A merge goes through keys in order, so the last change wins.
     const last = paths
@@ -24,5 +24,5 @@ export function followLinks(
     if (last) for (const path of paths) manifest = withValue(manifest, path, valueAt(after, ...last));
     return paths;
   });
-  return { manifest, links: left.filter((paths) => paths.length > 1) };
+  return { manifest, sharedNodes: left.filter((paths) => paths.length > 1) };
 }

@@ -1,31 +1,24 @@
-import { type Placed, within } from "../model/index.js";
-import { isList, listAt, mappingAt, remember, stringAt, type Value, valueAt } from "../util/index.js";
-import type { Pairs } from "./decode.js";
-import { firstDocument } from "./documents.js";
-import { fail } from "./failure.js";
-import { type Gvk, gvkKey } from "./id.js";
-import { readFile, type Site } from "./site.js";
-import type { Shape } from "./transformers/merge-keys.js";
-
-/** What a kustomization's own `openapi` file adds to kustomize's knowledge. Both tables are by `gvkKey`. */
-export interface Schema {
-  /** The same for the same text. */
-  readonly id: number;
-  readonly shapes: ReadonlyMap<string, Shape>;
-  readonly clusterScoped: ReadonlySet<string>;
-}
+import { type Placed, within } from "../../model/index.js";
+import { isList, listAt, mappingAt, remember, stringAt, type Value, valueAt } from "../../util/index.js";
+import { type BuildContext, readFile } from "../context.js";
+import { fail } from "../failure.js";
+import { firstDocument } from "../files/documents.js";
+import type { Pairs } from "../kustomization/decode.js";
+import { type Gvk, gvkKey } from "../resources/id.js";
+import type { MergeSchema, OpenApiSchema } from "../transformers/merge-keys.js";
 
 const GVK = "x-kubernetes-group-version-kind";
-const schemas = (): Map<string, Schema> => new Map();
+const schemas = (): Map<string, OpenApiSchema> => new Map();
 
 /** The first schema that a build meets holds for all the rest of it. */
-export function useSchema(site: Site, { value: { path, version }, place }: Placed<Pairs>): void {
+export function useSchema(context: BuildContext, { value: { path, version }, place }: Placed<Pairs>): void {
   if (path !== undefined && version !== undefined) fail("openapi has either a path or a version", place);
-  const file = path === undefined ? undefined : readFile(site, { value: path, place: within(place, "path") }, "other");
-  if (!file || site.state.schema) return;
-  const { tree } = site.reader;
+  const file =
+    path === undefined ? undefined : readFile(context, { value: path, place: within(place, "path") }, "other");
+  if (!file || context.state.schema) return;
+  const { tree } = context.loader;
   const known = tree.memo.table(schemas);
-  site.state.schema = remember(known, file.text, () => schemaOf(firstDocument(tree, file), known.size + 1));
+  context.state.schema = remember(known, file.text, () => schemaOf(firstDocument(tree, file), known.size + 1));
 }
 
 function keyOf(gvk: Value | undefined): string {
@@ -33,13 +26,13 @@ function keyOf(gvk: Value | undefined): string {
   return gvkKey({ group: part("group"), version: part("version"), kind: part("kind") });
 }
 
-function schemaOf(document: Value | undefined, id: number): Schema {
+function schemaOf(document: Value | undefined, id: number): OpenApiSchema {
   const definitions = mappingAt(document, "definitions") ?? {};
   const resolved = (node: Value | undefined): Value | undefined => {
     const reference = stringAt(node, "$ref");
     return reference ? valueAt(definitions, reference.replace("#/definitions/", "")) : node;
   };
-  const shapeOf = (written: Value | undefined): Shape | undefined => {
+  const shapeOf = (written: Value | undefined): MergeSchema | undefined => {
     const node = resolved(written);
     if (node === undefined) return undefined;
     const merges = stringAt(node, "x-kubernetes-patch-strategy")?.split(",").includes("merge");
@@ -50,7 +43,7 @@ function schemaOf(document: Value | undefined, id: number): Schema {
       field: (name) => shapeOf(valueAt(owner, "properties", name) ?? valueAt(owner, "additionalProperties")),
     };
   };
-  const shapes = new Map<string, Shape>();
+  const shapes = new Map<string, MergeSchema>();
   for (const definition of Object.values(definitions)) {
     const shape = shapeOf(definition);
     for (const gvk of listAt(definition, GVK)) if (shape) shapes.set(keyOf(gvk), shape);

@@ -1,5 +1,5 @@
-import { groupOf, kindOf, nameOf, namespaceOf, versionOf } from "../kubernetes/manifest.js";
-import { idText, type Manifest } from "../model/index.js";
+import { groupOf, kindOf, nameOf, namespaceOf, versionOf } from "../../kubernetes/manifest.js";
+import { idText, type Manifest } from "../../model/index.js";
 
 export interface Gvk {
   readonly group: string;

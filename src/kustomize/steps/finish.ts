@@ -1,15 +1,15 @@
-import { annotationOf } from "../kubernetes/manifest.js";
-import { type Manifest, placeOf } from "../model/index.js";
-import { mappingAt, valueAt, withValue } from "../util/index.js";
-import { fail } from "./failure.js";
-import type { Kustomization } from "./fields.js";
-import { type Item, revised } from "./item.js";
-import type { Site } from "./site.js";
-import { isAsWritten, textsAt } from "./spelling.js";
-import { addHashes } from "./transformers/hash.js";
-import { addPairs } from "./transformers/labels.js";
-import { fixNameReferences } from "./transformers/name-references.js";
-import { resolveVariables } from "./transformers/vars.js";
+import { annotationOf } from "../../kubernetes/manifest.js";
+import { type Manifest, placeOf } from "../../model/index.js";
+import { mappingAt, valueAt, withValue } from "../../util/index.js";
+import type { BuildContext } from "../context.js";
+import { fail } from "../failure.js";
+import type { Kustomization } from "../kustomization/fields.js";
+import { type BuildResource, revised } from "../resources/resource.js";
+import { isAsWritten, textsAt } from "../resources/spelling.js";
+import { addHashes } from "../transformers/hash.js";
+import { addPairs } from "../transformers/labels.js";
+import { fixNameReferences } from "../transformers/name-references.js";
+import { resolveVariables } from "../transformers/vars.js";
 
 const LOCAL_CONFIG = "config.kubernetes.io/local-config";
 const ANNOTATIONS = ["metadata", "annotations"];
@@ -19,11 +19,11 @@ const INTERNAL =
   /^(?:(?:internal\.)?config\.kubernetes\.io\/(?:path|index)|config\.k8s\.io\/id|config\.kubernetes\.io\/origin|alpha\.config\.kubernetes\.io\/transformations|internal\.config\.kubernetes\.io\/(?:id|seqindent))$/;
 
 /** What happens once, at the top of a build. */
-export function finish(site: Site, { place, buildMetadata, sortOptions }: Kustomization): void {
-  const { items, config, removed } = site.state;
+export function finish(context: BuildContext, { place, buildMetadata, sortOptions }: Kustomization): void {
+  const { items, config, removed } = context.state;
   addHashes(items);
   fixNameReferences(items, config.nameReference);
-  resolveVariables(site);
+  resolveVariables(context);
   for (const slot of items.slots) {
     const { manifest, resource } = slot.item;
     if (valueAt(manifest, ...ANNOTATIONS, LOCAL_CONFIG) === undefined) continue;
@@ -49,7 +49,7 @@ export function finish(site: Site, { place, buildMetadata, sortOptions }: Kustom
 }
 
 /** The manifest with each annotation a string, and with no empty `annotations`. */
-function withTextAnnotations(item: Item): Manifest {
+function withTextAnnotations(item: BuildResource): Manifest {
   const { manifest } = item;
   if (valueAt(manifest, ...ANNOTATIONS) === undefined) return manifest;
   const given = mappingAt(manifest, ...ANNOTATIONS) ?? {};

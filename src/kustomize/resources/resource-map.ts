@@ -1,17 +1,17 @@
-import type { Place } from "../model/index.js";
-import { remember } from "../util/index.js";
-import { fail } from "./failure.js";
+import type { Place } from "../../model/index.js";
+import { remember } from "../../util/index.js";
+import { fail } from "../failure.js";
 import { describe, type Id, sameId } from "./id.js";
-import { hadId, type Item } from "./item.js";
+import { type BuildResource, hadId } from "./resource.js";
 
 /** A position in the list, which stays valid while the item in it is replaced. */
 export interface Slot {
-  readonly item: Item;
+  readonly item: BuildResource;
 }
 
 /** The objects that a kustomization has gathered, in order. Each index is built when it is first needed. */
-export class Items {
-  readonly #slots = new Set<{ item: Item }>();
+export class ResourceMap {
+  readonly #slots = new Set<{ item: BuildResource }>();
   #byId: Map<string, Slot> | undefined;
   #byName: Map<string, Set<Slot>> | undefined;
 
@@ -19,19 +19,19 @@ export class Items {
     return this.#slots;
   }
 
-  toArray(): Item[] {
+  toArray(): BuildResource[] {
     return Array.from(this.#slots, ({ item }) => item);
   }
 
   /** `place` is the entry that brings it in. */
-  add(item: Item, place: Place): void {
+  add(item: BuildResource, place: Place): void {
     const slot = { item };
     register(this.#byId ?? this.assertDistinct(place), slot, place);
     this.#slots.add(slot);
     this.#indexNames(slot);
   }
 
-  set(slot: { item: Item }, item: Item): void {
+  set(slot: { item: BuildResource }, item: BuildResource): void {
     const before = slot.item.id;
     slot.item = item;
     if (item.id === before || sameId(item.id, before)) return;
@@ -39,7 +39,7 @@ export class Items {
     this.#indexNames(slot);
   }
 
-  update(change: (item: Item) => Item, slots: Iterable<Slot> = this.#slots): void {
+  update(change: (item: BuildResource) => BuildResource, slots: Iterable<Slot> = this.#slots): void {
     for (const slot of slots) this.set(slot, change(slot.item));
   }
 
@@ -70,10 +70,10 @@ export class Items {
   #indexNames(slot: Slot): void {
     const byName = this.#byName;
     if (!byName) return;
-    const { id, earlier } = slot.item;
+    const { id, previousIds } = slot.item;
     const add = (name: string): void => void remember(byName, name, () => new Set()).add(slot);
     add(id.name);
-    for (const { name } of earlier) if (name !== id.name) add(name);
+    for (const { name } of previousIds) if (name !== id.name) add(name);
   }
 }
 

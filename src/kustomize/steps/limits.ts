@@ -1,12 +1,12 @@
-import { enforceLimit, type Tree } from "../model/index.js";
-import { listAt, remember } from "../util/index.js";
-import { parseOnce } from "../yaml/parse.js";
-import { failureOf } from "./failure.js";
-import type { Kustomization } from "./fields.js";
-import { kustomizationPaths } from "./file-name.js";
-import { readKustomization } from "./kustomization.js";
-import { type Found, lookUp } from "./reader.js";
-import { pathOf } from "./site.js";
+import { enforceLimit, type Tree } from "../../model/index.js";
+import { listAt, remember } from "../../util/index.js";
+import { parseOnce } from "../../yaml/parse.js";
+import { pathOf } from "../context.js";
+import { failureOf } from "../failure.js";
+import { kustomizationPaths } from "../file-name.js";
+import { lookUp, type PathTarget } from "../files/loader.js";
+import type { Kustomization } from "../kustomization/fields.js";
+import { readKustomization } from "../kustomization/load.js";
 
 interface Size {
   readonly visits: number;
@@ -49,7 +49,7 @@ export function enforceBuildLimits(tree: Tree, directory: string, top: Kustomiza
   measure(directory, top, 1);
 }
 
-function measureFile(tree: Tree, { text, origin }: Found): Size {
+function measureFile(tree: Tree, { text, origin }: PathTarget): Size {
   if (text === undefined) return NOTHING;
   const { documents } = parseOnce(tree, text, origin);
   const objects = documents.reduce((sum: number, document) => sum + (listAt(document, "items").length || 1), 0);

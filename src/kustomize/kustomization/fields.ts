@@ -139,13 +139,13 @@ export const kustomization = struct({
 });
 
 export type Kustomization = Decoded<typeof kustomization>;
-export type Selector = Decoded<typeof selector>;
+export type TargetSelector = Decoded<typeof selector>;
 export type Patch = Decoded<typeof patch>;
 export type Label = Decoded<typeof label>;
 export type Image = Decoded<typeof image>;
 export type Replica = Decoded<typeof replica>;
 export type Replacement = Decoded<typeof replacement>;
 export type FieldOptions = Decoded<typeof fieldOptions>;
-export type Variable = Decoded<typeof variable>;
+export type Var = Decoded<typeof variable>;
 export type GeneratorOptions = Decoded<typeof generatorOptions>;
 export type DataGenerator = Decoded<typeof configMapGenerator> & { readonly type?: string };

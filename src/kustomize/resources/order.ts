@@ -1,5 +1,5 @@
-import type { Manifest } from "../model/index.js";
-import { compareText } from "../util/index.js";
+import type { Manifest } from "../../model/index.js";
+import { compareText } from "../../util/index.js";
 import { identify } from "./id.js";
 
 const FIRST = `Namespace ResourceQuota StorageClass CustomResourceDefinition ServiceAccount PodSecurityPolicy Role

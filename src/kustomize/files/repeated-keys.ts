@@ -1,11 +1,11 @@
-import type { Dropped } from "../model/index.js";
-import { groupBy, isSameValue, listAt, type Mapping, mappingAt } from "../util/index.js";
-import { splitDocuments } from "../yaml/documents.js";
-import { type Outline, outlineOf, type Pair } from "../yaml/outline.js";
-import type { Source } from "./site.js";
+import type { Dropped } from "../../model/index.js";
+import { groupBy, isSameValue, listAt, type Mapping, mappingAt } from "../../util/index.js";
+import { splitDocuments } from "../../yaml/documents.js";
+import { type Outline, outlineOf, type Pair } from "../../yaml/outline.js";
+import type { YamlText } from "./loader.js";
 
 /** The lists of a kustomization that lose entries because a later key of the same name replaces them. */
-export function repeatedLists({ text, place }: Source): Dropped[] {
+export function repeatedLists({ text, place }: YamlText): Dropped[] {
   return byKey(outlineOf(text)).flatMap((repeats) => {
     const kept = listAt(repeats.at(-1)?.value?.value);
     return repeats

@@ -1,5 +1,5 @@
+import type { Gvk } from "../resources/id.js";
 import type { FieldSpec } from "./field-spec.js";
-import type { Gvk } from "./id.js";
 
 /** A field that holds the name of another object. */
 export interface NameReference {
@@ -21,7 +21,7 @@ export const SPEC_LISTS = [
 ] as const;
 
 /** The fields that each transformer touches. `configurations` adds to them. */
-export type Config = Readonly<Record<(typeof SPEC_LISTS)[number], readonly FieldSpec[]>> & {
+export type TransformerConfig = Readonly<Record<(typeof SPEC_LISTS)[number], readonly FieldSpec[]>> & {
   readonly nameReference: readonly NameReference[];
 };
 
@@ -38,9 +38,9 @@ const POD_SPECS: Readonly<Record<string, string>> = {
   CronJob: "spec/jobTemplate/spec/template/spec",
 };
 
-type Owner = string | Partial<Gvk>;
+type Referrer = string | Partial<Gvk>;
 
-function at(owners: readonly Owner[], paths: readonly string[], create = false): FieldSpec[] {
+function at(owners: readonly Referrer[], paths: readonly string[], create = false): FieldSpec[] {
   return owners.flatMap((owner) =>
     paths.map((path) => ({ ...(typeof owner === "string" ? { kind: owner } : owner), path, create })),
   );
@@ -138,7 +138,7 @@ function nameReferences(): NameReference[] {
   ];
 }
 
-function metadataSpecs(field: string, statefulSet: Owner): FieldSpec[] {
+function metadataSpecs(field: string, statefulSet: Referrer): FieldSpec[] {
   return [
     { path: `metadata/${field}`, create: true },
     ...at(
@@ -190,7 +190,7 @@ function varSpecs(): FieldSpec[] {
 }
 
 /** Made once a run, through `Memo.table`. */
-export function defaultConfig(): Config {
+export function defaultConfig(): TransformerConfig {
   const templateLabels = [
     ...metadataSpecs("labels", STATEFUL_SET),
     ...at([STATEFUL_SET], ["spec/volumeClaimTemplates[]/metadata/labels"], true),

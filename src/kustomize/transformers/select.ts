@@ -1,12 +1,12 @@
-import { matchesSelector, parseSelector } from "../kubernetes/selector.js";
-import type { Tree } from "../model/index.js";
-import { goRegex, mappingAt, remember } from "../util/index.js";
-import { fail } from "./failure.js";
-import type { Selector } from "./fields.js";
-import type { Id } from "./id.js";
-import { type Item, originalId } from "./item.js";
-import type { Slot } from "./items.js";
-import type { Site } from "./site.js";
+import { matchesSelector, parseSelector } from "../../kubernetes/selector.js";
+import type { Tree } from "../../model/index.js";
+import { goRegex, mappingAt, remember } from "../../util/index.js";
+import type { BuildContext } from "../context.js";
+import { fail } from "../failure.js";
+import type { TargetSelector } from "../kustomization/fields.js";
+import type { Id } from "../resources/id.js";
+import { type BuildResource, originalId } from "../resources/resource.js";
+import type { Slot } from "../resources/resource-map.js";
 
 type Matcher = (text: string) => boolean;
 
@@ -40,7 +40,7 @@ export function wholeMatcher(tree: Tree, pattern: string): Matcher | undefined {
 
 function matcherOf(
   tree: Tree,
-  selector: Selector,
+  selector: TargetSelector,
   field: "group" | "version" | "kind" | "name" | "namespace",
 ): Matcher {
   const remedy = selector[field] === "*" ? "Leave it out to match all." : undefined;
@@ -50,14 +50,14 @@ function matcherOf(
   );
 }
 
-function gvkTest(tree: Tree, selector: Selector): (id: Id) => boolean {
+function gvkTest(tree: Tree, selector: TargetSelector): (id: Id) => boolean {
   const group = matcherOf(tree, selector, "group");
   const version = matcherOf(tree, selector, "version");
   const kind = matcherOf(tree, selector, "kind");
   return (id) => kind(id.kind) && group(id.group) && version(id.version);
 }
 
-export function idTest(tree: Tree, selector: Selector): (id: Id, namespace: string) => boolean {
+export function idTest(tree: Tree, selector: TargetSelector): (id: Id, namespace: string) => boolean {
   const gvk = gvkTest(tree, selector);
   const name = matcherOf(tree, selector, "name");
   const namespace = matcherOf(tree, selector, "namespace");
@@ -65,7 +65,11 @@ export function idTest(tree: Tree, selector: Selector): (id: Id, namespace: stri
 }
 
 /** A selector that does not parse fails only once an object gets as far as being tested by it. */
-export function metadataTest({ labelSelector, annotationSelector, place }: Selector): (item: Item) => boolean {
+export function metadataTest({
+  labelSelector,
+  annotationSelector,
+  place,
+}: TargetSelector): (item: BuildResource) => boolean {
   if (!labelSelector && !annotationSelector) return () => true;
   const tests = Object.entries({
     labels: parseSelector(labelSelector),
@@ -81,18 +85,18 @@ export function metadataTest({ labelSelector, annotationSelector, place }: Selec
 }
 
 /** All that the selector's name could match. */
-export function candidatesOf({ state }: Site, { name }: Selector): Slot[] {
+export function candidatesOf({ state }: BuildContext, { name }: TargetSelector): Slot[] {
   return name && LITERAL.test(name) ? state.items.find(name) : [...state.items.slots];
 }
 
 /** What a patch's `target` selects. A name and a namespace match as they first were or as they are, but not in between. */
-export function select(site: Site, selector: Selector): Slot[] {
-  const { tree } = site.reader;
+export function select(context: BuildContext, selector: TargetSelector): Slot[] {
+  const { tree } = context.loader;
   const gvk = gvkTest(tree, selector);
   const name = matcherOf(tree, selector, "name");
   const namespace = matcherOf(tree, selector, "namespace");
   const metadata = metadataTest(selector);
-  return candidatesOf(site, selector).filter(({ item }) => {
+  return candidatesOf(context, selector).filter(({ item }) => {
     const { id } = item;
     if (!gvk(id)) return false;
     const original = originalId(item);

@@ -1,13 +1,14 @@
-import type { Dropped, Place, Tree } from "../model/index.js";
-import { baseName } from "../tree/paths.js";
-import { isList, isMapping, listAt, remember, valueAt } from "../util/index.js";
+import type { Dropped, Place, Tree } from "../../model/index.js";
+import { baseName } from "../../tree/paths.js";
+import { isList, isMapping, listAt, remember, valueAt } from "../../util/index.js";
+import { type BuildContext, openFile } from "../context.js";
+import { fail } from "../failure.js";
+import { kustomizationPaths } from "../file-name.js";
+import { parseSource } from "../files/documents.js";
+import type { YamlText } from "../files/loader.js";
+import { repeatedLists } from "../files/repeated-keys.js";
 import type { Leniency } from "./decode.js";
-import { parseSource } from "./documents.js";
-import { fail } from "./failure.js";
 import { type Kustomization, kustomization } from "./fields.js";
-import { kustomizationPaths } from "./file-name.js";
-import { repeatedLists } from "./repeated-keys.js";
-import { openFile, type Site, type Source } from "./site.js";
 
 const API_VERSIONS = new Map([
   ["Kustomization", "kustomize.config.k8s.io/v1beta1"],
@@ -19,26 +20,26 @@ interface Read {
   readonly dropped: readonly Dropped[];
 }
 
-/** The kustomization of the site's directory, which the entry at `place` asks for. Undefined if it is an unknown. */
-export function loadKustomization(site: Site, place: Place, lenient = false): Kustomization | undefined {
-  const { reader, directory, state } = site;
-  const files = kustomizationPaths(directory).map((path) => reader.find(path));
+/** The kustomization of the context's directory, which the entry at `place` asks for. Undefined if it is an unknown. */
+export function loadKustomization(context: BuildContext, place: Place, lenient = false): Kustomization | undefined {
+  const { loader, directory, state } = context;
+  const files = kustomizationPaths(directory).map((path) => loader.find(path));
   const [found, second] = files.filter(({ kind }) => kind === "file");
-  if (!found) fail(`${reader.tree.origin(directory)} has no kustomization.yaml`, place);
+  if (!found) fail(`${loader.tree.origin(directory)} has no kustomization.yaml`, place);
   if (second) {
-    const message = `${reader.tree.origin(directory)} has both ${baseName(found.path)} and ${baseName(second.path)}`;
+    const message = `${loader.tree.origin(directory)} has both ${baseName(found.path)} and ${baseName(second.path)}`;
     fail(message, { file: second.origin }, { other: { file: found.origin }, remedy: "Keep one of them." });
   }
-  const file = openFile(site, found, { value: found.origin, place }, "kustomization");
+  const file = openFile(context, found, { value: found.origin, place }, "kustomization");
   if (!file) return undefined;
-  const { fields, dropped } = readKustomization(reader.tree, file, lenient);
+  const { fields, dropped } = readKustomization(loader.tree, file, lenient);
   state.dropped.push(...dropped);
   return fields;
 }
 
 const reads = (): Map<string, Map<string, Read>> => new Map();
 
-export function readKustomization(tree: Tree, source: Source, lenient: boolean): Read {
+export function readKustomization(tree: Tree, source: YamlText, lenient: boolean): Read {
   const { file } = source.place;
   const versions = remember(tree.memo.table(reads), `${lenient} ${file}`, () => new Map());
   return remember(versions, source.text, () => {

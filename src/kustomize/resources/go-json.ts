@@ -1,4 +1,4 @@
-import { compareText, isList, isMapping, type Value } from "../util/index.js";
+import { compareText, isList, isMapping, type Value } from "../../util/index.js";
 
 /** JSON as Go writes it: keys sorted, and what HTML would mistake escaped. */
 export function goJson(value: Value | undefined, indent = "", margin = ""): string {

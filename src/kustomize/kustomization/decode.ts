@@ -1,6 +1,6 @@
-import { type Place, type Placed, within } from "../model/index.js";
-import { isList, isMapping, nearMiss, type Value } from "../util/index.js";
-import { fail } from "./failure.js";
+import { type Place, type Placed, within } from "../../model/index.js";
+import { isList, isMapping, nearMiss, type Value } from "../../util/index.js";
+import { fail } from "../failure.js";
 
 /**
  * Reads a value as Go reads JSON into a struct: names in any letter case, null for the zero value. Each part can keep
@@ -70,10 +70,10 @@ export function placed<T>(inner: Decoder<T>): Decoder<Placed<T>> {
 
 const NOWHERE: Place = { file: "" };
 
-type Shape = Readonly<Record<string, Decoder<unknown>>>;
-type Struct<S extends Shape> = { readonly [K in keyof S]: Decoded<S[K]> } & { readonly place: Place };
+type FieldDecoders = Readonly<Record<string, Decoder<unknown>>>;
+type DecodedStruct<S extends FieldDecoders> = { readonly [K in keyof S]: Decoded<S[K]> } & { readonly place: Place };
 
-export function struct<S extends Shape>(shape: S): Decoder<Struct<S>> {
+export function struct<S extends FieldDecoders>(shape: S): Decoder<DecodedStruct<S>> {
   const fields = new Map(Object.entries(shape).map(([name, decode]) => [name.toLowerCase(), { name, decode }]));
   // An absent field that has no place of its own is the same every time.
   const zeros = [...fields.values()].map(({ name, decode }) => ({ name, decode, zero: decode(undefined, NOWHERE) }));
@@ -96,6 +96,6 @@ export function struct<S extends Shape>(shape: S): Decoder<Struct<S>> {
       else fail(`kustomize knows no field ${key} here`, at, { remedy: suggestion && `Did you mean ${suggestion}?` });
     }
     for (const { name, decode } of positioned) result[name] ??= decode(undefined, place);
-    return result as Struct<S>;
+    return result as DecodedStruct<S>;
   };
 }

@@ -1,8 +1,8 @@
-import { type Manifest, type Place, placeOf } from "../model/index.js";
-import { isList, isMapping, type KeyPath, remember, type Value, valueAt } from "../util/index.js";
-import { fail } from "./failure.js";
-import { describe, type Gvk, hasGvk } from "./id.js";
-import type { Item } from "./item.js";
+import { type Manifest, type Place, placeOf } from "../../model/index.js";
+import { isList, isMapping, type KeyPath, remember, type Value, valueAt } from "../../util/index.js";
+import { fail } from "../failure.js";
+import { describe, type Gvk, hasGvk } from "../resources/id.js";
+import type { BuildResource } from "../resources/resource.js";
 
 /** Where a transformer writes. Lists on the way are entered. */
 export interface FieldSpec extends Partial<Gvk> {
@@ -10,7 +10,7 @@ export interface FieldSpec extends Partial<Gvk> {
   readonly create?: boolean;
 }
 
-interface Update {
+interface FieldUpdate {
   /** Gets undefined for a field that is to be created. `path` is reused between calls. */
   readonly set: (value: Value | undefined, path: KeyPath) => Value | undefined;
   /** Whether this transformer honours a spec's `create`. */
@@ -40,7 +40,7 @@ function parseSteps({ path }: FieldSpec): Step[] {
 }
 
 /** The item's manifest with every field that the specs name passed through `set`. All else stays shared. */
-export function updateFields(item: Item, specs: readonly FieldSpec[], update: Update): Manifest {
+export function updateFields(item: BuildResource, specs: readonly FieldSpec[], update: FieldUpdate): Manifest {
   let { manifest } = item;
   for (const spec of specs) {
     if (!hasGvk(item.id, spec) || (!(update.creates && spec.create) && lacksField(manifest, spec))) continue;
@@ -49,7 +49,12 @@ export function updateFields(item: Item, specs: readonly FieldSpec[], update: Up
   return manifest;
 }
 
-export function updateField(item: Item, manifest: Manifest, spec: FieldSpec, { set, creates }: Update): Manifest {
+export function updateField(
+  item: BuildResource,
+  manifest: Manifest,
+  spec: FieldSpec,
+  { set, creates }: FieldUpdate,
+): Manifest {
   const parts = stepsOf(spec);
   const path: (string | number)[] = [];
   const enter = (key: string | number, value: Value | undefined, depth: number): Value | undefined => {
@@ -102,7 +107,7 @@ export function mapList(list: readonly Value[], change: (element: Value, index: 
   return next.every((element, index) => element === list[index]) ? list : next;
 }
 
-export function misshapen(item: Item, path: KeyPath, expected: string): never {
+export function misshapen(item: BuildResource, path: KeyPath, expected: string): never {
   return fail(`${path.join(".")} of ${describe(item.id)} must be ${expected}`, placeOf(item.resource, ...path), {
     // Only since then does `images` look into `spec.volumes`.
     sinceKustomize5: path[0] === "spec" && path[1] === "volumes",

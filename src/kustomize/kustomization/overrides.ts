@@ -1,8 +1,8 @@
-import type { Placed } from "../model/index.js";
-import type { Value } from "../util/index.js";
+import type { Placed } from "../../model/index.js";
+import type { Value } from "../../util/index.js";
+import type { Overrides } from "../options.js";
 import { type Decoder, LENIENT, type Pairs, pairs } from "./decode.js";
 import { image, type Kustomization, label, patch, replica } from "./fields.js";
-import type { Overrides } from "./options.js";
 
 /** The kustomization as a controller rewrites it before the build. */
 export function withOverrides(fields: Kustomization, overrides: Overrides): Kustomization {

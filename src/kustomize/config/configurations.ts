@@ -1,13 +1,13 @@
-import type { Place, Placed } from "../model/index.js";
-import type { Value } from "../util/index.js";
-import { type Decoded, type Decoder, LENIENT, struct } from "./decode.js";
-import { type Config, type NameReference, SPEC_LISTS } from "./default-config.js";
-import { firstDocument } from "./documents.js";
-import { Stop } from "./failure.js";
+import type { Place, Placed } from "../../model/index.js";
+import type { Value } from "../../util/index.js";
+import { type BuildContext, readFile } from "../context.js";
+import { BuildError } from "../failure.js";
+import { firstDocument } from "../files/documents.js";
+import { type Decoded, type Decoder, LENIENT, struct } from "../kustomization/decode.js";
+import { fieldSpecs, nameReferences } from "../kustomization/fields.js";
+import { gvkKey } from "../resources/id.js";
+import { type NameReference, SPEC_LISTS, type TransformerConfig } from "./defaults.js";
 import { type FieldSpec, mergeSpecs } from "./field-spec.js";
-import { fieldSpecs, nameReferences } from "./fields.js";
-import { gvkKey } from "./id.js";
-import { readFile, type Site } from "./site.js";
 
 type SpecLists<T> = Record<(typeof SPEC_LISTS)[number], T>;
 
@@ -21,15 +21,15 @@ const configuration = struct({
 });
 
 /** Adds the field specs of a `configurations` file. */
-export function addConfiguration(site: Site, entry: Placed<string>): void {
-  const file = readFile(site, entry, "other");
+export function addConfiguration(context: BuildContext, entry: Placed<string>): void {
+  const file = readFile(context, entry, "other");
   if (!file) return;
-  const given = decodeConfiguration(firstDocument(site.reader.tree, file), file.place);
+  const given = decodeConfiguration(firstDocument(context.loader.tree, file), file.place);
   const nameReference = given.nameReference.map(({ group, version, kind, fieldSpecs: specs }) => ({
     target: { group, version, kind },
     specs,
   }));
-  site.state.config = mergeConfigs(site.state.config, { ...given, nameReference }, entry.place);
+  context.state.config = mergeConfigs(context.state.config, { ...given, nameReference }, entry.place);
 }
 
 /** Before 5.4, kustomize read these files leniently. */
@@ -37,14 +37,14 @@ function decodeConfiguration(document: Value | undefined, place: Place): Decoded
   try {
     return configuration(document, place);
   } catch (error) {
-    if (!(error instanceof Stop)) throw error;
+    if (!(error instanceof BuildError)) throw error;
     // What fails even so has always failed.
     configuration(document, place, LENIENT);
-    throw new Stop({ ...error.failure, sinceKustomize54: true });
+    throw new BuildError({ ...error.failure, sinceKustomize54: true });
   }
 }
 
-export function mergeConfigs(config: Config, more: Config, place: Place): Config {
+export function mergeConfigs(config: TransformerConfig, more: TransformerConfig, place: Place): TransformerConfig {
   const references = new Map<string, NameReference>();
   for (const { target, specs } of [...config.nameReference, ...more.nameReference]) {
     const key = gvkKey(target);

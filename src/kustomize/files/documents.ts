@@ -1,28 +1,28 @@
-import { kindOf, nameOf } from "../kubernetes/manifest.js";
-import { type Dropped, type Place, type Tree, within } from "../model/index.js";
-import { isList, isMapping, type KeyPath, remember, type Value, withValue } from "../util/index.js";
-import { type Parsed, parseOnce, spellingOf } from "../yaml/parse.js";
-import { type Dialect, PLAIN, plainValue } from "../yaml/schema.js";
-import { fail } from "./failure.js";
-import { withWrittenHistory } from "./history.js";
-import { type Item, newItem } from "./item.js";
+import { kindOf, nameOf } from "../../kubernetes/manifest.js";
+import { type Dropped, type Place, type Tree, within } from "../../model/index.js";
+import { isList, isMapping, type KeyPath, remember, type Value, withValue } from "../../util/index.js";
+import { type Parsed, parseOnce, spellingOf } from "../../yaml/parse.js";
+import { type Dialect, PLAIN, plainValue } from "../../yaml/schema.js";
+import { fail } from "../failure.js";
+import { withSavedPreviousIds } from "../resources/previous-ids.js";
+import { type BuildResource, newResource } from "../resources/resource.js";
+import { speltAt } from "../resources/spelling.js";
+import type { YamlText } from "./loader.js";
 import { type Repeats, repeatsIn } from "./repeated-keys.js";
-import type { Source } from "./site.js";
-import { speltAt } from "./spelling.js";
 
 export interface Manifests {
-  readonly items: readonly Item[];
+  readonly items: readonly BuildResource[];
   readonly dropped: readonly Dropped[];
 }
 
 const NUMBER_OR_TIME = /^-?\d[\d.e+:TZ-]*$/;
 const NINE = "9".charCodeAt(0);
 
-function lineIn({ place, inline }: Source, position: { line: number; column?: number }): Place {
+function lineIn({ place, inline }: YamlText, position: { line: number; column?: number }): Place {
   return inline ? place : { file: place.file, line: position.line, column: position.column };
 }
 
-export function parseSource(tree: Tree, source: Source, dialect: Dialect): Parsed {
+export function parseSource(tree: Tree, source: YamlText, dialect: Dialect): Parsed {
   const parsed = parseOnce(tree, source.text, source.place.file, dialect);
   const name = source.inline ? "this entry" : source.place.file;
   if (parsed.error) fail(`${name} is not valid YAML: ${parsed.error.message}`, lineIn(source, parsed.error));
@@ -30,45 +30,45 @@ export function parseSource(tree: Tree, source: Source, dialect: Dialect): Parse
 }
 
 /** How kustomize reads its own settings: later documents are ignored. */
-export function firstDocument(tree: Tree, source: Source): Value | undefined {
+export function firstDocument(tree: Tree, source: YamlText): Value | undefined {
   return parseSource(tree, source, "kubernetes").documents[0];
 }
 
 const resourceFiles = (): Map<string, Map<string, Manifests>> => new Map();
 
 /** The objects of a resource file. Each goes to the output whole, so it must be fit to be written as JSON. */
-export function readResources(tree: Tree, source: Source): Manifests {
+export function readResources(tree: Tree, source: YamlText): Manifests {
   const versions = remember(tree.memo.table(resourceFiles), source.place.file, () => new Map());
   return remember(versions, source.text, () => {
     const { items, dropped } = readManifests(tree, source);
     const repeats = parseSource(tree, source, "kustomize").repeatedKey ? repeatsIn(source.text) : [];
     const mended = items.map((item) => withRepeats(item, repeats[item.resource.origin.place.document ?? 0], source));
-    return { items: mended.map((item) => withBareKeyFlaw(withWrittenHistory(item))), dropped };
+    return { items: mended.map((item) => withBareKeyFlaw(withSavedPreviousIds(item))), dropped };
   });
 }
 
-function withRepeats(item: Item, { line, annotations }: Repeats = {}, source: Source): Item {
+function withRepeats(item: BuildResource, { line, annotations }: Repeats = {}, source: YamlText): BuildResource {
   if (line !== undefined) {
     const message = `${source.place.file} repeats a key of a mapping`;
     return { ...item, flaw: { message, place: lineIn(source, { line }) } };
   }
   if (!annotations) return item;
   const manifest = withValue(item.manifest, ["metadata", "annotations"], annotations);
-  return newItem({ ...item.resource, manifest }, item.writings);
+  return newResource({ ...item.resource, manifest }, item.documents);
 }
 
-function withBareKeyFlaw(item: Item): Item {
-  const path = mayHaveBareKey(item.manifest) ? bareKeyIn(item.writings[0]?.spelt()) : undefined;
+function withBareKeyFlaw(item: BuildResource): BuildResource {
+  const path = mayHaveBareKey(item.manifest) ? bareKeyIn(item.documents[0]?.spelt()) : undefined;
   if (!path) return item;
   const place = within(item.resource.origin.place, ...path);
   return { ...item, flaw: { message: `the key ${path.at(-1)} is not a string`, place, remedy: "Put it in quotes." } };
 }
 
 /** The objects in a text, with Lists unwrapped. */
-export function readManifests(tree: Tree, source: Source): Manifests {
+export function readManifests(tree: Tree, source: YamlText): Manifests {
   const { documents } = parseSource(tree, source, "kustomize");
   const unread = unreadDocuments(source);
-  const items: Item[] = [];
+  const items: BuildResource[] = [];
   const dropped: Dropped[] = [];
   const spelt = spellingOf(source.text, documents.length);
   const add = (manifest: Value, place: Place, document: number, path: KeyPath): void => {
@@ -85,7 +85,9 @@ export function readManifests(tree: Tree, source: Source): Manifests {
       return;
     }
     if (!nameOf(manifest) && !kind.endsWith("List")) fail(`a ${kind} in ${place.file} has no metadata.name`, place);
-    items.push(newItem({ manifest, origin: { place } }, [{ manifest, spelt: () => speltAt(spelt(document), path) }]));
+    items.push(
+      newResource({ manifest, origin: { place } }, [{ manifest, spelt: () => speltAt(spelt(document), path) }]),
+    );
   };
   for (const [document, manifest] of documents.entries()) {
     const place = source.inline ? source.place : { file: source.place.file, document };
@@ -96,7 +98,7 @@ export function readManifests(tree: Tree, source: Source): Manifests {
 }
 
 /** Kustomize cuts a file at each `---` line and reads one document from each piece, so it misses what follows `...`. */
-function unreadDocuments(source: Source): ReadonlySet<number> {
+function unreadDocuments(source: YamlText): ReadonlySet<number> {
   const unread = new Set<number>();
   if (!/^(?:\.\.\.|%|--- *[^\s#])/m.test(source.text)) return unread;
   let document = -1;

@@ -1,9 +1,9 @@
-import type { EntryKind, Tree } from "../model/index.js";
-import { leavesRoot } from "../tree/paths.js";
-import { remember, UnreadableFile } from "../util/index.js";
+import type { EntryKind, Place, Tree } from "../../model/index.js";
+import { leavesRoot } from "../../tree/paths.js";
+import { remember, UnreadableFile } from "../../util/index.js";
 
 /** What a path leads to once its symlinks are followed. */
-export interface Found {
+export interface PathTarget {
   readonly kind: EntryKind | "outside" | "missing";
   readonly path: string;
   /** The same place in the repository, where the tree is a view. */
@@ -12,9 +12,16 @@ export interface Found {
   readonly text?: string;
 }
 
-const lookups = new WeakMap<Tree, Map<string, Found>>();
+/** YAML text, from a file or from a string in one. */
+export interface YamlText {
+  readonly text: string;
+  readonly place: Place;
+  readonly inline?: boolean;
+}
 
-export function lookUp(tree: Tree, wanted: string): Found {
+const lookups = new WeakMap<Tree, Map<string, PathTarget>>();
+
+export function lookUp(tree: Tree, wanted: string): PathTarget {
   return remember(
     remember(lookups, tree, () => new Map()),
     wanted,
@@ -22,7 +29,7 @@ export function lookUp(tree: Tree, wanted: string): Found {
   );
 }
 
-function follow(tree: Tree, wanted: string): Found {
+function follow(tree: Tree, wanted: string): PathTarget {
   const path = tree.resolve(wanted);
   if (path === undefined || leavesRoot(path))
     return { kind: path ? "outside" : "missing", path: wanted, origin: wanted };
@@ -40,13 +47,13 @@ function textOf(tree: Tree, file: string): string | undefined {
 }
 
 /** Reads a tree and records what it saw, so that another tree can take the result if it shows the same. */
-export class Reader {
-  readonly #seen = new Map<string, Found>();
+export class FileLoader {
+  readonly #seen = new Map<string, PathTarget>();
   readonly #checks: ((tree: Tree) => boolean)[] = [];
 
   constructor(readonly tree: Tree) {}
 
-  find(path: string): Found {
+  find(path: string): PathTarget {
     const found = lookUp(this.tree, path);
     this.#seen.set(path, found);
     return found;
