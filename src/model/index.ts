@@ -1,5 +1,7 @@
 export type * from "./argocd.js";
+export * from "./artifact.js";
 export * from "./build.js";
+export * from "./cache.js";
 export type * from "./engine.js";
 export type * from "./flux.js";
 export * from "./graph.js";

@@ -10,7 +10,9 @@ export const CLI = resolve("dist/cli.js");
 /** The environment without what a CI job, a git hook or the user's own git config would add to it. */
 export const CLEAN_ENV = {
   ...Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !/^(GIT|CI$|CI_|NO_COLOR|FORCE_COLOR|PRE_COMMIT)/.test(name)),
+    Object.entries(process.env).filter(
+      ([name]) => !/^(GIT(?!OPS_LINT_CACHE_DIR)|CI$|CI_|NO_COLOR|FORCE_COLOR|PRE_COMMIT)/.test(name),
+    ),
   ),
   GIT_CONFIG_GLOBAL: devNull,
   GIT_CONFIG_NOSYSTEM: "1",

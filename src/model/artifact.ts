@@ -1,0 +1,72 @@
+import type { Tree } from "./tree.js";
+
+/** A chart in a Helm repository. Its tree starts at `Chart.yaml`. */
+export interface ChartReference {
+  readonly kind: "chart";
+  /** The repository: `https://…`, `http://…` or `oci://…`. */
+  readonly url: string;
+  readonly name: string;
+  /** A version or a range. Absent for the latest. */
+  readonly version?: string;
+  /** The registry speaks plain HTTP. */
+  readonly insecure?: boolean;
+}
+
+/** A layer of an OCI artifact, unpacked. The first of `digest`, `semver` and `tag` counts; the default is `latest`. */
+export interface OciReference {
+  readonly kind: "oci";
+  readonly url: string;
+  readonly digest?: string;
+  readonly semver?: string;
+  readonly semverFilter?: string;
+  readonly tag?: string;
+  /** Selects the first layer of this type, instead of the first of all. */
+  readonly mediaType?: string;
+  readonly insecure?: boolean;
+}
+
+/** A git repository. The first of `commit`, `revision`, `semver`, `tag` and `branch` counts; the default is `HEAD`. */
+export interface GitReference {
+  readonly kind: "git";
+  readonly url: string;
+  readonly commit?: string;
+  /** Whatever git would take: a commit id, a full ref name, a tag or a branch. Failing those, a range of tags. */
+  readonly revision?: string;
+  readonly semver?: string;
+  readonly tag?: string;
+  readonly branch?: string;
+}
+
+/** One file over HTTP. Its tree holds only `DOWNLOADED_FILE`. */
+export interface FileReference {
+  readonly kind: "file";
+  readonly url: string;
+}
+
+export const DOWNLOADED_FILE = "download";
+
+/** Something outside the repository that an owner reads. */
+export type ArtifactReference = ChartReference | OciReference | GitReference | FileReference;
+
+export interface Artifact {
+  readonly tree: Tree;
+  /** The version, tag or ref that the reference resolved to. */
+  readonly version?: string;
+  /** The commit id, or the digest of the OCI manifest, the chart's archive or the file. A local checkout has none. */
+  readonly revision?: string;
+}
+
+export interface ArtifactMiss {
+  readonly tree?: undefined;
+  /** Sentences for an unknown's hint: why it cannot be had, and what would bring it. */
+  readonly hint: string;
+}
+
+/** The look-up of artifacts. It never waits for the network, and equal content gives the same `Tree`. */
+export interface Artifacts {
+  find(reference: ArtifactReference): Artifact | ArtifactMiss;
+}
+
+export const NOT_FETCHED: ArtifactMiss = { hint: "Run with --fetch to download it." };
+
+export const NO_ARTIFACTS: Artifacts = { find: () => NOT_FETCHED };
