@@ -1,22 +1,16 @@
-import { RULES } from "../rules/index.js";
-import { argocd } from "./engines/argocd/index.js";
-import { flux } from "./engines/flux/index.js";
-import { helmfile } from "./engines/helmfile/index.js";
-import { analyse, graphOf, type Product } from "./lint/analyse.js";
+import { BUILT_IN } from "./built-in.js";
+import { analyse, graphOf } from "./lint/analyse.js";
 import { type RuleTest, runRuleTest } from "./lint/rule-tester.js";
 import type { Finding, Graph, LintResult, PlanEntry, Rule } from "./model/index.js";
 import type { GraphOptions, LintOptions } from "./session/options.js";
 import { openRun, type RunOptions } from "./session/run.js";
 import { openWorkspace } from "./session/workspace.js";
 
-export * from "./api/index.js";
+export * from "./api/public.js";
 export type { ExpectedFinding, TestRepository } from "./lint/rule-tester.js";
 export type { Coverage, Finding, LintResult, PlanEntry } from "./model/index.js";
 export { RunError } from "./util/index.js";
 export type { GraphOptions, LintOptions, RuleTest };
-
-/** @internal For the CLI and the tests. The package's types leave it out. */
-export const PRODUCT: Product = { engines: [flux, argocd, helmfile], rules: RULES };
 
 export interface PlanResult extends LintResult {
   readonly plan: readonly PlanEntry[];
@@ -35,16 +29,16 @@ export async function plan(options: LintOptions = {}): Promise<PlanResult> {
 
 /** What the controllers would apply. Unlike a result, it holds Secret values as the files have them. */
 export function buildGraph(options: GraphOptions = {}): Graph {
-  const { head, settings } = openWorkspace(PRODUCT, options);
-  return graphOf(PRODUCT, head, settings);
+  const { head, settings } = openWorkspace(BUILT_IN, options);
+  return graphOf(BUILT_IN, head, settings);
 }
 
 /** Runs one rule on a small repository, and throws if its findings are not the expected ones. */
 export function testRule(rule: Rule, test: RuleTest): readonly Finding[] {
-  return runRuleTest(PRODUCT.engines, rule, test);
+  return runRuleTest(BUILT_IN.engines, rule, test);
 }
 
 async function run(options: RunOptions): Promise<LintResult> {
-  const { product, analysis } = await openRun(PRODUCT, options);
+  const { product, analysis } = await openRun(BUILT_IN, options);
   return analyse(product, analysis);
 }

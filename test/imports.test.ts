@@ -26,6 +26,7 @@ const LAYERS = [
   ["report"],
   ["remote"],
   ["session"],
+  ["built-in"],
   ["index"],
   ["cli"],
 ];
@@ -58,16 +59,16 @@ test("imports flow one way", () => {
   expect(backwards).toEqual([]);
 });
 
-test("only the library's index wires in the engines and the built-in rules", () => {
+test("only one file wires in the engines and the built-in rules", () => {
   const wiring = fromSource.filter(
     ({ from, to }) => layerOf(from) !== layerOf(to) && [...ENGINES, "rules"].includes(layerOf(to)),
   );
   // The API hands rules the helpers of each system.
-  const strays = wiring.filter(({ from }) => from !== "src/index.ts" && layerOf(from) !== "api");
+  const strays = wiring.filter(({ from }) => from !== "src/built-in.ts" && layerOf(from) !== "api");
   expect(strays).toEqual([]);
 });
 
-test("built-in rules import only what plugins get", () => {
+test("built-in rules import only the API", () => {
   const foreign = imports.filter(
     ({ from, to }) => from.startsWith("rules/") && !to.startsWith("rules/") && to !== "src/api/index.js",
   );

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "rolldown";
@@ -44,8 +45,12 @@ describe("the library", () => {
     expect(entriesOf(await plan({ directory, repository: "acme/fleet" }))).toEqual(CLAIM_DELETED);
   });
 
-  it("gives the callback of remember no argument", () => {
-    expect(library.remember(new Map(), "key", Array)).toEqual([]);
+  it("exports the names that its page lists, and no others", () => {
+    const [, section] = readFileSync("docs/plugins.md", "utf8").split("## Exports");
+    const documented = [...section.matchAll(/^- .*(?:\n {2}.*)*/gm)].flatMap(([item]) =>
+      item.match(/(?<=`)\w+(?=[`(])/g),
+    );
+    expect(Object.keys(library).sort()).toEqual(documented.sort());
   });
 
   it("rejects with a RunError what the CLI would refuse", async () => {

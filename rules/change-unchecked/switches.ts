@@ -2,13 +2,13 @@ import {
   type Graph,
   groupBy,
   type HelmfileRelease,
-  helmfileOwners,
   listed,
   type Plan,
   placeKey,
   type Report,
   textOf,
 } from "../../src/api/index.js";
+import { helmfileOwners } from "../common/helmfile.js";
 
 const LITERAL = /:\s*(true|false)\s*(?:#.*)?$/;
 

@@ -1,4 +1,5 @@
-import { defineRule, groupBy, type HelmfileRelease, helmfileOwners, type Report } from "../../src/api/index.js";
+import { defineRule, groupBy, type HelmfileRelease, type Report } from "../../src/api/index.js";
+import { helmfileOwners } from "../common/helmfile.js";
 
 /** Helmfile gives every release these labels, so they say nothing of how it is selected. */
 const BUILT_IN_LABELS = ["name", "namespace", "chart"];

@@ -1,4 +1,5 @@
-import { defineRule, groupBy, helmfileFiles, listed, nearMiss, parentOf, placeKey } from "../../src/api/index.js";
+import { defineRule, groupBy, listed, nearMiss, parentOf, placeKey } from "../../src/api/index.js";
+import { helmfileFiles } from "../common/helmfile.js";
 
 export default defineRule({
   id: "helmfile-missing-secrets",

@@ -1,12 +1,5 @@
-import {
-  defineRule,
-  groupBy,
-  type HelmfileFileUse,
-  helmfileFiles,
-  listed,
-  placeKey,
-  type Report,
-} from "../../src/api/index.js";
+import { defineRule, groupBy, listed, placeKey, type Report } from "../../src/api/index.js";
+import { type HelmfileFileUse, helmfileFiles } from "../common/helmfile.js";
 
 export default defineRule({
   id: "helmfile-secrets-mismatch",

@@ -1,4 +1,5 @@
-import { defineRule, type Graph, groupBy, helmfileOwners, helmfilePins, listed } from "../../src/api/index.js";
+import { defineRule, type Graph, groupBy, helmfilePins, listed } from "../../src/api/index.js";
+import { helmfileOwners } from "../common/helmfile.js";
 
 /** The release that put a lock around decryption. */
 const FIXED_IN = "0.25.2";

@@ -1,6 +1,5 @@
 import {
   type AppliedObject,
-  isPrunable,
   type Manifest,
   mappingAt,
   nearMiss,
@@ -8,6 +7,7 @@ import {
   placeOf,
   remember,
 } from "../../src/api/index.js";
+import { isPrunable } from "../common/ownership.js";
 import { type Fault, guardAdvice } from "./fault.js";
 import { optionFault, SYNC_OPTIONS } from "./sync-options.js";
 

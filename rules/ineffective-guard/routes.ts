@@ -1,4 +1,5 @@
-import { type AppliedObject, type Graph, idKey, idText, isPrunable, placeOf } from "../../src/api/index.js";
+import { type AppliedObject, type Graph, idKey, idText, placeOf } from "../../src/api/index.js";
+import { isPrunable } from "../common/ownership.js";
 import { type Fault, guardAdvice } from "./fault.js";
 import { placeOfGuard } from "./markers.js";
 

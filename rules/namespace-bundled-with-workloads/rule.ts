@@ -8,7 +8,6 @@ import {
   groupBy,
   idText,
   isNamespace,
-  isPrunable,
   isWorkload,
   labelOf,
   listed,
@@ -16,6 +15,7 @@ import {
   type Report,
   within,
 } from "../../src/api/index.js";
+import { isPrunable } from "../common/ownership.js";
 
 export default defineRule({
   id: "namespace-bundled-with-workloads",

@@ -1,4 +1,6 @@
-import { defineRule, isPrunable, type NamespaceTakeover, namespaceTakeovers, placeOf } from "../../src/api/index.js";
+import { defineRule, placeOf } from "../../src/api/index.js";
+import { type NamespaceTakeover, namespaceTakeovers } from "../common/namespace-takeovers.js";
+import { isPrunable } from "../common/ownership.js";
 
 export default defineRule({
   id: "namespace-renamed",

@@ -3,18 +3,17 @@ import {
   type Cluster,
   defineRule,
   groupBy,
-  haveSameContent,
   idText,
-  isPrunable,
   isUnresolved,
   listed,
-  namespaceTakeovers,
   type Owner,
   type Place,
   placeKey,
   placeOf,
   type Report,
 } from "../../src/api/index.js";
+import { namespaceTakeovers } from "../common/namespace-takeovers.js";
+import { haveSameContent, isPrunable } from "../common/ownership.js";
 
 /** One object, as each of its owners renders it. */
 type Overlap = readonly [AppliedObject, AppliedObject, ...AppliedObject[]];

@@ -1,4 +1,5 @@
-import { defineRule, kindOf, listed, nameOf, placeOf, unlistedManifests } from "../../src/api/index.js";
+import { defineRule, kindOf, listed, nameOf, placeOf } from "../../src/api/index.js";
+import { unlistedManifests } from "./unlisted-manifests.js";
 
 export default defineRule({
   id: "unreferenced-manifest",

@@ -1,7 +1,7 @@
-// All that a rule may import. Built-in rules and plugins get the same.
+// All that a built-in rule may import. Only the names in `public.ts` leave the package; the rest may change freely.
 export * from "./argocd.js";
 export * from "./core.js";
 export * from "./flux.js";
 export * from "./helmfile.js";
-export * from "./ownership.js";
+export * from "./public.js";
 export * from "./secrets.js";

@@ -1,4 +1,4 @@
-import { cpSync, existsSync } from "node:fs";
+import { cpSync, existsSync, readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { directoryWith, repositoryWith } from "../support/checkout.js";
 import { DROP_CLAIM, FLEET, found, refusal } from "./fleet.js";
@@ -15,6 +15,12 @@ function example() {
 describe("a plugin", () => {
   it("imports the package that runs it, though none is installed beside it", () => {
     expect(found(example().report(["--plugins"]))).toEqual(["namespace-without-team namespaces/search.yaml"]);
+  });
+
+  it("runs as the manual writes it", () => {
+    const [, text] = /```js\n(.+?)```/s.exec(readFileSync("docs/plugins.md", "utf8"));
+    const directory = example().write({ "lint/namespace-without-team.mjs": text });
+    expect(found(directory.report(["--plugins"]))).toEqual(["namespace-without-team namespaces/search.yaml"]);
   });
 
   it("does not load without --plugins, and the report says so", () => {

@@ -1,6 +1,6 @@
+import { BUILT_IN } from "../../built-in.js";
 import { describeFixes, planFixes } from "../../edit/fix.js";
 import { writeFixes } from "../../edit/fix-write.js";
-import { PRODUCT } from "../../index.js";
 import { analyse } from "../../lint/analyse.js";
 import { formatDiff } from "../../report/diff.js";
 import { openRun } from "../../session/run.js";
@@ -13,7 +13,7 @@ interface CheckFlags extends ReportFlags {
 }
 
 export async function run(directory: string | undefined, flags: CheckFlags): Promise<Outcome> {
-  const { product, analysis, workspace } = await openRun(PRODUCT, runOptions(directory, flags));
+  const { product, analysis, workspace } = await openRun(BUILT_IN, runOptions(directory, flags));
   if (!flags.fix && !flags.diff) return reportOf(analyse(product, analysis), workspace, flags, "findings");
   const fixes = planFixes(product, analysis);
   if (flags.diff) {

@@ -1,7 +1,7 @@
 import { lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
+import { BUILT_IN } from "../../built-in.js";
 import { CONFIG_FILE } from "../../config/source.js";
-import { PRODUCT } from "../../index.js";
 import { graphOf } from "../../lint/analyse.js";
 import type { EngineName, Graph } from "../../model/index.js";
 import { logText, printable } from "../../report/escape.js";
@@ -23,8 +23,8 @@ const CONTROLLERS: Readonly<Record<EngineName, string>> = { flux: "Flux", argocd
 const LOCAL_ACTION = "./.github/actions/gitops-lint";
 
 export function run(directory: string | undefined, flags: InitFlags): Outcome {
-  const { root, top = root, pathPrefix, head, config, settings } = openWorkspace(PRODUCT, { ...flags, directory });
-  const graph = graphOf(PRODUCT, head, settings);
+  const { root, top = root, pathPrefix, head, config, settings } = openWorkspace(BUILT_IN, { ...flags, directory });
+  const graph = graphOf(BUILT_IN, head, settings);
   const lines = [...describe(graph), ""];
   const offer = (base: string, file: string, text: string, ...next: string[]): void => {
     const shown = relative(".", join(base, file));

@@ -1,4 +1,5 @@
-import { buildGraph, type GraphOptions, PRODUCT } from "../../index.js";
+import { BUILT_IN } from "../../built-in.js";
+import { buildGraph, type GraphOptions } from "../../index.js";
 import { build } from "../../kustomize/build.js";
 import { inPrintedOrder } from "../../kustomize/resources/order.js";
 import { parsePattern } from "../../lint/patterns.js";
@@ -30,7 +31,7 @@ export function run(directories: readonly string[], flags: RenderFlags): Outcome
 }
 
 function renderDirectories(directories: readonly string[], flags: RenderFlags): Render[] {
-  const { workspace, paths } = openDirectories(PRODUCT, directories, flags);
+  const { workspace, paths } = openDirectories(BUILT_IN, directories, flags);
   const tree = workspace.head;
   return paths.map((dir) => ({ dir, ...contentOf(tree, withoutGuesses(build(tree, dir)), flags) }));
 }

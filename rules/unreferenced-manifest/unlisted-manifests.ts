@@ -1,9 +1,19 @@
-import { annotationOf, apiVersionOf, groupOf, nameOf, resourcesIn } from "../kubernetes/manifest.js";
-import { isKustomizationFile } from "../kustomize/file-name.js";
-import type { Graph, Resource, Tree } from "../model/index.js";
-import { baseName, joinPath, parentOf } from "../tree/paths.js";
-import { forEachLeaf } from "../util/index.js";
-import { loadYaml } from "../yaml/parse.js";
+import {
+  annotationOf,
+  apiVersionOf,
+  baseName,
+  forEachLeaf,
+  type Graph,
+  groupOf,
+  isKustomizationFile,
+  joinPath,
+  loadYaml,
+  nameOf,
+  parentOf,
+  type Resource,
+  resourcesIn,
+  type Tree,
+} from "../../src/api/index.js";
 
 interface UnlistedManifest {
   readonly resources: readonly [Resource, ...Resource[]];

@@ -1,8 +1,16 @@
-import { isNamespace } from "../kubernetes/kinds.js";
-import { nameOf } from "../kubernetes/manifest.js";
-import { isPermanentNamespace } from "../kubernetes/scope.js";
-import { type AppliedObject, type Graph, isUnresolved, type Owner, type Place, placeKey } from "../model/index.js";
-import { groupBy, isPlaceholder } from "../util/index.js";
+import {
+  type AppliedObject,
+  type Graph,
+  groupBy,
+  isNamespace,
+  isPermanentNamespace,
+  isPlaceholder,
+  isUnresolved,
+  nameOf,
+  type Owner,
+  type Place,
+  placeKey,
+} from "../../src/api/index.js";
 
 /** A Namespace object to which a `namespace` or `targetNamespace` field gives a name that is taken. */
 export interface NamespaceTakeover {

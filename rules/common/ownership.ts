@@ -1,10 +1,11 @@
-import { isNamespace } from "../kubernetes/kinds.js";
-import { isPermanentNamespace } from "../kubernetes/scope.js";
-import type { AppliedObject } from "../model/index.js";
-import { isSameValue, type Value, withValue } from "../util/index.js";
-
-export { type NamespaceTakeover, namespaceTakeovers } from "./namespace-takeovers.js";
-export { unlistedManifests } from "./unlisted-manifests.js";
+import {
+  type AppliedObject,
+  isNamespace,
+  isPermanentNamespace,
+  isSameValue,
+  type Value,
+  withValue,
+} from "../../src/api/index.js";
 
 /** Whether the object would be deleted, with nobody asked, if its owner stopped rendering it. */
 export function isPrunable({ id, manifest, owner: { policy } }: AppliedObject): boolean {
