@@ -34,11 +34,12 @@ export function storyOf(change: Change): string {
   return `${[startOf(topOf(change)), ...links].join("; ")}.${doubt}`;
 }
 
-function startOf({ id, unknown, owner, route, after, certainty, restsOnUnknown, unless }: Change): string {
+function startOf({ id, unknown, owner, route, after, certainty, restsOnUnknown, unless, renamedBy }: Change): string {
   const name = unknown?.reference ?? idText(id);
   if (route === "uninstall") return `${owner.name} now declares ${name} as not installed`;
   if (route === "force") return `${after?.owner.name} applies ${name} with force, which deletes it and creates it anew`;
   if (route === "reinstall") return `${name} now names another release`;
+  if (renamedBy) return `The new ${renamedBy} makes them other objects, and ${owner.name} prunes the old ones`;
   if (unless) return `${owner.name} prunes ${name} unless ${unless}`;
   if (!after && restsOnUnknown && !unknown) return `${owner.name} prunes ${name} if it no longer renders it`;
   if (!after) return `${owner.name} no longer renders ${name}, and prunes it`;

@@ -93,7 +93,7 @@ export function listWorkingTree(git: Git, objects: ObjectStore, disk: Disk, algo
 }
 
 function storedEntry(objects: ObjectStore, mode: string, id: string, path: string): Entry {
-  if (mode === SUBMODULE) return { kind: "submodule" };
+  if (mode === SUBMODULE) return { kind: "submodule", commit: id };
   return { kind: mode === SYMLINK ? "symlink" : "file", blob: objects.blob(id, path) };
 }
 

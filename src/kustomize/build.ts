@@ -1,16 +1,19 @@
-import { type Build, EMPTY_BUILD, type Place, type Tree } from "../model/index.js";
+import { type Build, EMPTY_BUILD, type Place, type Tree, type Unknown } from "../model/index.js";
 import { pathBelow } from "../tree/paths.js";
 import { remember } from "../util/index.js";
 import { type CachedBuild, cachedBuild } from "./cache.js";
-import type { BuildContext } from "./context.js";
-import { fail } from "./failure.js";
+import { defaultConfig } from "./config/defaults.js";
+import { type BuildContext, newAccumulator } from "./context.js";
+import { fail, failureOf } from "./failure.js";
+import { FileLoader } from "./files/loader.js";
 import { type Kustomization, kustomization } from "./kustomization/fields.js";
 import { loadKustomization } from "./kustomization/load.js";
 import { withOverrides } from "./kustomization/overrides.js";
-import type { BuildOptions } from "./options.js";
+import type { BuildOptions, Overrides } from "./options.js";
 import { accumulate } from "./steps/accumulate.js";
 import { finish } from "./steps/finish.js";
 import { enforceBuildLimits } from "./steps/limits.js";
+import { transform } from "./steps/transform.js";
 
 const builds = (): WeakMap<CachedBuild, Build> => new WeakMap();
 
@@ -29,6 +32,24 @@ export function build(tree: Tree, directory: string, options: BuildOptions = {})
     if (own) buildTop(context, overrides ? withOverrides(own, overrides) : own);
   });
   return cached ? remember(tree.memo.table(builds), cached, () => resultOf(cached)) : EMPTY_BUILD;
+}
+
+/** Records on the unknowns of a source that cannot be seen what a controller's overrides do to its objects. */
+export function overrideUnknowns(tree: Tree, unknowns: readonly Unknown[], overrides: Overrides): readonly Unknown[] {
+  const [first] = unknowns;
+  if (!first) return [];
+  const state = newAccumulator(tree.memo.table(defaultConfig));
+  state.unknowns.push(...unknowns);
+  const context: BuildContext = {
+    loader: new FileLoader(tree),
+    mode: {},
+    state,
+    directory: ".",
+    via: (inner) => inner,
+  };
+  // Whether the real build fails cannot be known without its files.
+  failureOf(() => transform(context, withOverrides(kustomization({}, first.place), overrides)));
+  return state.unknowns;
 }
 
 function buildTop(context: BuildContext, fields: Kustomization): void {

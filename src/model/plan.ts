@@ -22,6 +22,8 @@ export interface Change {
   readonly before?: AppliedObject;
   /** For an entry of kind `Unknown`: what it stands for. */
   readonly unknown?: Unknown;
+  /** For an unknown that stays: the field, such as `namespace`, whose change gives its objects new names. */
+  readonly renamedBy?: string;
   /** As the head has it, if it is still declared. */
   readonly after?: AppliedObject;
   /** For a release: the same one under a new identity at the head. */

@@ -17,7 +17,7 @@ export interface Tree {
   read(file: string): string;
   bytes(file: string): Uint8Array;
   size(file: string): number;
-  /** Equal for equal content, in every tree of one repository. */
+  /** Equal for equal content, in every tree of one repository. A submodule gives its commit. */
   id(file: string): string;
   /** Where a file of a view, such as an artifact, lies in the repository. Every `Place` names that path. */
   origin(path: string): string;

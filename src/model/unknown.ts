@@ -1,6 +1,7 @@
-import type { KeyPath, Mapping, Value } from "../util/value.js";
+import { type KeyPath, type Mapping, type Value, valueAt } from "../util/value.js";
+import type { ObjectId } from "./identity.js";
 import type { Place, Placed } from "./place.js";
-import type { Inclusion } from "./resource.js";
+import { type Inclusion, placeOf, type Resource } from "./resource.js";
 
 export type UnknownReason =
   | "remote-base"
@@ -26,8 +27,10 @@ export interface Unknown {
   readonly reference: string;
   /** The reference without its version or `ref`, by which two revisions' unknowns cancel out. Default: the reference. */
   readonly identity?: string;
-  /** The template that names its objects. Under another, they are all deleted and made anew. */
-  readonly naming?: string;
+  /** By field name, what names its objects: a namespace, a prefix, a template. If one changes, they are all made anew. */
+  readonly naming?: Readonly<Record<string, Placed<string>>>;
+  /** The objects that patches take out of it. A name that the patch leaves open is `*`. */
+  readonly deleted?: readonly Placed<ObjectId>[];
   readonly place: Place;
   /** One sentence on what would make it known, if anything would. */
   readonly hint?: string;
@@ -56,6 +59,19 @@ export interface ValueLayer {
   readonly secret?: boolean;
   /** Set if it may hold more than `values` shows. The text is for comparing only: it changes when the layer does. */
   readonly unread?: string;
+}
+
+export function withParameters(unknown: Unknown, parameters: UnknownParameters): Unknown {
+  return { ...unknown, parameters: { ...unknown.parameters, ...parameters } };
+}
+
+/** Those of the named fields under `at` that a resource sets, as parameters. */
+export function parametersAt(resource: Resource, at: KeyPath, fields: readonly string[]): UnknownParameters {
+  const entries = fields.flatMap((field) => {
+    const value = valueAt(resource.manifest, ...at, field) ?? undefined;
+    return value === undefined ? [] : [[field, { value, place: placeOf(resource, ...at, field) }] as const];
+  });
+  return Object.fromEntries(entries);
 }
 
 /** An unresolved variable leaves a value open; every other unknown may stand for whole objects. */

@@ -4,7 +4,7 @@ import { Anchors } from "./anchor.js";
 import { interimOf } from "./interim.js";
 import { appliesAfter, counterparts, declared, type Sides } from "./sides.js";
 import { mayStall } from "./sources.js";
-import { renamedUnknowns, unknownChange, unknownsBeyond } from "./unknowns.js";
+import { pairUnknowns, patchedOut, renamingField, unknownChange, unknownsBeyond } from "./unknowns.js";
 import {
   CERTAIN,
   changeOf,
@@ -60,9 +60,27 @@ class Pruning {
       else if (interim?.has(before.key) === false) yield* this.#prunedOnTheWay(before, after);
     }
     const odds = this.#odds(undefined, false);
-    if (!odds) return;
-    for (const unknown of [...unknownsBeyond(old, next), ...renamedUnknowns(old, next)]) {
+    if (odds && old.unknowns.length > 0) yield* this.#unseenObjects(odds);
+  }
+
+  /** An unknown loses all its objects if it is removed or they are renamed, and those that a new patch deletes. */
+  *#unseenObjects(odds: Odds): Iterable<Change> {
+    const { old, next, sides } = this;
+    for (const unknown of unknownsBeyond(old, next)) {
       yield unknownChange(old, unknown, odds, { route: "prune", place: this.#anchors.ofUnknown(unknown) });
+    }
+    for (const pair of pairUnknowns(old, next)) {
+      const renamedBy = renamingField(pair);
+      if (renamedBy) {
+        const place = pair.after.naming?.[renamedBy]?.place ?? pair.after.place;
+        yield unknownChange(old, pair.before, odds, { route: "prune", place, renamedBy });
+        continue;
+      }
+      for (const { value: before, place } of patchedOut(pair, old)) {
+        const after = declared(sides.after, before);
+        const isAccountedFor = after?.owner === next || declared(sides.before, before)?.owner === old;
+        if (!isAccountedFor) yield changeOf(before, odds, { action: "delete", route: "prune", place, after });
+      }
     }
   }
 

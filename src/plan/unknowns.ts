@@ -1,4 +1,14 @@
-import { type Change, hidesObjects, type Owner, type Unknown } from "../model/index.js";
+import { isClusterScoped } from "../kubernetes/scope.js";
+import {
+  type AppliedObject,
+  type Change,
+  hidesObjects,
+  idKey,
+  type Owner,
+  type Placed,
+  type Unknown,
+} from "../model/index.js";
+import { groupBy } from "../util/index.js";
 import { GUESS, type Odds, weakest } from "./verdict.js";
 
 function identityOf({ identity, reference }: Unknown): string {
@@ -11,13 +21,63 @@ export function unknownsBeyond(owner: Owner, other: Owner | undefined): Unknown[
   return owner.unknowns.filter((unknown) => hidesObjects(unknown) && !shared.has(identityOf(unknown)));
 }
 
-/** The unknowns that both have, but whose objects `next` names otherwise. */
-export function renamedUnknowns(old: Owner, next: Owner): Unknown[] {
-  const isRenamed = (unknown: Unknown): boolean => {
-    const same = next.unknowns.filter((other) => identityOf(other) === identityOf(unknown));
-    return same.length > 0 && same.every(({ naming }) => naming !== unknown.naming);
-  };
-  return old.unknowns.filter((unknown) => unknown.naming !== undefined && isRenamed(unknown));
+/** One unknown in both revisions. */
+export interface UnknownPair {
+  readonly before: Unknown;
+  readonly after: Unknown;
+}
+
+/** A base that several overlays share is one unknown for each, so the most alike are paired first. */
+const LIKENESSES: readonly ((unknown: Unknown) => string)[] = [
+  (unknown) => `${namingOf(unknown)}\0${unknown.reference}`,
+  namingOf,
+  ({ via, place }) => via?.target ?? place.file,
+  () => "",
+];
+
+function namingOf({ naming = {} }: Unknown): string {
+  return Object.entries(naming)
+    .map(([field, { value }]) => `${field}=${value}`)
+    .sort()
+    .join("\0");
+}
+
+/** The unknowns that may stand for objects and that an owner has in both revisions. */
+export function pairUnknowns(old: Owner, next: Owner): UnknownPair[] {
+  const pairs: UnknownPair[] = [];
+  let [left, unpaired] = [old.unknowns.filter(hidesObjects), next.unknowns.filter(hidesObjects)];
+  for (const likeness of LIKENESSES) {
+    if (left.length === 0 || unpaired.length === 0) break;
+    const keyOf = (unknown: Unknown): string => `${identityOf(unknown)}\0${likeness(unknown)}`;
+    const candidates = groupBy(left, keyOf);
+    unpaired = unpaired.filter((after) => {
+      const before = candidates.get(keyOf(after))?.shift();
+      if (before) pairs.push({ before, after });
+      return !before;
+    });
+    left = [...candidates.values()].flat();
+  }
+  return pairs;
+}
+
+/** The field under which an unknown's objects get other names, if there is one. */
+export function renamingField({ before, after }: UnknownPair): string | undefined {
+  const fields = Object.keys({ ...after.naming, ...before.naming });
+  return fields.find((field) => before.naming?.[field]?.value !== after.naming?.[field]?.value);
+}
+
+/** The objects that new patches take out of an unknown. That the base had them is a guess. */
+export function patchedOut({ before, after }: UnknownPair, owner: Owner): Placed<AppliedObject>[] {
+  const earlier = new Set(before.deleted?.map(({ value }) => idKey(value)));
+  return (after.deleted ?? [])
+    .filter(({ value }) => !earlier.has(idKey(value)))
+    .map(({ value, place }) => {
+      const { group, kind, name } = value;
+      const namespace = isClusterScoped(group, kind) ? "" : value.namespace || (owner.defaultNamespace ?? "");
+      const id = { ...value, namespace };
+      const manifest = { apiVersion: group ? `${group}/v1` : "v1", kind, metadata: { name, namespace } };
+      return { value: { manifest, origin: { place: before.place }, assumed: true, id, key: idKey(id), owner }, place };
+    });
 }
 
 /** The entry for whatever an unknown had applied. */
@@ -25,7 +85,7 @@ export function unknownChange(
   owner: Owner,
   unknown: Unknown,
   odds: Odds,
-  cause: Pick<Change, "route" | "place" | "parent">,
+  cause: Pick<Change, "route" | "place" | "parent" | "renamedBy">,
 ): Change {
   return {
     action: "delete",

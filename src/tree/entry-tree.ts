@@ -12,7 +12,8 @@ export interface Blob {
 
 export type Entry =
   | { readonly kind: "file" | "symlink"; readonly blob: Blob; readonly origin?: string }
-  | { readonly kind: "directory" | "submodule" };
+  | { readonly kind: "directory" }
+  | { readonly kind: "submodule"; readonly commit?: string };
 
 const MOST_LINKS = 40;
 
@@ -76,7 +77,9 @@ export class EntryTree implements Tree {
   }
 
   id(file: string): string {
-    return this.#blob(file).id();
+    if (this.kind(file) !== "submodule") return this.#blob(file).id();
+    const entry = this.#entries.get(file);
+    return (entry?.kind === "submodule" && entry.commit) || "";
   }
 
   origin(path: string): string {

@@ -21,7 +21,8 @@ export function walk(tree: Tree, directory: string, enter: (directory: string) =
 /** What is at `path`, as an entry for a view. It keeps its place in the repository wherever the view puts it. */
 export function entryOf(tree: Tree, path: string): Entry {
   const kind = tree.kind(path) ?? "directory";
-  if (kind === "directory" || kind === "submodule") return { kind };
+  if (kind === "directory") return { kind };
+  if (kind === "submodule") return { kind, commit: tree.id(path) };
   const blob = {
     text: () => tree.read(path),
     bytes: () => tree.bytes(path),

@@ -17,6 +17,7 @@ import { applicationPolicy } from "./policy.js";
 import { type Application, readApplication } from "./schema.js";
 import { renderSource } from "./source/render.js";
 import { type AppSource, placeIn, sourcesOf } from "./source/spec.js";
+import { inDestination } from "./source/unknowns.js";
 
 export function renderApplication(app: Resource, context: RenderContext): Rendering {
   const application = readApplication(app.manifest);
@@ -40,7 +41,12 @@ export function renderApplication(app: Resource, context: RenderContext): Render
     inputs: whole.inputs,
     ksops: whole.ksops,
     secretValues: whole.secretValues,
-    unknowns: whole.unknowns.map((unknown) => asRelease(unknown, `${namespace}/${releaseName}`)),
+    unknowns: whole.unknowns.map((unknown) =>
+      inDestination(asRelease(unknown, `${namespace}/${releaseName}`), {
+        value: namespace,
+        place: placeOf(app, "spec", "destination", "namespace"),
+      }),
+    ),
     failure,
     resources: failure || isMissing ? [] : whole.resources.filter(({ manifest }) => !isNeverApplied(manifest)),
     target: target?.name,

@@ -5,12 +5,15 @@ import {
   type Input,
   type Lookup,
   type Manifest,
+  parametersAt,
   placeOf,
   type RenderContext,
   type Rendering,
   type Resource,
   type Tree,
+  type Unknown,
   type VariableProblem,
+  withParameters,
 } from "../../model/index.js";
 import { textOf } from "../../tree/text.js";
 import { valueAt } from "../../util/index.js";
@@ -22,7 +25,7 @@ import { renderPath } from "./path.js";
 import { kustomizationPolicy } from "./policy.js";
 import { type KustomizationSpec, kustomizationSpec } from "./spec.js";
 import { type Substituted, substitute } from "./substitution/substitute.js";
-import { findAmong, loadVariables } from "./substitution/variables.js";
+import { findAmong, loadVariables, type Variables } from "./substitution/variables.js";
 
 /** The steps of kustomize-controller's `reconcile`, up to the apply. */
 export function renderKustomization(owner: Resource, context: RenderContext): Rendering {
@@ -51,7 +54,7 @@ export function renderKustomization(owner: Resource, context: RenderContext): Re
   return {
     ...build,
     resources,
-    unknowns: [...build.unknowns, ...substituted.unknowns],
+    unknowns: [...build.unknowns.map((unknown) => withVariables(unknown, owner, variables)), ...substituted.unknowns],
     failure: failure ?? (decrypts ? undefined : undecryptedSecret(resources)),
     dropped: [...build.dropped, ...unversioned],
     secretValues: substituted.secretValues,
@@ -74,6 +77,17 @@ export function renderKustomization(owner: Resource, context: RenderContext): Re
       variables: substituted.problems.map((problem) => inGeneratorInput(problem, build.inputs, context.tree)),
     },
   };
+}
+
+/**
+ * Substitution also runs on the objects that cannot be seen. Remote bases and charts are not written for a cluster's
+ * shared variables, so only those that the Kustomization spells out count for them.
+ */
+function withVariables(unknown: Unknown, owner: Resource, variables: Variables | undefined): Unknown {
+  if (!variables) return unknown;
+  if (unknown.via) return withParameters(unknown, parametersAt(owner, ["spec", "postBuild"], ["substitute"]));
+  const value = Object.fromEntries([...variables.defined].map(([name, variable]) => [name, variable.value ?? null]));
+  return withParameters(unknown, { substitute: { value, place: placeOf(owner, "spec", "postBuild", "substitute") } });
 }
 
 /** Each kubeconfig stands for a cluster of its own. */

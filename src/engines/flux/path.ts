@@ -1,4 +1,5 @@
 import { namespaceOf } from "../../kubernetes/manifest.js";
+import { overrideUnknowns } from "../../kustomize/build.js";
 import { confined } from "../../kustomize/confine.js";
 import { listsNoResources } from "../../kustomize/empty-resources.js";
 import type { Overrides } from "../../kustomize/options.js";
@@ -7,12 +8,14 @@ import {
   EMPTY_BUILD,
   type Failure,
   hidesObjects,
+  parametersAt,
   placeOf,
   type RenderContext,
   type Resource,
   type Source,
   type Tree,
   type Unknown,
+  withParameters,
 } from "../../model/index.js";
 import { fixedPart, joinPath, pathBelow } from "../../tree/paths.js";
 import { similarPath } from "../../tree/similar.js";
@@ -37,10 +40,12 @@ export function isTemplated(text: string): boolean {
 export function renderPath(owner: Resource, spec: KustomizationSpec, context: RenderContext): RenderedPath {
   const place = placeOf(owner, "spec", "path");
   const written = { path: spec.path || ".", place };
-  const unknown = (...unknowns: Unknown[]): RenderedPath => ({
-    build: { ...EMPTY_BUILD, unknowns },
-    source: { ...written, state: "unknown" },
-  });
+  const unknown = (...unseen: Unknown[]): RenderedPath => {
+    const parameters = parametersAt(owner, ["spec"], ["components", "images", "commonMetadata"]);
+    const given = unseen.map((it) => withParameters(it, parameters));
+    const unknowns = overrideUnknowns(context.tree, given, overridesOf(owner, spec, context.tree, "."));
+    return { build: { ...EMPTY_BUILD, unknowns }, source: { ...written, state: "unknown" } };
+  };
   const failed = (failure: Failure): RenderedPath => ({
     build: { ...EMPTY_BUILD, failure },
     source: { ...written, state: "failed" },

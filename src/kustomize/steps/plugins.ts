@@ -53,8 +53,9 @@ function entryOf({ resource: { origin } }: BuildResource): Place {
 }
 
 function addPlugin(context: BuildContext, plugin: BuildResource): void {
-  const paths = [plugin.resource.origin.place.file];
-  addUnknown(context, { reason: "plugin", reference: describe(plugin.id), place: entryOf(plugin), paths });
+  const { place } = plugin.resource.origin;
+  const parameters = { configuration: { value: plugin.manifest, place } };
+  addUnknown(context, { reason: "plugin", reference: describe(plugin.id), place: entryOf(plugin), parameters });
 }
 
 function unknownBuiltIn({ id, resource }: BuildResource, role: string): never {
@@ -87,11 +88,11 @@ export function runTransformer(context: BuildContext, plugin: BuildResource): vo
   const required = (): typeof specs => config.fieldSpecs ?? fail(`a ${plugin.id.kind} needs fieldSpecs`, config.place);
   const transformers: Readonly<Record<string, () => void>> = {
     NamespaceTransformer: () => setNamespace(context.state, config.metadata.namespace, specs, config),
-    PrefixTransformer: () => addAffix(items, "prefixes", config.prefix, required()),
-    SuffixTransformer: () => addAffix(items, "suffixes", config.suffix, required()),
+    PrefixTransformer: () => addAffix(context.state, "prefixes", config.prefix, required()),
+    SuffixTransformer: () => addAffix(context.state, "suffixes", config.suffix, required()),
     PrefixSuffixTransformer: () => {
-      addAffix(items, "prefixes", config.prefix, required());
-      addAffix(items, "suffixes", config.suffix, specs);
+      addAffix(context.state, "prefixes", config.prefix, required());
+      addAffix(context.state, "suffixes", config.suffix, specs);
     },
     LabelTransformer: () => addPairs(items, config.labels, specs),
     AnnotationsTransformer: () => addPairs(items, config.annotations, specs),

@@ -14,8 +14,8 @@ export function transform(context: BuildContext, fields: Kustomization): void {
   applyMergePatches(context, fields.patchesStrategicMerge);
   for (const patch of fields.patches) applyPatch(context, patch);
   setNamespace(context.state, fields.namespace, config.namespace);
-  addAffix(items, "prefixes", fields.namePrefix, config.namePrefix);
-  addAffix(items, "suffixes", fields.nameSuffix, config.nameSuffix);
+  addAffix(context.state, "prefixes", fields.namePrefix, config.namePrefix);
+  addAffix(context.state, "suffixes", fields.nameSuffix, config.nameSuffix);
   for (const label of fields.labels) addLabels(items, label, config);
   addPairs(items, fields.commonLabels, config.commonLabels);
   addPairs(items, fields.commonAnnotations, config.commonAnnotations);

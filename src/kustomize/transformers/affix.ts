@@ -1,20 +1,22 @@
 import type { Placed } from "../../model/index.js";
 import type { KeyPath, Value } from "../../util/index.js";
 import { type FieldSpec, misshapen, updateFields } from "../config/field-spec.js";
+import type { Accumulator } from "../context.js";
 import { hasGvk, type Id } from "../resources/id.js";
 import { changed, originalId, withPreviousId } from "../resources/resource.js";
-import type { ResourceMap } from "../resources/resource-map.js";
 import { textAt } from "../resources/spelling.js";
+import { renameUnknowns } from "./unknowns.js";
 
 /** `namePrefix` and `nameSuffix`. */
 export function addAffix(
-  items: ResourceMap,
+  state: Accumulator,
   side: "prefixes" | "suffixes",
   { value: affix, place }: Placed<string>,
   specs: readonly FieldSpec[],
 ): void {
   if (!affix) return;
-  items.update((item) => {
+  renameUnknowns(state, side === "prefixes" ? "namePrefix" : "nameSuffix", { value: affix, place });
+  state.items.update((item) => {
     const id = originalId(item);
     if (keepsItsName(id)) return item;
     const own = specs.filter((spec) => hasGvk(id, spec));

@@ -5,6 +5,7 @@ import type { Accumulator } from "../context.js";
 import { fail } from "../failure.js";
 import { CLUSTER, gvkKey } from "../resources/id.js";
 import { type BuildResource, changed, withPreviousId } from "../resources/resource.js";
+import { renameUnknowns } from "./unknowns.js";
 
 interface Options {
   readonly unsetOnly?: boolean;
@@ -22,7 +23,7 @@ const SUBJECT_MODES = new Map<string, readonly [key: string, value: string] | un
 ]);
 
 export function setNamespace(
-  { items, schema }: Accumulator,
+  state: Accumulator,
   { value: namespace, place }: Placed<string>,
   specs: readonly FieldSpec[],
   { unsetOnly, setRoleBindingSubjects }: Options = {},
@@ -30,6 +31,8 @@ export function setNamespace(
   const mode = setRoleBindingSubjects || "defaultOnly";
   if (!SUBJECT_MODES.has(mode)) fail("setRoleBindingSubjects must be defaultOnly, allServiceAccounts or none", place);
   if (!namespace) return;
+  renameUnknowns(state, "namespace", { value: namespace, place });
+  const { items, schema } = state;
   const moving = SUBJECT_MODES.get(mode);
   const others = specs.filter(
     ({ path, kind = "" }) => path !== OWN.path && !(isBinding(kind) && path === "subjects/namespace"),

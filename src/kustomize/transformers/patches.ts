@@ -15,6 +15,7 @@ import { applyOperations, type Operation } from "./json-patch.js";
 import { builtInShapes } from "./merge-keys.js";
 import { select } from "./select.js";
 import { strategicMerge } from "./strategic-merge.js";
+import { patchUnknowns } from "./unknowns.js";
 
 type Renaming = Partial<Pick<Patch["options"], "allowNameChange" | "allowKindChange">>;
 
@@ -33,6 +34,7 @@ export function applyPatch(context: BuildContext, patch: Patch): void {
   const patches = readManifests(context.loader.tree, source).items;
   if (target && patches.length > 1) fail("a patch that has a target must be one document", place);
   for (const document of patches) {
+    patchUnknowns(context.state, target ?? document.id, contentOf(document));
     if (target) mergeInto(context, select(context, target), withTextMetadata(document), options);
     else attempt(context, () => mergeInto(context, [namesakeOf(context, document)], document, options));
   }
@@ -57,8 +59,14 @@ export function applyMergePatches(context: BuildContext, entries: readonly Place
   );
   const patches = sources.flatMap((source) => (source ? readManifests(context.loader.tree, source).items : []));
   if (entries[0] && patches.length === 0 && sources.every(Boolean)) fail("the patch is empty", entries[0].place);
-  for (const patch of patches)
+  for (const patch of patches) {
+    patchUnknowns(context.state, patch.id, contentOf(patch));
     attempt(context, () => mergeInto(context, [namesakeOf(context, patch)], withTextMetadata(patch), {}));
+  }
+}
+
+function contentOf({ manifest, resource }: BuildResource): Placed<Value> {
+  return { value: manifest, place: resource.origin.place };
 }
 
 function sourceOf(context: BuildContext, { path, patch, place }: Patch): YamlText | undefined {
@@ -88,6 +96,7 @@ function patchAsJson(
   operations: readonly Operation[],
   prepare: (item: BuildResource) => BuildResource,
 ): void {
+  for (const operation of operations) patchUnknowns(context.state, target, operation);
   for (const slot of select(context, target)) {
     attempt(context, () =>
       context.state.items.set(slot, applyOperations(withBookkeeping(prepare(slot.item)), operations)),

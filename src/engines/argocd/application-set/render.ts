@@ -4,6 +4,7 @@ import {
   EMPTY_BUILD,
   edited,
   enforceLimit,
+  parametersAt,
   placeKey,
   placeOf,
   type RefusedName,
@@ -131,8 +132,10 @@ function withTemplate(unknown: Unknown, set: Resource, context: RenderContext): 
     const { repoURL: url, targetRevision: revision, path } = readSource(source);
     return repositoryTop({ url, revision, place: unknown.place }, context) === "." ? fixedPart(path, isOpen) : [];
   });
-  const naming = spelling(stringAt(set.manifest, "spec", "template", "metadata", "name") ?? "");
-  return { ...unknown, paths, naming };
+  const at = ["spec", "template", "metadata", "name"];
+  const name = { value: spelling(stringAt(set.manifest, ...at) ?? ""), place: placeOf(set, ...at) };
+  const parameters = parametersAt(set, ["spec"], ["generators", "template", "templatePatch"]);
+  return { ...unknown, paths, naming: { "name template": name }, parameters };
 }
 
 /** One spelling for a name in either syntax. */

@@ -6,6 +6,7 @@ import {
   type Dropped,
   EMPTY_BUILD,
   type OverridingDirectory,
+  parametersAt,
   type RenderContext,
   type Tree,
   type Unknown,
@@ -65,7 +66,7 @@ function selectedPaths({ spec }: AppSource, directory: string, context: RenderCo
 
 function readEntry(tree: Tree, path: string, source: AppSource, directory: string): Build {
   const { disableExtensionFilter, jsonnet } = source.spec.directory;
-  const unknown = (fields: Pick<Unknown, "reason" | "hint" | "paths">): Build => ({
+  const unknown = (fields: Pick<Unknown, "reason" | "hint" | "paths" | "parameters">): Build => ({
     ...EMPTY_BUILD,
     unknowns: [{ reference: path, place: placeIn(source, "path"), ...fields }],
   });
@@ -78,6 +79,7 @@ function readEntry(tree: Tree, path: string, source: AppSource, directory: strin
     const hint = "Jsonnet is not evaluated. Commit its output as YAML to have it checked.";
     return unknown({
       reason: "jsonnet",
+      parameters: parametersAt(source.app, [...source.at, "directory"], ["jsonnet"]),
       hint,
       paths: [directory, ...jsonnet.libs.map((library) => joinPath(library))],
     });

@@ -66,7 +66,7 @@ function withoutOutputOf(generators: readonly KsopsGenerator[], { resources, inp
   return resources.filter(({ origin }) => !isOutput(origin));
 }
 
-function overridesOf(source: AppSource, tree: Tree, directory: string): Overrides {
+export function overridesOf(source: AppSource, tree: Tree, directory: string): Overrides {
   const { kustomize } = source.spec;
   const placed = <T>(key: string, value: T): Placed<T> | undefined =>
     isZero(value) ? undefined : { value, place: placeIn(source, "kustomize", key) };

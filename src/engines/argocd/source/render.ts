@@ -6,6 +6,7 @@ import {
   hidesObjects,
   type KustomizeOptions,
   type OverridingDirectory,
+  parametersAt,
   type RenderContext,
   type Source,
   type Unknown,
@@ -20,6 +21,7 @@ import { renderKustomize } from "./kustomize.js";
 import { discoveredPlugin } from "./plugins.js";
 import { repositoryTop } from "./repository.js";
 import { type AppSource, detect, placeIn, withOverrides } from "./spec.js";
+import { unseenSource } from "./unknowns.js";
 
 interface Content {
   readonly build: Build;
@@ -43,7 +45,7 @@ export function renderSource(
   const { repoURL, path, chart, targetRevision } = written.spec;
   const place = placeIn(written, chart ? "chart" : "path");
   const unseen = (unknown: Unknown): RenderedSource => ({
-    build: { ...EMPTY_BUILD, unknowns: [unknown] },
+    build: unseenSource(unknown, written, tree),
     source: { path, place, state: "unknown" },
   });
   if (chart) {
@@ -137,6 +139,7 @@ function renderPlugin(source: AppSource, name: string, directory: string, contex
     place: placeIn(source, source.explicit.includes("plugin") ? "plugin" : "path"),
     hint: seen ? "Plugins are never run: its kustomization stands in for it." : "Plugins are never run.",
     paths: seen ? undefined : [directory],
+    parameters: parametersAt(source.app, source.at, ["plugin"]),
   };
   const resources = (seen?.resources ?? []).map((resource) => ({ ...resource, assumed: true }));
   const unknowns = [unknown, ...(seen?.unknowns ?? [])];

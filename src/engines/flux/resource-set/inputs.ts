@@ -36,11 +36,18 @@ export function inputsOf(set: Resource, spec: ResourceSetSpec, lookup: Lookup): 
     const isMeant = ({ manifest }: Resource): boolean =>
       namespaceOf(manifest) === namespace &&
       (name ? nameOf(manifest) === name : matchesSelector(selector, mappingAt(manifest, "metadata", "labels")));
-    const providers = lookup.filter(PROVIDER, isMeant).map(({ manifest }) => manifest);
+    const found = lookup.filter(PROVIDER, isMeant);
+    const providers = found.map(({ manifest }) => manifest);
     for (const provider of providers.filter(isStatic)) statics.set(nameOf(provider), provider);
     if (providers.length > 0 && providers.every(isStatic)) continue;
     const place = placeOf(set, "spec", "inputsFrom", index);
-    unknowns.push({ reason: "generator", reference: name ? `${PROVIDER}/${name}` : PROVIDER, place });
+    const parameters = Object.fromEntries(
+      found.map((provider) => {
+        const spec = { value: provider.manifest.spec ?? null, place: placeOf(provider, "spec") };
+        return [`provider ${nameOf(provider.manifest)}`, spec];
+      }),
+    );
+    unknowns.push({ reason: "generator", reference: name ? `${PROVIDER}/${name}` : PROVIDER, place, parameters });
   }
 
   const providers = [

@@ -9,10 +9,12 @@ import {
   enforceLimit,
   idKey,
   type Manifest,
+  parametersAt,
   placeOf,
   type RenderContext,
   type Rendering,
   type Resource,
+  withParameters,
 } from "../../../model/index.js";
 import { type KeyPath, remember } from "../../../util/index.js";
 import { parseYaml } from "../../../yaml/parse.js";
@@ -31,6 +33,7 @@ interface Template {
 }
 
 const LONGEST_SLUG = 63;
+const CONTENT_FIELDS = ["inputs", "inputsFrom", "inputStrategy", "resources", "resourcesTemplate", "steps"];
 
 /** The Flux Operator's `BuildResourceSet`: each template for each input. Of two with one identity, the first stays. */
 export function renderResourceSet(set: Resource, context: RenderContext): Rendering {
@@ -46,10 +49,13 @@ export function renderResourceSet(set: Resource, context: RenderContext): Render
     const isLeftOut = annotationOf(resource.manifest, `${OPERATOR_GROUP}/reconcile`) === "disabled";
     if (!isLeftOut) remember(distinct, idKey(idOf(resource.manifest)), () => resource);
   }
+  const unrendered = new Map(build.unknowns.map((unknown) => [unknown.reference, unknown]));
   return {
     ...build,
     resources: withCommonMetadata([...distinct.values()], set, spec.commonMetadata),
-    unknowns: [...unknowns, ...new Map(build.unknowns.map((unknown) => [unknown.reference, unknown])).values()],
+    unknowns: [...unknowns, ...unrendered.values()].map((unknown) =>
+      withParameters(unknown, parametersAt(set, ["spec"], CONTENT_FIELDS)),
+    ),
     sources: [],
     policy: resourceSetPolicy(set.manifest),
     dependsOn: fluxDependencies(set).filter(({ id }) => id.kind === "ResourceSet" || id.kind === "Kustomization"),

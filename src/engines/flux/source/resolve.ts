@@ -1,5 +1,12 @@
 import { namespaceOf } from "../../../kubernetes/manifest.js";
-import { placeOf, type RenderContext, type Resource, type SourceLocation, type Unknown } from "../../../model/index.js";
+import {
+  parametersAt,
+  placeOf,
+  type RenderContext,
+  type Resource,
+  type SourceLocation,
+  type Unknown,
+} from "../../../model/index.js";
 import { maskCredentials } from "../../../secrets/index.js";
 import { joinPath } from "../../../tree/paths.js";
 import { sourceKey } from "../dependencies.js";
@@ -13,14 +20,19 @@ import { sourceView } from "./view.js";
 /** Sources may copy from each other in a ring. */
 const LONGEST_CHAIN = 3;
 
+/** The fields of a source, beside its URL, that decide which files it serves. */
+const CONTENT_FIELDS = ["ref", "ignore", "include", "sparseCheckout", "layerSelector", "prefix", "recurseSubmodules"];
+
 /** The artifact behind a `sourceRef`. */
 export function resolveArtifact(reference: Reference, asker: Asker, context: RenderContext, depth = 0): Artifact {
   const resolve: Resolve = (inner, innerAsker) => resolveArtifact(inner, innerAsker, context, depth + 1);
   const namespace = reference.namespace || asker.namespace;
   const key = sourceKey(reference, namespace);
+  const source = context.find(reference.kind, namespace, reference.name);
   const unseen = (url: string, reason: Unknown["reason"] = "external-source", hint?: string): Artifact => {
     const name = maskCredentials(asker.path && asker.path !== "." ? `${url}//${asker.path}` : url);
-    return unseenArtifact({ reason, reference: name, place: asker.place, hint });
+    const parameters = source && parametersAt(source, ["spec"], CONTENT_FIELDS);
+    return unseenArtifact({ reason, reference: name, place: asker.place, hint, parameters });
   };
   if (depth > LONGEST_CHAIN) return unseen(key);
 
@@ -32,7 +44,6 @@ export function resolveArtifact(reference: Reference, asker: Asker, context: Ren
   }
   if (!["GitRepository", "OCIRepository", "Bucket"].includes(reference.kind)) return unseen(key);
 
-  const source = context.find(reference.kind, namespace, reference.name);
   const { url, location } = locate(key, source, asker, context);
   if (location.state === "pinned") return unseen(url, "pinned-source");
   if (location.state === "external") {
