@@ -7,7 +7,7 @@ import { join, relative } from "node:path";
 import { build } from "rolldown";
 
 /** Large packages that many runs never call. Each is a file of its own, loaded when an export is first used. */
-const DEFERRED = ["yaml", "re2js", "fast-glob", "picomatch", "semver", "chalk"];
+const DEFERRED = ["tar", "yaml", "re2js", "fast-glob", "picomatch", "semver", "chalk"];
 
 const STAND_IN = "\0deferred:";
 const loadOnUse = {

@@ -15,6 +15,14 @@ export const LIMITS = {
   templateDepth: { most: 200, unit: "levels of nesting in a template" },
   templateText: { most: 8 * 1024 * 1024, unit: "characters from a template" },
   generatorRows: { most: 10_000, unit: "rows from a generator" },
+  archiveBytes: { most: 100 * 1024 * 1024, unit: "unpacked bytes" },
+  archiveFiles: { most: 100_000, unit: "files" },
+  chartSteps: { most: 50_000_000, unit: "steps in a chart" },
+  chartDepth: { most: 600, unit: "levels of nesting in a chart" },
+  chartFiles: { most: 50_000, unit: "files in a chart" },
+  chartBytes: { most: 100 * 1024 * 1024, unit: "bytes in a chart" },
+  subcharts: { most: 1000, unit: "subcharts" },
+  runChartSteps: { most: 2_000_000_000, unit: "steps in all charts" },
 } as const;
 
 export function enforceLimit(limit: keyof typeof LIMITS, amount: number, file: string): void {
