@@ -4,6 +4,4 @@ import { setFlagsFromString } from "node:v8";
 export function tuneForShortRun(): void {
   // A run is too short to repay the inlining of any but the smallest functions, which on two cores competes with it.
   setFlagsFromString("--max-inlined-bytecode-size=30 --max-inlined-bytecode-size-cumulative=90");
-  // Most patterns run more than once, and would be compiled twice.
-  setFlagsFromString("--no-regexp-tier-up");
 }

@@ -2,7 +2,7 @@ import type { IgnoreEntry, SuppressionUse, Tree } from "../model/index.js";
 import { groupBy, nearMiss } from "../util/index.js";
 import { locate } from "../yaml/locate.js";
 import type { Draft } from "./collect.js";
-import { pathMatcher } from "./patterns.js";
+import { pathMatcher } from "./ignored-paths.js";
 import { findSuppressions, type Suppression } from "./suppressions.js";
 
 /** Hides the findings that a comment or the config's `ignore` names, and remembers which comments did anything. */

@@ -1,4 +1,3 @@
-import picomatch from "picomatch";
 import type { ObjectId } from "../model/index.js";
 import { RunError } from "../util/index.js";
 
@@ -45,10 +44,4 @@ function wildcard(pattern: string): (text: string) => boolean {
     }
     return at >= 0 && text.slice(at).endsWith(last);
   };
-}
-
-/** A test of repository paths against globs. A plain directory stands for all below it. */
-export function pathMatcher(globs: readonly string[]): (path: string) => boolean {
-  const cleaned = globs.map((glob) => glob.replace(/^\.?\/|\/$/g, "")).filter(Boolean);
-  return picomatch([...cleaned, ...cleaned.map((glob) => `${glob}/**`)], { dot: true });
 }

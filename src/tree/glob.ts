@@ -1,7 +1,7 @@
 import { RE2JS } from "re2js";
 import { goRegex } from "../util/index.js";
 
-/** The glob syntaxes of Go programs differ in what a star crosses. These are the four that Argo CD uses. */
+/** Glob syntaxes differ in what a star crosses. Argo CD alone uses the first four. */
 const DIALECTS = {
   /** `directory.include` and `exclude`. */
   directory: { any: ".", braces: true, globstar: false },
@@ -11,6 +11,8 @@ const DIALECTS = {
   pathspec: { any: ".", braces: false, globstar: false },
   /** The same with the controller's new file globbing, and a plugin's discovery. */
   doublestar: { any: "[^/]", braces: true, globstar: true },
+  /** A line of `.gitignore` or `.sourceignore`. */
+  gitignore: { any: "[^/]", braces: false, globstar: true },
 } as const;
 
 const TOKEN = /\\.|\[[^\]]+\]|(?<=^|\/)\*\*(?:\/|$)|\*+|./gsu;
@@ -18,6 +20,7 @@ const TOKEN = /\\.|\[[^\]]+\]|(?<=^|\/)\*\*(?:\/|$)|\*+|./gsu;
 /** A test of whole paths, in linear time since the pattern is the repository's. A malformed one matches nothing. */
 export function globMatcher(pattern: string, dialect: keyof typeof DIALECTS): (path: string) => boolean {
   const { any, braces, globstar } = DIALECTS[dialect];
+  if (literalPrefix(pattern) === pattern) return (path) => path === pattern;
   const [before = "", after, more] = pattern.split("*");
   // The usual `apps/*` or `*.yaml` needs no engine, which is slow to load.
   if (after !== undefined && more === undefined && !/[?[{\\]/.test(pattern)) {

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { parsePattern, pathMatcher, tryPattern } from "../../src/lint/patterns.js";
+import { pathMatcher } from "../../src/lint/ignored-paths.js";
+import { parsePattern, tryPattern } from "../../src/lint/patterns.js";
 
 const claim = { group: "", kind: "PersistentVolumeClaim", namespace: "wiki", name: "uploads" };
 

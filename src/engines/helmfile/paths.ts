@@ -1,5 +1,5 @@
-import ignore, { type Ignore } from "ignore";
 import { enforceLimit, type Tree, type UnknownReason } from "../../model/index.js";
+import { type IgnorePattern, parseGitignore } from "../../tree/gitignore.js";
 import { globMatcher } from "../../tree/glob.js";
 import { ancestorsOf, baseName, joinPath, leavesRoot, pathBelow } from "../../tree/paths.js";
 import { textOf } from "../../tree/text.js";
@@ -64,7 +64,7 @@ export function statesIn(tree: Tree, directory: string): string[] {
     .filter((file) => /\.ya?ml(?:\.gotmpl)?$/.test(file) && kindAt(tree, file) === "file");
 }
 
-const ignoreFiles = (): Map<string, Ignore> => new Map();
+const ignoreFiles = (): Map<string, IgnorePattern[]> => new Map();
 
 /** The nearest `.gitignore` that speaks of the path decides. */
 function isGitIgnored(tree: Tree, path: string): boolean {
@@ -72,9 +72,14 @@ function isGitIgnored(tree: Tree, path: string): boolean {
     const file = joinPath(directory, ".gitignore");
     if (tree.kind(file) !== "file") continue;
     const text = textOf(tree, file);
-    const rules = remember(tree.memo.table(ignoreFiles), text, () => ignore({ allowRelativePaths: true }).add(text));
-    const { ignored, unignored } = rules.test(pathBelow(directory, path));
-    if (ignored || unignored) return ignored;
+    // Git folds letter case on macOS and Windows.
+    const patterns = remember(tree.memo.table(ignoreFiles), text, () => parseGitignore(text.toLowerCase()));
+    const below = pathBelow(directory, path).toLowerCase();
+    const lastMatch = (part: string): IgnorePattern | undefined =>
+      patterns.findLast(({ matches }) => matches(part, part !== below));
+    // Nothing below an ignored directory can be restored.
+    if ([below, ...ancestorsOf(below).slice(0, -1)].some((part) => lastMatch(part)?.restores === false)) return true;
+    if (lastMatch(below)) return false;
   }
   return false;
 }

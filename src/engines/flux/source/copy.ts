@@ -1,5 +1,5 @@
-import picomatch from "picomatch";
 import type { Tree } from "../../../model/index.js";
+import { globMatcher } from "../../../tree/glob.js";
 import { baseName, isInside, joinPath, pathBelow } from "../../../tree/paths.js";
 import type { CopyOperation } from "../spec.js";
 import type { Staging } from "./staging.js";
@@ -12,8 +12,6 @@ export interface Copy {
   readonly base: string;
   readonly destination: string;
 }
-
-const GLOB = { dot: true, noextglob: true, nonegate: true };
 
 /** source-watcher's `applyCopyOperation`. False if nothing matches, which fails the generator. */
 export function applyCopy(staging: Staging, tree: Tree, { operation, pattern, base, destination }: Copy): boolean {
@@ -43,7 +41,7 @@ export function applyCopy(staging: Staging, tree: Tree, { operation, pattern, ba
 function glob(tree: Tree, pattern: string): string[] {
   let found = ["."];
   for (const segment of pattern.split("/")) {
-    const matches = picomatch(segment.replace(/\*+/g, "*"), { ...GLOB, nobrace: true });
+    const matches = globMatcher(segment, "path");
     found = found.flatMap((directory) => tree.list(directory).filter((path) => matches(baseName(path))));
   }
   return found;
@@ -52,7 +50,9 @@ function glob(tree: Tree, pattern: string): string[] {
 /** An exclusion matches from the source's top, from the copied directory or, if it has no slash, the name alone. */
 function notExcluded(patterns: readonly string[], base: string): (path: string) => boolean {
   const tests = patterns.filter(Boolean).map((pattern) => {
-    const matches = picomatch(pattern, GLOB);
+    const isMatch = globMatcher(pattern, "doublestar");
+    // `dir/**` also matches `dir`.
+    const matches = (path: string): boolean => isMatch(path) || (pattern.endsWith("/**") && isMatch(`${path}/`));
     return (path: string): boolean =>
       matches(path) ||
       (!pattern.includes("/") && matches(baseName(path))) ||

@@ -1,5 +1,6 @@
-import ignore, { type Ignore } from "ignore";
-import { isInside, pathBelow } from "../../../tree/paths.js";
+import { parseGitignore } from "../../../tree/gitignore.js";
+import { isInside, parentOf, pathBelow } from "../../../tree/paths.js";
+import { remember } from "../../../util/index.js";
 
 /** Gitignore patterns, and the directory that they are relative to. */
 export interface IgnoreFile {
@@ -25,36 +26,25 @@ const BY_DEFAULT = [
  * defaults. The last match wins and, unlike in git, it can restore a file below an excluded directory.
  */
 export function ignoreRules(files: readonly IgnoreFile[]): IgnoreRules {
-  const own = files.flatMap(({ directory, text }) =>
-    text
-      .split(/\r?\n/)
-      .filter((line) => line.trim() !== "" && !line.startsWith("#"))
-      .map((pattern) => ({ directory, pattern })),
-  );
-  const builtIn = [...ALWAYS, ...(own.length === 0 ? BY_DEFAULT : [])].map((pattern) => ({ directory: ".", pattern }));
+  const patternsOf = ({ directory, text }: IgnoreFile) => parseGitignore(text).map((it) => ({ ...it, directory }));
+  const own = files.flatMap(patternsOf);
+  const builtIn = [...ALWAYS, ...(own.length === 0 ? BY_DEFAULT : [])].join("\n");
+  const patterns = [...patternsOf({ directory: ".", text: builtIn }), ...own];
 
-  // The library follows git, so it gets only runs of patterns that all exclude or all restore.
-  const runs: { directory: string; restores: boolean; matcher: Ignore }[] = [];
-  for (const { directory, pattern } of [...builtIn, ...own]) {
-    const restores = pattern.startsWith("!");
-    let run = runs.at(-1);
-    if (run?.directory !== directory || run.restores !== restores) {
-      run = { directory, restores, matcher: ignore({ ignorecase: false, allowRelativePaths: true }) };
-      runs.push(run);
-    }
-    run.matcher.add(restores ? pattern.slice(1) : pattern);
-  }
+  const ofDirectories = new Map([[".", -1]]);
+  const ofDirectory = (path: string): number => remember(ofDirectories, path, () => lastMatch(path, true));
+  /** The index of the last pattern that matches the path or a directory above it. */
+  const lastMatch = (path: string, isDirectory: boolean): number =>
+    Math.max(
+      ofDirectory(parentOf(path)),
+      patterns.findLastIndex(
+        ({ directory, matches }) =>
+          path !== directory && isInside(path, directory) && matches(pathBelow(directory, path), isDirectory),
+      ),
+    );
 
   return {
-    restores: runs.some((run) => run.restores),
-    excludes(path, isDirectory) {
-      const decisive = runs.findLast(
-        ({ directory, matcher }) =>
-          path !== directory &&
-          isInside(path, directory) &&
-          matcher.ignores(pathBelow(directory, path) + (isDirectory ? "/" : "")),
-      );
-      return decisive !== undefined && !decisive.restores;
-    },
+    restores: own.some(({ restores }) => restores),
+    excludes: (path, isDirectory) => patterns[lastMatch(path, isDirectory)]?.restores === false,
   };
 }
