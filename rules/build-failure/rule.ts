@@ -13,6 +13,7 @@ import {
   parentOf,
   placeKey,
 } from "../../src/api/index.js";
+import { unparsedRoots } from "./unparsed-roots.js";
 
 export default defineRule({
   id: "build-failure",
@@ -28,10 +29,8 @@ export default defineRule({
       const subject = `The build of ${listed(owners.map(({ name }) => name))}`;
       const stillWorks = owners.every((owner) => hasOlderKustomize(graph, owner));
       yield {
-        severity: stillWorks ? "warning" : undefined,
-        message: stillWorks
-          ? `${subject} will fail under a later Flux: ${failure.message}. Until it is mended, what it applies is not checked.`
-          : `${subject} fails: ${failure.message}. Until it is mended, no change to it reaches the cluster.`,
+        severity: stillWorks || failure.assumed ? "warning" : undefined,
+        message: `${subject} ${outcomeOf(failure, stillWorks)}`,
         remedy: `${failure.remedy ?? "Mend the build."} Read the plan of that change: what left git meanwhile is pruned then.`,
         at: failure.place,
         label: "the build stops here",
@@ -41,8 +40,16 @@ export default defineRule({
         key: plan && owners.some((owner) => failsAnew(plan, owner)) ? "anew" : undefined,
       };
     }
+    yield* unparsedRoots(graph, plan?.base);
   },
 });
+
+function outcomeOf({ message, assumed }: Failure, stillWorks: boolean): string {
+  if (stillWorks)
+    return `will fail under a later Flux: ${message}. Until it is mended, what it applies is not checked.`;
+  const fails = assumed ? "fails, unless its plugin makes up for it" : "fails";
+  return `${fails}: ${message}. Until it is mended, no change to it reaches the cluster.`;
+}
 
 /**
  * It was broken already, but now stops at another fault, in a file that the change touches. One in other files was

@@ -7,6 +7,7 @@ import {
   type Plan,
   stringAt,
 } from "../../src/api/index.js";
+import { topOf } from "../common/causes.js";
 import { agree, fateOf, namesOf, stepsToKeep, storyOf } from "../common/phrases.js";
 import { reportCauses } from "../common/report.js";
 
@@ -66,6 +67,20 @@ function losesControl(plan: Plan, { action, before }: Change): boolean {
   );
 }
 
+const MIGRATION_STEPS = [
+  "Let the Flux Operator take over before bootstrap's files go:",
+  "1. In a merge of its own, install the operator and have the root apply the FluxInstance.",
+  "2. Wait until the FluxInstance is Ready, and `flux trace kustomization flux-system` finds it not managed by Flux.",
+  "3. Remove bootstrap's files.",
+  "If the FluxInstance was applied by hand, check step 2 and acknowledge this deletion.",
+].join("\n");
+
+/** Bootstrap's files go while the FluxInstance that would guard their objects is not known to be live. */
+function isEarlyMigration({ head }: Plan, change: Change): boolean {
+  const { before, owner } = topOf(change);
+  return [owner, head.owner(owner.key)].some((it) => before && it?.policy.unseenGuard?.(before));
+}
+
 export default defineRule({
   id: "change-deletes-controller",
   severity: "error",
@@ -78,7 +93,9 @@ export default defineRule({
       ({ hits, lead }) => ({
         message: `${namesOf(hits)} ${fateOf(lead)}, and no later commit can bring ${agree(hits, "it", "them")} back. ${storyOf(lead)}`,
         label: "the controller deletes itself",
-        remedy: `Keep ${namesOf(hits)} where ${lead.owner.name} renders ${agree(hits, "it", "them")}. To hand ${agree(hits, "it", "them")} over:\n${stepsToKeep(hits, lead)}`,
+        remedy: isEarlyMigration(plan, lead)
+          ? MIGRATION_STEPS
+          : `Keep ${namesOf(hits)} where ${lead.owner.name} renders ${agree(hits, "it", "them")}. To hand ${agree(hits, "it", "them")} over:\n${stepsToKeep(hits, lead)}`,
       }),
     ),
 });

@@ -2,6 +2,7 @@ export { immutableChange } from "../kubernetes/immutable.js";
 export { apiVersionOf, groupOf, versionOf } from "../kubernetes/manifest.js";
 export { isPermanentNamespace } from "../kubernetes/scope.js";
 export { isKustomizationFile } from "../kustomize/file-name.js";
+export { isChartTemplate } from "../kustomize/outermost.js";
 export type {
   BlindSpot,
   Build,
@@ -17,8 +18,8 @@ export type {
   SuppressionUse,
 } from "../model/index.js";
 export { idKey, isStuck, isUnresolved, placeKey, within } from "../model/index.js";
-export { ancestorsOf, baseName, isInside, joinPath, parentOf } from "../tree/paths.js";
-export { filesMatching } from "../tree/search.js";
+export { ancestorsOf, baseName, isExamplePath, isInside, joinPath, parentOf } from "../tree/paths.js";
+export { filesMatching, manifestsWith } from "../tree/search.js";
 export { textOf } from "../tree/text.js";
 export {
   count,

@@ -10,9 +10,12 @@ export function continuing(starts: readonly Start[], base: Graph, tree: Tree): S
   const renamed = new Map<string, string>();
   const moved = withoutIdle(withoutRetired(starts, base, tree), base, tree).map((start) => {
     const live = base.owner(ownerKey(start.cluster, start.resource));
-    // What the base knew for sure is better than a guess, which is all that a broken overlay leaves.
-    if (live?.root && start.resource.assumed && !live.assumed)
-      return { ...start, root: live.root, resource: live.root.resource };
+    if (live?.root && start.resource.assumed && !live.assumed) {
+      // A root stays real though its path goes. A broken overlay leaves only a guess, so the base's form is better.
+      const isLoose = start.root.cluster === undefined && live.root.cluster === undefined;
+      const root = isLoose ? { ...start.root, resource: { ...start.resource, assumed: false } } : live.root;
+      return { ...start, root, resource: root.resource };
+    }
     const same = live?.root ? undefined : formerSelf(start, left, base, tree);
     if (!same) return start;
     left.splice(left.indexOf(same), 1);

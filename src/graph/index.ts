@@ -35,7 +35,7 @@ export class Revision {
     this.#starts = findStarts(tree, settings, engines, base?.graph);
     const roots = this.#starts.map((start) => start.root);
     this.#sources = new SourceLocator(tree, settings, roots, base ? base.#sources : undefined);
-    const renderer = new Renderer(tree, settings, this.#sources);
+    const renderer = new Renderer(tree, settings, this.#sources, base?.graph);
     this.#settled = settle({ engines, renderer, outside: companionsOf(this.#starts) }, this.#starts);
     // A root may be known only by its build, so a change that breaks the build must not make the cluster vanish.
     const broken = base?.graph.roots.filter(
@@ -62,8 +62,8 @@ export class Revision {
 
   /** What an owner of another revision makes of this one, before its own manifest is updated. */
   renderedBy(owner: Owner): Owner | undefined {
-    const { tree, settings } = this.#settled.world.renderer;
-    const renderer = new Renderer(tree, settings, this.#sources);
+    const { tree, settings, base } = this.#settled.world.renderer;
+    const renderer = new Renderer(tree, settings, this.#sources, base);
     const outside = (cluster: string): Lookup => this.#settled.lookup(cluster);
     const round = new Round({ engines: [], renderer, outside });
     for (const start of this.#startOf(owner)) round.expand(start);

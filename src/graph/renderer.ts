@@ -1,7 +1,8 @@
-import type { Lookup, RenderContext, Rendering, Resource, Settings, Tree } from "../model/index.js";
+import type { Graph, Lookup, RenderContext, Rendering, Resource, Settings, Tree } from "../model/index.js";
 import { isSameValue } from "../util/index.js";
 import type { Pending } from "./node.js";
 import type { SourceLocator } from "./sources.js";
+import { withStandInFailure } from "./stand-in.js";
 
 /** Whether the graph would still give an answer that it gave. */
 type Check = (lookup: Lookup) => boolean;
@@ -20,13 +21,15 @@ export class Renderer {
     readonly tree: Tree,
     readonly settings: Settings,
     readonly sources: SourceLocator,
+    readonly base?: Graph,
   ) {}
 
   render(owner: Pending, lookup: Lookup): Rendering {
     const known = this.#rendered.get(owner.key);
     if (known && isSameOwner(known.owner, owner) && this.isCurrent(owner, lookup)) return known.rendering;
     const checks: Check[] = [];
-    const rendering = owner.engine.render(owner.resource, this.#context(owner, lookup, checks));
+    const built = owner.engine.render(owner.resource, this.#context(owner, lookup, checks));
+    const rendering = withStandInFailure(built, this.base?.owner(owner.key));
     this.#rendered.set(owner.key, { owner, rendering, checks });
     return rendering;
   }

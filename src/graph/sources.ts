@@ -1,17 +1,9 @@
 import type { Root, Settings, SourceLocation, SourceRequest, Tree } from "../model/index.js";
 import { ancestorsOf, baseName, isInside, joinPath, leavesRoot } from "../tree/paths.js";
-import { groupBy, remember } from "../util/index.js";
+import { groupBy, isNamedAs, normaliseUrl, remember } from "../util/index.js";
 
 const EXTERNAL: SourceLocation = { state: "external" };
 const DEFAULT_BRANCHES = ["", "HEAD", "main", "master"];
-
-/** One spelling for the SSH, scp and HTTPS addresses of a repository. */
-export function normaliseUrl(url: string): string {
-  const scp = url.trim().replace(/^([^/:]+):(?!\/\/)\/?/, "$1/");
-  const [host = "", ...path] = scp.replace(/^[a-z+]+:\/\//i, "").split("/");
-  const address = [host.replace(/^.*@/, "").replace(/:\d+$/, ""), ...path].filter(Boolean).join("/");
-  return address.toLowerCase().replace(/\.git$/, "");
-}
 
 interface Asked {
   /** Each path, with a file that asks for it. */
@@ -34,7 +26,7 @@ export class SourceLocator {
   /** `earlier` is the base's: a source does not become foreign because a change removed the evidence. */
   constructor(
     readonly tree: Tree,
-    settings: Settings,
+    readonly settings: Settings,
     roots: readonly Root[],
     readonly earlier?: SourceLocator,
   ) {
@@ -100,6 +92,10 @@ export class SourceLocator {
     // A sibling, such as `fleet-private` beside `fleet`, often has the same layout.
     if (rivals.some(([rival]) => url.startsWith(`${rival}-`) || rival.startsWith(`${url}-`))) return undefined;
     const paths = [...(this.#asked.get(url)?.paths ?? [])].filter(([path]) => path !== "." && !leavesRoot(path));
+    // In a clone of a fork the manifests name the original, and a generator may ask it for nothing but its top.
+    const isOriginal = !hasRival && !packed && isNamedAs(url, this.settings.remotes);
+    const existing = paths.filter(([path]) => this.tree.kind(path) === "directory");
+    if (isOriginal && (paths.length === 0 || existing.length * 2 > paths.length)) return ".";
     if (paths.every(([path]) => rivals.some(([, rival]) => rival.paths.has(path)))) return undefined;
     // Beside a source that is known to be this repository, only an artifact can start below the top.
     const below = hasRival && !packed ? [] : paths.flatMap(([, file]) => ancestorsOf(file).reverse());

@@ -79,7 +79,7 @@ export function unbuiltIn(tree: Tree, overlay: string, resource: Resource): Reso
     : resource;
 }
 
-function isChartTemplate(tree: Tree, file: string): boolean {
+export function isChartTemplate(tree: Tree, file: string): boolean {
   return ancestorsOf(file).some(
     (directory) => baseName(directory) === "templates" && tree.kind(joinPath(parentOf(directory), "Chart.yaml")),
   );

@@ -28,6 +28,8 @@ export interface Failure {
   /** A second place that takes part, such as the first of two duplicates. */
   readonly other?: Place;
   readonly remedy?: string;
+  /** A build that only stands in for the real one has failed, so the real one may still work. */
+  readonly assumed?: boolean;
   /** Kustomize 4 builds this. */
   readonly sinceKustomize5?: boolean;
   /** Kustomize 5.3 builds this. */

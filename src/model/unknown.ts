@@ -1,4 +1,5 @@
 import { type KeyPath, type Mapping, type Value, valueAt } from "../util/value.js";
+import type { Failure } from "./build.js";
 import type { ObjectId } from "./identity.js";
 import type { Place, Placed } from "./place.js";
 import { type Inclusion, placeOf, type Resource } from "./resource.js";
@@ -40,6 +41,8 @@ export interface Unknown {
   readonly reachesAll?: boolean;
   /** It leaves the root by its own `../`, not as an absolute path or through a symlink. */
   readonly climbs?: boolean;
+  /** Why the build that would stand in for it fails. */
+  readonly standInFailure?: Failure;
   readonly via?: Inclusion;
   /** By field name, whatever else decides its objects: a version, a tag or ref, a release name, post-renderers. */
   readonly parameters?: UnknownParameters;

@@ -106,7 +106,7 @@ class Pruning {
     const policyIsLate = odds === RACE && this.old.policy.prune !== "never";
     const lateGuard = policyIsLate || gainsGuard(this.old.policy, before, after, "prune");
     const unless = this.old.policy.unseenGuard?.(before) ?? this.next.policy.unseenGuard?.(before);
-    const sureness = weakest(odds, sight, handover, unless ? GUESS : CERTAIN, this.#mayStall ? RACE : CERTAIN);
+    const sureness = weakest(odds, sight, handover, unless || this.#mayStall ? RACE : CERTAIN);
     return changeOf(before, sureness, { ...outcome, action: "delete", lateGuard, unless });
   }
 

@@ -51,3 +51,8 @@ export function fixedPart(path: string, isOpen: (segment: string) => boolean): s
   const directory = joinPath(...(open < 0 ? segments : segments.slice(0, open)));
   return directory === "." ? [] : [directory];
 }
+
+/** The path lies in a folder whose files are written to be copied, not applied. */
+export function isExamplePath(path: string): boolean {
+  return /(?:^|\/)(?:_?(?:examples?|samples?|skeleton)|_templates?)\//.test(path);
+}

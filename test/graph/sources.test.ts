@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { normaliseUrl } from "../../src/graph/sources.js";
+import { normaliseUrl } from "../../src/util/index.js";
+import { applicationSet, git } from "../engines/argocd/support.js";
 import { application, deployment } from "../support/manifests.js";
 import { entriesOf, findingsOf, graphOf, planOf, REMOTE } from "../support/repository.js";
 
@@ -143,4 +144,17 @@ test("a tenant with the same overlays as the folders that declare it is external
     "overlays/prod/tenant.yaml": tenant("prod"),
   };
   expect(states({ ...web, ...files })).toEqual({ web: "rendered", dev: "external-source", prod: "external-source" });
+});
+
+test.each([
+  ["a fork", "git@git.example.com:me/fleet.git", ["set", "docs", "scripts", "web"]],
+  ["another repository", "git@git.example.com:me/notes.git", ["set"]],
+])("a git generator that lists the top, in a clone of %s", (_, remote, owners) => {
+  const files = {
+    "set.yaml": applicationSet([git({ directories: [{ path: "*" }] })], { name: "{{path}}", path: "{{path}}" }),
+    "web/web.yaml": deployment("web"),
+    "docs/index.md": "",
+    "scripts/setup.sh": "",
+  };
+  expect(graphOf(files, { remotes: [remote] }).owners.map(({ id }) => id.name)).toEqual(owners);
 });

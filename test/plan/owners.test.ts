@@ -72,15 +72,16 @@ describe("a migration to the Flux Operator", () => {
   ])("may delete Flux if the instance %s, since it may have been applied by hand", (_, had, added) => {
     const result = planOf({ ...base, ...had }, { ...removal, ...added });
     expect(entriesOf(result)).toContain("delete possible Deployment/flux-system/kustomize-controller");
-    expect(rulesOf(result)).toEqual(["warning change-deletes-controller"]);
+    expect(rulesOf(result)).toEqual(["error change-deletes-controller"]);
+    expect(result.findings[0].remedy).toMatch(/1\. .*apply the FluxInstance.\n2\. Wait.*\n3\. Remove/);
     expect(result.findings[0].message).toContain("unless the FluxInstance has been applied by hand first");
   });
 
   test("knows an instance whose path is wrong by the place of its file", () => {
     const wrong = instance({ sync: { url: REMOTE, path: "clusters/main" } });
     expect(rulesOf(planOf(base, { ...removal, ...wrong }))).toEqual([
+      "error change-deletes-controller",
       "error missing-path",
-      "warning change-deletes-controller",
     ]);
   });
 
@@ -91,9 +92,9 @@ describe("a migration to the Flux Operator", () => {
 
   test("is no excuse for data that goes in the same change", () => {
     const had = { ...base, ...loose("clusters/prod"), "clusters/prod/data.yaml": DATA };
-    expect(rulesOf(planOf(had, { ...removal, "clusters/prod/data.yaml": null }))).toEqual([
-      "error change-deletes-data",
-    ]);
+    const result = planOf(had, { ...removal, "clusters/prod/data.yaml": null });
+    expect(entriesOf(result)).toContain(`delete certain ${LOST}`);
+    expect(result.findings.find(({ message }) => message.includes(LOST)).severity).toBe("error");
   });
 
   test("deletes Flux if the instance is released to another cluster", () => {

@@ -247,7 +247,7 @@ describe("roots", () => {
     expect(owner.policy.prune).toBe("automatic");
   });
 
-  test("Helm values give assumed ones, unless they are in another chart's format", () => {
+  test("Helm values give roots, unless they are in another chart's format", () => {
     const values = {
       "argocd-apps": { applications: { web: webApp().spec } },
       partial: {
@@ -257,8 +257,8 @@ describe("roots", () => {
       own: { applications: [{ name: "short", repoURL: REMOTE, path: "web" }] },
     };
     expect(rootsOf({ ...overlay, "values.yaml": values })).toEqual([
-      ["Application/argocd/web", true],
-      ["Application/argocd/extra", true],
+      ["Application/argocd/web", false],
+      ["Application/argocd/extra", false],
     ]);
   });
 });

@@ -1,6 +1,19 @@
-import { type Manifest, type Place, type Resource, type Tree, within } from "../../../model/index.js";
-import { isList, isMapping, type KeyPath, stringAt, type Value } from "../../../util/index.js";
-import { API_VERSION, isOwner, isWholeOwner } from "../kinds.js";
+import { nameOf } from "../../../kubernetes/manifest.js";
+import { type Manifest, type Place, type Resource, type Settings, type Tree, within } from "../../../model/index.js";
+import { fixedPart, isExamplePath, joinPath } from "../../../tree/paths.js";
+import {
+  isList,
+  isMapping,
+  isNamedAs,
+  type KeyPath,
+  listAt,
+  normaliseUrl,
+  stringAt,
+  type Value,
+  valueAt,
+} from "../../../util/index.js";
+import { API_VERSION, isApplicationSet, isOpen, isOwner, isWholeOwner } from "../kinds.js";
+import { readSource } from "../schema.js";
 import { documentsWith } from "../search.js";
 
 /** The keys under which the argocd-apps and argo-cd charts take owners, each written without `metadata` and `spec`. */
@@ -13,8 +26,11 @@ const MANIFEST_KEYS = ["extraObjects", "extraManifests", "extraDeploy"];
 /** A tag wrapped in a Helm tag, so that the chart's own templating lets it through. */
 const ESCAPED_TAG = /\{\{ ?(?:`([^`]*)`|\\"(\{\{[^"]*?|\}\})\\") ?\}\}/g;
 
-/** Applications and ApplicationSets in Helm values. The chart that would make them is not read, so they are assumed. */
-export function ownersInValues(tree: Tree): Resource[] {
+/**
+ * Applications and ApplicationSets in Helm values. The chart that would make them is not read, so one is assumed
+ * unless it deploys a path of this repository.
+ */
+export function ownersInValues(tree: Tree, settings: Settings): Resource[] {
   const owners: Resource[] = [];
   const visit = (value: Value | undefined, place: Place, key: string | number): void => {
     const kind = CHART_KEYS.get(String(key));
@@ -33,7 +49,25 @@ export function ownersInValues(tree: Tree): Resource[] {
     if (inString && isWholeOwner(inString.manifest)) owners.push(inString);
     else visit(value, place, "");
   }
-  return owners;
+  return owners.map((owner) => ({ ...owner, assumed: !isReal(owner, tree, settings) }));
+}
+
+function isReal({ manifest, origin }: Resource, tree: Tree, settings: Settings): boolean {
+  const isSwitchedOff = valueAt(manifest, "spec", "enabled") === false;
+  if (isSwitchedOff || isExamplePath(origin.place.file) || isOpen(nameOf(manifest))) return false;
+  const spec = isApplicationSet(manifest) ? valueAt(manifest, "spec", "template", "spec") : manifest.spec;
+  return [valueAt(spec, "source"), ...listAt(spec, "sources")].map(readSource).some(({ repoURL, path }) => {
+    const top = topOf(repoURL, settings);
+    const [directory] = path === "." ? [path] : fixedPart(path, isOpen);
+    return top !== undefined && directory !== undefined && tree.kind(joinPath(top, directory)) === "directory";
+  });
+}
+
+/** Where a URL starts in this repository, if the config or a remote names it. A fork's remote has the same name. */
+function topOf(url: string, { sources, remotes }: Settings): string | undefined {
+  const configured = sources.find((source) => normaliseUrl(source.url) === normaliseUrl(url));
+  if (configured) return configured.external ? undefined : (configured.path ?? ".");
+  return isNamedAs(url, remotes) ? "." : undefined;
 }
 
 function entriesOf(value: Value | undefined): Iterable<[KeyPath[number], Value | undefined]> {
@@ -43,7 +77,7 @@ function entriesOf(value: Value | undefined): Iterable<[KeyPath[number], Value |
 function fromManifest(entry: Value, place: Place): Resource | undefined {
   if (!isMapping(entry) || !isOwner(entry)) return undefined;
   const manifest: Manifest = JSON.parse(JSON.stringify(entry).replaceAll(ESCAPED_TAG, "$1$2"));
-  return { manifest, origin: { place }, assumed: true };
+  return { manifest, origin: { place } };
 }
 
 function fromEntry(kind: string, key: string | number, entry: Value, place: Place): Resource | undefined {
@@ -61,6 +95,5 @@ function fromEntry(kind: string, key: string | number, entry: Value, place: Plac
   return {
     manifest: { apiVersion: API_VERSION, kind, metadata, spec: entry },
     origin: { place, template },
-    assumed: true,
   };
 }

@@ -2,7 +2,7 @@ import { namespaceOf } from "../../../kubernetes/manifest.js";
 import { nearestKustomization } from "../../../kustomize/file-name.js";
 import { type Declared, declaredResources } from "../../../kustomize/outermost.js";
 import type { ConfiguredRoot, Resource, Root, Settings, Tree } from "../../../model/index.js";
-import { baseName, isInside, joinPath, parentOf } from "../../../tree/paths.js";
+import { baseName, isExamplePath, isInside, joinPath, parentOf } from "../../../tree/paths.js";
 import { textOf } from "../../../tree/text.js";
 import { listAt, stringAt, valueAt, withValue } from "../../../util/index.js";
 import { API_VERSION, IN_CLUSTER, isOwner, isWholeOwner } from "../kinds.js";
@@ -31,15 +31,12 @@ export function findRoots(tree: Tree, settings: Settings): Root[] {
         cluster: directory ?? installations.get(it),
       };
     }),
-    ...ownersInValues(tree).map((resource): Root => ({ kind: "fallback", resource })),
+    ...ownersInValues(tree, settings).map((resource): Root => ({ kind: "fallback", resource })),
   ];
 }
 
-/** Written to be copied, not applied. */
 function isExample({ resource, directory }: Declared): boolean {
-  return /(?:^|\/)(?:_?(?:examples?|samples?|skeleton)|_templates?)\//.test(
-    `${directory ?? parentOf(resource.origin.place.file)}/`,
-  );
+  return isExamplePath(`${directory ?? parentOf(resource.origin.place.file)}/`);
 }
 
 function appliesItself({ resource: { manifest, origin }, directory }: Declared): boolean {

@@ -140,6 +140,7 @@ function renderPlugin(source: AppSource, name: string, directory: string, contex
     hint: seen ? "Plugins are never run: its kustomization stands in for it." : "Plugins are never run.",
     paths: seen ? undefined : [directory],
     parameters: parametersAt(source.app, source.at, ["plugin"]),
+    standInFailure: guess?.failure,
   };
   const resources = (seen?.resources ?? []).map((resource) => ({ ...resource, assumed: true }));
   const unknowns = [unknown, ...(seen?.unknowns ?? [])];

@@ -2,8 +2,8 @@ import { nameOf } from "../../../kubernetes/manifest.js";
 import { build } from "../../../kustomize/build.js";
 import type { Declared } from "../../../kustomize/outermost.js";
 import type { Inclusion, Resource, Root, Settings, Tree } from "../../../model/index.js";
-import { baseName, isInside } from "../../../tree/paths.js";
-import { remember, type Value, withValue } from "../../../util/index.js";
+import { isInside } from "../../../tree/paths.js";
+import { isNamedAs, remember, type Value, withValue } from "../../../util/index.js";
 import { DEFAULT_NAMESPACE } from "../api.js";
 import { isTemplated } from "../path.js";
 import { kustomizationSpec, sourceSpec } from "../spec.js";
@@ -148,12 +148,6 @@ function foreignTest(roots: readonly Root[], { remotes }: Settings): (candidate:
     const url = source?.manifest.kind === "GitRepository" ? sourceSpec(source.manifest).url : undefined;
     return urls.length > 0 && url !== undefined && !isNamedAs(url, [...urls, ...remotes]);
   };
-}
-
-/** Whether a repository has the name of one of the others, under any host and owner. */
-function isNamedAs(url: string, others: readonly string[]): boolean {
-  const nameIn = (address: string): string => baseName(address.toLowerCase().replace(/(\.git)?\/?$/, ""));
-  return others.map(nameIn).includes(nameIn(url));
 }
 
 function isConventional({ resource }: Candidate): boolean {
