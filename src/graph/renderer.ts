@@ -29,7 +29,7 @@ export class Renderer {
     if (known && isSameOwner(known.owner, owner) && this.isCurrent(owner, lookup)) return known.rendering;
     const checks: Check[] = [];
     const built = owner.engine.render(owner.resource, this.#context(owner, lookup, checks));
-    const rendering = withStandInFailure(built, this.base?.owner(owner.key));
+    const rendering = withStandInFailure(built, owner.resource, this.base?.owner(owner.key));
     this.#rendered.set(owner.key, { owner, rendering, checks });
     return rendering;
   }

@@ -46,6 +46,13 @@ describe("a kustomization under a plugin", () => {
     expect(entriesOf(result)).toEqual([]);
   });
 
+  test("that stops building is a warning too where a plugin only may claim it", () => {
+    const spec = { discover: { find: { command: ["detect"] } } };
+    const base = { ...WEB, "argo.yaml": webApp(), "cmp.yaml": { kind: "ConfigManagementPlugin", spec } };
+    const result = planOf({ ...base, ...listing("web.yaml") }, listing("web.yaml", "gone.yaml"), { only });
+    expect([placesOf(result), entriesOf(result)]).toEqual([["warning build-failure web/kustomization.yaml"], []]);
+  });
+
   test("that never built may list what the plugin writes", () => {
     const base = { ...files, ...listing("rendered.yaml") };
     expect(findingsOf(lintFiles(base, { only }))).toEqual([]);
