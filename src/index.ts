@@ -2,6 +2,7 @@ import { BUILT_IN } from "./built-in.js";
 import { analyse, graphOf } from "./lint/analyse.js";
 import { type RuleTest, runRuleTest } from "./lint/rule-tester.js";
 import type { Finding, Graph, LintResult, PlanEntry, Rule } from "./model/index.js";
+import { withMasking } from "./secrets/output.js";
 import type { GraphOptions, LintOptions } from "./session/options.js";
 import { openRun, type RunOptions } from "./session/run.js";
 import { openWorkspace } from "./session/workspace.js";
@@ -38,7 +39,9 @@ export function testRule(rule: Rule, test: RuleTest): readonly Finding[] {
   return runRuleTest(BUILT_IN.engines, rule, test);
 }
 
-async function run(options: RunOptions): Promise<LintResult> {
-  const { product, analysis } = await openRun(BUILT_IN, options);
-  return analyse(product, analysis);
+function run(options: RunOptions): Promise<LintResult> {
+  return withMasking(async () => {
+    const { product, analysis } = await openRun(BUILT_IN, options);
+    return analyse(product, analysis);
+  });
 }

@@ -1,9 +1,11 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { formatGraph } from "../src/report/graph/index.js";
 import { FORMATS, formatReport } from "../src/report/index.js";
-import { directoryWith } from "./support/checkout.js";
+import { directoryWith, repositoryWith } from "./support/checkout.js";
 import { application, bootstrap, configMap, fluxKustomization, kustomization, namespace } from "./support/manifests.js";
 import { graphOf, lintFiles, planOf } from "./support/repository.js";
 import { ENC, secretWith, sopsBlock } from "./support/sops.js";
@@ -42,6 +44,19 @@ const release = (values) =>
 const generated = (generator, files = {}) => ({
   ...flux(),
   "shop/kustomization.yaml": kustomization([], { namespace: "shop", secretGenerator: [{ name: "db", ...generator }] }),
+  ...files,
+});
+
+const patched = (patch, files = {}) => ({
+  ...flux(),
+  "shop/db.yaml": secretWith(""),
+  "shop/kustomization.yaml": kustomization(["db.yaml"], { patches: [{ target: { kind: "Secret" }, ...patch }] }),
+  ...files,
+});
+const flowOperation = (op, path, secret) => `- {op: ${op}, path: ${path}, value: ${JSON.stringify(secret)}}\n`;
+const substituting = (field, files) => ({
+  ...flux({ postBuild: { substituteFrom: [{ kind: "Secret", name: "db" }] } }),
+  "clusters/prod/db.yaml": secretWith(`stringData:\n${field(2)}`).replace("shop", "flux-system"),
   ...files,
 });
 
@@ -90,10 +105,37 @@ const HOMES = {
     "helmfile.yaml": "releases:\n  - {name: db, chart: c/db, secrets: [db.yaml]}\n",
     "db.yaml": field(0),
   }),
-  "a variable from a Secret": ({ field }) => ({
-    ...flux({ postBuild: { substituteFrom: [{ kind: "Secret", name: "db" }] } }),
-    "clusters/prod/db.yaml": secretWith(`stringData:\n${field(2)}`).replace("shop", "flux-system"),
-    "shop/all.yaml": [namespace("n-${password}"), configMap("shop/env", { url: "${password}", other: "${unset}" })],
+  "a variable from a Secret": ({ field }) =>
+    substituting(field, {
+      "shop/all.yaml": [namespace("n-${password}"), configMap("shop/env", { url: "${password}", other: "${unset}" })],
+    }),
+  "a variable in an owner's name and path": ({ field }) =>
+    substituting(field, { "shop/child.yaml": fluxKustomization("c-${password}", "./d-${password}") }),
+  "a variable that an owner hands down": ({ field }) =>
+    substituting(field, {
+      "shop/child.yaml": fluxKustomization("c-${password}", "./child", { targetNamespace: "n-${password}" }),
+      "child/env.yaml": configMap("shop/env", {}),
+    }),
+  "a literal under a generator's files": ({ secret }) => generated({ files: [`pin=${secret}`] }),
+  "a URL under a generator's files": ({ secret }) => generated({ files: [`hook=https://example.com/${secret}`] }),
+  "a literal under a generator's envs": ({ secret }) => generated({ envs: [`PIN=${secret}`] }),
+  "a generator's misspelt list": ({ secret }) => generated({ literal: [`pin=${secret}`] }),
+  "a JSON patch that fails": ({ secret }) => patched({ patch: flowOperation("add", "/spec/pin", secret) }),
+  "a JSON patch file whose test fails": ({ secret }) =>
+    patched({ path: "patch.yaml" }, { "shop/patch.yaml": flowOperation("test", "/pin", secret) }),
+  "a JSON pointer that ran into its value": ({ secret }) =>
+    patched({ patch: `- op: remove\n  path: ${JSON.stringify(`/data/pin ${secret}`)}\n` }),
+  "a value that a replacement copies": ({ field }) => ({
+    ...flux(),
+    "shop/all.yaml": [secretWith(`stringData:\n${field(2)}`), namespace("copy")],
+    "shop/kustomization.yaml": kustomization(["all.yaml"], {
+      replacements: [
+        {
+          source: { kind: "Secret", fieldPath: "stringData.password" },
+          targets: [{ select: { kind: "Namespace" }, fieldPaths: ["metadata.name"] }],
+        },
+      ],
+    }),
   }),
 };
 
@@ -144,12 +186,51 @@ test("no report, plan or graph holds a planted secret", () => {
   expect(findings).toBeGreaterThan(250);
 });
 
-test.each(Object.entries(HOMES))("no command prints what is in %s", (_, home) => {
-  const field = (indent) => `${" ".repeat(indent)}password: ${CORE}\n`;
-  const checkout = directoryWith(home({ secret: CORE, field }));
-  const runs = [["render", "--owner", "*"], ["graph"], ["--diff"]].map((args) => checkout.run(args));
+const plain = { secret: CORE, field: (indent) => `${" ".repeat(indent)}password: ${CORE}\n` };
+const outputsOf = ({ stdout, stderr }) => [stdout, stderr];
+
+test.each(Object.entries(HOMES))("render and --diff print nothing of %s", (_, home) => {
+  const checkout = directoryWith(home(plain));
+  const runs = [["render", "--owner", "*"], ["render", "shop", "--format", "json"], ["--diff"]];
   expectNoTrace(
-    runs.flatMap(({ stdout, stderr }) => [stdout, stderr]),
+    runs.flatMap((args) => outputsOf(checkout.run(args))),
     CORE,
   );
+});
+
+/** What a command needs beside its name. */
+const ARGUMENTS = { impact: ["shop"], render: ["--owner", "*"], explain: ["plaintext-secret"], cache: ["dir"] };
+
+// The commands and formats come from the help, so that a new one is tried without being listed here.
+test("no command prints a secret in any format, on stdout, on stderr or in a file", { timeout: 300_000 }, () => {
+  const checkout = repositoryWith(HOMES["a variable that an owner hands down"](plain));
+  checkout.write({
+    "child/env.yaml": namespace("other"),
+    "shop/lost.yaml": fluxKustomization("l-${password}", "./${password}"),
+  });
+  // With nothing unknown, no command has anything to download.
+  expect(checkout.report().coverage.unknowns).toEqual([]);
+  const [, listing] = checkout.run(["--help"]).stdout.split("Commands:\n");
+  const commands = [...listing.split("\n\n")[0].matchAll(/^ {2}(?!help)(\w+)/gm)].map(([, name]) => name);
+  expect(commands).toEqual(expect.arrayContaining(["check", "plan", "impact", "graph", "render", "init"]));
+  let masks = 0;
+  for (const command of commands) {
+    const help = checkout.run(["help", command]).stdout;
+    const choices = /--format[^(]*\(choices:([^)]*)\)/.exec(help)?.[1].split("default")[0] ?? "";
+    const formats = [...choices.matchAll(/"(\w+)"/g)].map(([, format]) => ["--format", format]);
+    const args = [command, ...(ARGUMENTS[command] ?? [])];
+    const outputs = (formats.length > 0 ? formats : [[]]).flatMap((format) =>
+      outputsOf(checkout.run([...args, ...format])),
+    );
+    if (help.includes("--output")) {
+      const file = join(directoryWith().directory, "report");
+      outputs.push(
+        ...outputsOf(checkout.run([...args, "--output", file])),
+        existsSync(file) ? readFileSync(file, "utf8") : "",
+      );
+    }
+    expectNoTrace(outputs, CORE);
+    masks += outputs.filter((output) => output.includes("-***")).length;
+  }
+  expect(masks).toBeGreaterThan(15);
 });

@@ -10,6 +10,7 @@ export interface Outcome {
 
 export interface OutputFlags {
   readonly output?: string;
+  readonly showSecrets?: boolean;
 }
 
 /** How text may be drawn where it is going. */

@@ -1,15 +1,18 @@
 import { closeSync, constants, openSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { logText, printable, printableLines } from "../report/escape.js";
+import { maskOutput } from "../secrets/output.js";
 import { RunError, UnreadableFile } from "../util/index.js";
 import { systemReason } from "../util/system-error.js";
 import type { Outcome, OutputFlags } from "./command.js";
 
-export function deliver({ text, messages = [], status = 0 }: Outcome, { output }: OutputFlags): void {
+/** The one place where a command's output leaves, and so the one that masks it. It runs inside `withMasking`. */
+export function deliver({ text, messages = [], status = 0 }: Outcome, { output, showSecrets }: OutputFlags): void {
   process.exitCode = status;
-  if (output === undefined || output === "-") process.stdout.write(text);
-  else writeReport(output, text);
-  if (messages.length > 0) process.stderr.write(logText(messages.map(printable)));
+  const shown = showSecrets ? text : maskOutput(text);
+  if (output === undefined || output === "-") process.stdout.write(shown);
+  else writeReport(output, shown);
+  if (messages.length > 0) process.stderr.write(maskOutput(logText(messages.map(printable))));
 }
 
 /** Ends the run with status 2. Only a fault of our own keeps its stack. */

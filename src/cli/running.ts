@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { withMasking } from "../secrets/output.js";
 import { FOUND, type GraphOptions } from "../session/options.js";
 import type { Outcome, OutputFlags } from "./command.js";
 import { deliver } from "./output.js";
@@ -15,12 +16,14 @@ export function running(load: Load, { listsRepository = false } = {}): (this: Co
   return async function (): Promise<void> {
     const flags = this.opts<GraphOptions & OutputFlags>();
     const ahead = listsRepository ? await import("./list-ahead.js") : undefined;
-    const outcome = await withProgress(`gitops-lint ${this.name()}`, async () => {
-      const listing = ahead?.listAhead({ ...flags, directory: this.processedArgs.at(-1) });
-      const [repository, { run }] = await Promise.all([listing, load()]);
-      tuneForShortRun();
-      return run(...([...this.processedArgs, { ...flags, [FOUND]: repository }] as never[]));
+    await withMasking(async () => {
+      const outcome = await withProgress(`gitops-lint ${this.name()}`, async () => {
+        const listing = ahead?.listAhead({ ...flags, directory: this.processedArgs.at(-1) });
+        const [repository, { run }] = await Promise.all([listing, load()]);
+        tuneForShortRun();
+        return run(...([...this.processedArgs, { ...flags, [FOUND]: repository }] as never[]));
+      });
+      deliver(outcome, flags);
     });
-    deliver(outcome, flags);
   };
 }

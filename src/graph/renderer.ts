@@ -1,4 +1,5 @@
 import type { Graph, Lookup, RenderContext, Rendering, Resource, Settings, Tree } from "../model/index.js";
+import { recordSecrets } from "../secrets/output.js";
 import { isSameValue } from "../util/index.js";
 import type { Pending } from "./node.js";
 import type { SourceLocator } from "./sources.js";
@@ -30,6 +31,7 @@ export class Renderer {
     const checks: Check[] = [];
     const built = owner.engine.render(owner.resource, this.#context(owner, lookup, checks));
     const rendering = withStandInFailure(built, owner.resource, this.base?.owner(owner.key));
+    recordSecrets(this.tree, rendering.secretValues);
     this.#rendered.set(owner.key, { owner, rendering, checks });
     return rendering;
   }

@@ -28,3 +28,5 @@ export function isCrd({ group, kind }: ObjectId): boolean {
 export function isKsopsGenerator(manifest: Manifest): boolean {
   return isKind(manifest, "viaduct.ai", "ksops") || isKind(manifest, "viaduct.ai", "ksops-exec");
 }
+
+export const KUSTOMIZATION_FILES: readonly string[] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];

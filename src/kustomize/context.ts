@@ -91,33 +91,40 @@ export function pathOf(directory: string, reference: string): string {
   return reference.startsWith("/") ? ".." : joinPath(directory, reference);
 }
 
+/** An entry that names a file or a directory. */
+export interface PathEntry extends Placed<string> {
+  /** What messages call it, if it may be a secret rather than a path. */
+  readonly masked?: string;
+}
+
 /** The file or directory that an entry names. What cannot be seen is recorded as an unknown. */
-export function resolveEntry(
-  context: BuildContext,
-  { value: reference, place }: Placed<string>,
-): PathTarget | undefined {
-  if (!reference) fail("an entry is empty", place);
-  const found = context.loader.find(pathOf(context.directory, reference));
+export function resolveEntry(context: BuildContext, { value, masked, place }: PathEntry): PathTarget | undefined {
+  const reference = masked ?? value;
+  if (!value) fail("an entry is empty", place);
+  const found = context.loader.find(pathOf(context.directory, value));
   if (found.kind === "file" || found.kind === "directory") return found;
-  if (isRemote(reference)) {
+  if (isRemote(value)) {
     addUnknown(context, { reason: "remote-base", reference, identity: remoteIdentity(reference), place });
   } else if (found.kind === "submodule") {
     addUnknown(context, { reason: "submodule", reference, identity: found.origin, place, paths: [found.origin] });
   } else if (found.kind === "outside") {
     const hint = "It lies outside the root; --root can name a directory that holds it.";
-    const climbs = !reference.startsWith("/") && leavesRoot(joinPath(context.directory, reference));
+    const climbs = !value.startsWith("/") && leavesRoot(joinPath(context.directory, value));
     addUnknown(context, { reason: "outside-root", reference, place, hint, climbs });
   } else {
     const remedy = context.loader.tree.omission?.(found.path);
     if (remedy) fail(`${reference} is in git, but not in the source's artifact`, place, { remedy });
     const meant = nearMiss(baseName(found.path), context.loader.tree.list(parentOf(found.path)).map(baseName));
-    fail(`${reference} does not exist`, place, { remedy: meant && `Did you mean ${meant}?` });
+    const otherwise = masked && "Name a file here, or move key=value to literals.";
+    fail(`${masked ? `the file of ${masked}` : value} does not exist`, place, {
+      remedy: meant ? `Did you mean ${meant}?` : otherwise,
+    });
   }
   return undefined;
 }
 
 /** Reads a file that a transformer or generator needs. Without it, the items may differ from the real ones. */
-export function readFile(context: BuildContext, entry: Placed<string>, role: Input["role"]): InputFile | undefined {
+export function readFile(context: BuildContext, entry: PathEntry, role: Input["role"]): InputFile | undefined {
   const found = resolveEntry(context, entry);
   if (found?.kind === "directory") fail(`${entry.value} is a directory, where a file is needed`, entry.place);
   const file = found && openFile(context, found, entry, role);

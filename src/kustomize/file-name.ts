@@ -1,15 +1,14 @@
+import { KUSTOMIZATION_FILES } from "../kubernetes/kinds.js";
 import type { Tree } from "../model/index.js";
 import { ancestorsOf, baseName } from "../tree/paths.js";
 
-const NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
-
 export function isKustomizationFile(path: string): boolean {
-  return NAMES.includes(baseName(path));
+  return KUSTOMIZATION_FILES.includes(baseName(path));
 }
 
 /** Where a directory's kustomization may be. */
-export function kustomizationPaths(directory: string): string[] {
-  return directory === "." ? NAMES : NAMES.map((name) => `${directory}/${name}`);
+export function kustomizationPaths(directory: string): readonly string[] {
+  return directory === "." ? KUSTOMIZATION_FILES : KUSTOMIZATION_FILES.map((name) => `${directory}/${name}`);
 }
 
 /** The kustomization files directly in a directory. More than one fails its build. */

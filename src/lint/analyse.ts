@@ -12,7 +12,7 @@ import type {
 } from "../model/index.js";
 import { keyOf } from "../plan/cascade.js";
 import { buildPlan } from "../plan/index.js";
-import { redactorOf, redactResult } from "../secrets/redact.js";
+import { redactFields, redactorOf } from "../secrets/redact.js";
 import { isInside } from "../tree/paths.js";
 import { acknowledge } from "./acknowledge.js";
 import { type Checks, check, newAgainst } from "./check.js";
@@ -73,9 +73,8 @@ export function analyse(product: Product, analysis: Analysis): LintResult {
     ({ rule, report }) => changeRules.has(rule) || isInside(report.at.file, analysis.within ?? "."),
   );
   const fresh = comparison?.all ? here : bases.reduce((rest, base) => newAgainst(checks, base, rest), here);
-  const redact = redactorOf([graph, ...bases]);
   const result: LintResult = {
-    findings: toFindings(fresh, head, comparison?.base, redact),
+    findings: toFindings(fresh, head, comparison?.base),
     coverage: coverageOf(graph),
     plan: plan && planEntries(plan),
     hidden: {
@@ -86,7 +85,7 @@ export function analyse(product: Product, analysis: Analysis): LintResult {
     rules: checks.rules.map(({ rule: { id, severity, summary } }) => ({ id, severity, summary })),
     notes: analysis.notes ?? [],
   };
-  return redactResult(result, redact);
+  return redactFields(result, redactorOf([graph, ...bases]));
 }
 
 /** The graph of one revision, for what needs no rule. */

@@ -1,12 +1,11 @@
 import { compareSeverity, type Finding, type Location, type Tree } from "../model/index.js";
-import type { Redact } from "../secrets/redact.js";
+import { excerptOf } from "../secrets/excerpt.js";
 import { compareText } from "../util/index.js";
 import { locate, type Span } from "../yaml/locate.js";
 import { clusterOf, type Draft, fingerprintOf } from "./collect.js";
-import { excerptOf } from "./excerpt.js";
 
-/** Gives drafts their positions and fingerprints, worst first. All their words pass through `redact`. */
-export function toFindings(drafts: readonly Draft[], head: Tree, base: Tree | undefined, redact: Redact): Finding[] {
+/** Gives drafts their positions and fingerprints, worst first. */
+export function toFindings(drafts: readonly Draft[], head: Tree, base: Tree | undefined): Finding[] {
   const placed = drafts.map((draft) => ({
     draft,
     at: { file: draft.report.at.file, ...locate(head, draft.report.at) },
@@ -30,16 +29,16 @@ export function toFindings(drafts: readonly Draft[], head: Tree, base: Tree | un
     return located(head, report.at.file, at, {
       rule,
       severity,
-      message: redact(report.message),
-      remedy: redact(report.remedy),
-      label: report.label && redact(report.label),
+      message: report.message,
+      remedy: report.remedy,
+      label: report.label,
       related: (report.related ?? []).map(({ at: place, label, revision }) => {
         const tree = revision && base ? base : head;
-        return located(tree, place.file, locate(tree, place), { label: redact(label), revision });
+        return located(tree, place.file, locate(tree, place), { label, revision });
       }),
-      clusters: [...new Set(clusters)].sort().map(redact),
-      allowDelete: [...new Set(reports.flatMap(({ allowDelete }) => allowDelete ?? []))].map(redact),
-      fix: report.fix && { ...report.fix, title: redact(report.fix.title) },
+      clusters: [...new Set(clusters)].sort(),
+      allowDelete: [...new Set(reports.flatMap(({ allowDelete }) => allowDelete ?? []))],
+      fix: report.fix,
       fingerprint: repeat === 0 ? first : fingerprintOf(draft, repeat),
     });
   });

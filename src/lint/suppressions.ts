@@ -1,7 +1,7 @@
 import type { Tree } from "../model/index.js";
 import { filesMatching } from "../tree/search.js";
 import { groupBy, remember } from "../util/index.js";
-import { DIRECTIVE, type SuppressionComment, suppressionCommentsIn } from "./comments.js";
+import { DIRECTIVE, type SuppressionComment, suppressionCommentsIn } from "../yaml/suppression-comments.js";
 
 export interface Suppression extends SuppressionComment {
   readonly file: string;

@@ -11,6 +11,7 @@ export const LIMITS = {
   yamlNodes: { most: 2_000_000, unit: "YAML nodes with aliases expanded" },
   buildVisits: { most: 100_000, unit: "directory visits in a build" },
   buildObjects: { most: 100_000, unit: "objects in a build" },
+  objectText: { most: 16 * 1024 * 1024, unit: "characters in an object that grows by copies" },
   templateSteps: { most: 5_000_000, unit: "steps in a template" },
   templateDepth: { most: 200, unit: "levels of nesting in a template" },
   templateText: { most: 8 * 1024 * 1024, unit: "characters from a template" },

@@ -1,7 +1,7 @@
 import { type StructuredPatchHunk, structuredPatch } from "diff";
 import { exactText, type Fixes } from "../edit/fix.js";
-import { excerptOf } from "../lint/excerpt.js";
 import type { Tree } from "../model/index.js";
+import { excerptOf } from "../secrets/excerpt.js";
 import { MASK, mentionsCredential } from "../secrets/index.js";
 import { logText, printable } from "./escape.js";
 import type { ReportOptions } from "./options.js";

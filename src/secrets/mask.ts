@@ -2,6 +2,7 @@ import type { Manifest } from "../model/index.js";
 import { isList, isMapping, type Mapping, mappingAt, stringAt, type Value } from "../util/index.js";
 import { MASK, maskAssignments, namesCredential } from "./credentials.js";
 import { applyMasks, masksIn } from "./mask-source.js";
+import { redactValues } from "./redact.js";
 import { strayKeys } from "./secret-fields.js";
 
 /**
@@ -14,6 +15,8 @@ interface Setting {
   readonly secrecy: Secrecy;
   /** What free-form values count as. */
   readonly values: Secrecy;
+  /** What the values of a patch count as, by its target. */
+  readonly patched: Secrecy;
   /** Levels of YAML inside strings. */
   readonly nesting: number;
 }
@@ -24,21 +27,29 @@ const FREE_FORM = /^(?:values(?:Object|Inline|Content)?|parameters|set(?:String)
 const DESCRIPTIVE = /^(?:path|image|\w+[_-]version|kustomize\.buildOptions)$/i;
 /** The fields of a Secret, or of an encrypted manifest, that say which object it is. */
 const ENVELOPE = /^(?:apiVersion|kind|metadata|type|immutable|sops|\$patch)$/;
-const SECRET_POINTER = /^\/(?:data|stringData)(?:\/|$)/;
+const SECRET_POINTER = /^[./]*(?:data|stringData)\b/i;
+const SOURCES = /^(?:files|envs?)$/;
+const GENERATOR_FIELD = /^(?:name|namespace|type|behavior|options|literals)$/;
 const VARIABLE = /^\$\{\w+\}$/;
 /** A string in which a manifest, a patch or values may be written. */
 const EMBEDDED =
   /\b(?:stringData|data|literals|values?)["']?\s*:|(?:password|secret|token|key)["']?:[ \t]*(?:[|>]|\r?\n)/i;
 const MOST_NESTING = 4;
+const OPEN: Setting = { secrecy: "open", values: "open", patched: "open", nesting: 0 };
 
 /** A manifest fit to print: it keeps its shape and keys, and loses the values of Secrets and other credentials. */
 export function maskManifest(manifest: Manifest): Manifest {
-  return mappingAt(mask(manifest, { secrecy: "open", values: "open", nesting: 0 })) ?? {};
+  return mappingAt(mask(manifest, OPEN)) ?? {};
+}
+
+/** The objects of one build, also without the `secretValues` that it carried out of Secrets. */
+export function maskManifests(manifests: readonly Manifest[], secretValues: readonly string[] = []): Manifest[] {
+  return redactValues(manifests.map(maskManifest), secretValues);
 }
 
 /** As `maskManifest`, but in doubt it masks, since a line of source is shown for its key more than for its value. */
 export function maskDocument(document: Value, secrecy: Secrecy): Value {
-  const setting: Setting = { secrecy, values: "values", nesting: 0 };
+  const setting: Setting = { secrecy, values: "values", patched: "values", nesting: 0 };
   if (secrecy !== "secret" || !isMapping(document)) return mask(document, setting);
   const isOpen = (key: string): boolean => (document.kind ? ENVELOPE.test(key) : key === "sops");
   return mapFields(document, (key, field) => mask(field, isOpen(key) ? { ...setting, secrecy: "open" } : setting));
@@ -62,13 +73,56 @@ function maskField(parent: Mapping, key: string, field: Value, setting: Setting)
   if (isSecretData(parent, key, field)) return maskData(field);
   if (isCredential(parent, key, field)) return MASK;
   if (setting.secrecy === "secret") return as("secret");
-  if (key === "literals" && isList(field)) return field.map(maskLiteral);
+  if (key === "literals") return isList(field) ? field.map(maskLiteral) : as("secret");
+  if (parent.kind === "SecretGenerator" && SOURCES.test(key)) return as(setting.secrecy, maskSources(field));
+  if (key === "secretGenerator" && isList(field)) return as(setting.secrecy, field.map(maskGeneratorSources));
   if (setting.secrecy === "values") return as(typeof field === "string" && DESCRIPTIVE.test(key) ? "open" : "values");
   if (key === "value" && /\/(?:values|helm)\b/.test(stringAt(parent, "path") ?? "")) return as(setting.values);
+  if (key === "patch") return mask(field, { ...setting, patched: patchSecrecy(parent, setting) });
+  if (parent.op !== undefined) return maskOperationField(parent, key, field, setting);
   if (!FREE_FORM.test(key)) return as("open");
   if (!isList(field)) return as(setting.values);
   // In a helmfile, a string in such a list is the name of a file.
   return field.map((item) => as(typeof item === "string" ? "open" : setting.values, item));
+}
+
+function patchSecrecy(entry: Mapping, { values }: Setting): Secrecy {
+  const kind = stringAt(entry, "target", "kind");
+  if (kind === undefined) return values;
+  return /\bSecret\b/.test(kind) ? "secret" : "open";
+}
+
+/** A patch that fails may have any path, so only its target, not its path, can show that a value is no secret. */
+function maskOperationField(operation: Mapping, key: string, field: Value, setting: Setting): Value {
+  if (setting.patched === "open" || key === "op") return mask(field, setting);
+  if (key === "path" || key === "from") return typeof field === "string" ? maskPointer(field) : MASK;
+  const isMetadata =
+    key === "value" && /^\/metadata\/(?:name|namespace|labels|annotations)/.test(String(operation.path));
+  return mask(field, isMetadata ? setting : { ...setting, secrecy: setting.patched });
+}
+
+/** A JSON pointer into a Secret, cut where it cannot be a key: a value may have run into it. */
+export function maskPointer(pointer: string): string {
+  return pointer.replace(/([^\w./~-]).+/s, `$1${MASK}`);
+}
+
+/** `key=value` under a secretGenerator's `files` or `envs` may be a literal in the wrong list. */
+export function maskSource(entry: string): string {
+  return entry.includes("=") ? maskLiteral(entry) : entry;
+}
+
+function maskSources(entries: Value): Value {
+  if (isList(entries)) return entries.map(maskSources);
+  return typeof entries === "string" ? maskSource(entries) : mask(entries, { ...OPEN, secrecy: "secret" });
+}
+
+/** Any field but a generator's own is a misspelt list, or an entry that slipped out of one. */
+function maskGeneratorSources(generator: Value): Value {
+  if (!isMapping(generator)) return maskSources(generator);
+  return mapFields(generator, (key, field) => {
+    if (SOURCES.test(key)) return maskSources(field);
+    return GENERATOR_FIELD.test(key) ? field : mask(field, { ...OPEN, secrecy: "secret" });
+  });
 }
 
 function isSecretData(parent: Mapping, key: string, field: Value): boolean {
@@ -99,12 +153,12 @@ function maskLiteral(literal: Value): string {
 }
 
 function maskString(text: string, setting: Setting): string {
-  if (!EMBEDDED.test(text)) return maskAssignments(text);
+  if (setting.patched !== "secret" && !EMBEDDED.test(text)) return maskAssignments(text);
   const inner = { ...setting, nesting: setting.nesting + 1 };
   const masks = inner.nesting > MOST_NESTING ? undefined : masksIn(text, (document) => maskEmbedded(document, inner));
   if (masks) return maskAssignments(applyMasks(text, masks));
   // It does not parse, so a Secret in it cannot be told from the rest.
-  return /\bSecret\b|stringData|\/data\b/.test(text) ? MASK : maskAssignments(text);
+  return setting.patched === "secret" || /\bSecret\b|stringData|\/data\b/.test(text) ? MASK : maskAssignments(text);
 }
 
 function maskEmbedded(document: Value, setting: Setting): Value {

@@ -1,4 +1,4 @@
-import type { CoverageUnknown, Graph, LintResult, PlanEntry } from "../model/index.js";
+import type { Graph, Tree } from "../model/index.js";
 import { remember } from "../util/index.js";
 import { MASK, maskCredentials } from "./credentials.js";
 
@@ -7,55 +7,65 @@ export type Redact = (text: string) => string;
 /** Anything shorter occurs in ordinary words and numbers, where masking it would give it away. */
 const SHORTEST = 4;
 
-/** Masks credentials in URLs, and the values that substitution carried out of Secrets into names, paths and fields. */
+/** Masks credentials in URLs, and the values that a build carried out of Secrets into names, paths and fields. */
 export function redactorOf(graphs: readonly Graph[]): Redact {
-  const values = new Set(graphs.flatMap(({ owners }) => owners.flatMap(({ secretValues = [] }) => secretValues)));
-  const paths = values.size > 0 ? graphs.flatMap(({ tree }) => tree.files).join("\n") : "";
-  const secrets = [...new Set([...values].flatMap((value) => value.split("\n").map((line) => line.trim())))]
-    // The name of a file or a directory is no secret, and findings have to give it.
-    .filter((value) => value.length >= SHORTEST && !/^(?:true|false|null)$/.test(value) && !paths.includes(value))
-    .sort((a, b) => b.length - a.length);
+  const secrets = maskableLines(
+    graphs.flatMap(({ owners }) => owners.flatMap(({ secretValues = [] }) => secretValues)),
+    graphs.map(({ tree }) => tree),
+  );
   const redacted = new Map<string, string>();
-  return (text) =>
-    remember(redacted, text, () =>
-      maskCredentials(secrets.reduce((rest, secret) => rest.replaceAll(secret, MASK), text)),
-    );
+  return (text) => remember(redacted, text, () => maskCredentials(withoutValues(text, secrets)));
 }
 
-/** All but the findings, which are made redacted. */
-export function redactResult(result: LintResult, redact: Redact): LintResult {
-  return {
-    ...result,
-    coverage: { ...result.coverage, unknowns: result.coverage.unknowns.map((item) => redactUnknown(item, redact)) },
-    plan: result.plan?.map((entry) => redactEntry(entry, redact)),
-    notes: result.notes.map(redact),
-  };
+/** The lines of secret values that can be masked wherever they occur, longest first. */
+export function maskableLines(values: readonly string[], trees: readonly Tree[]): string[] {
+  const paths = values.length > 0 ? trees.flatMap(({ files }) => files).join("\n") : "";
+  return (
+    [...new Set(values.flatMap((value) => value.split("\n").map((line) => line.trim())))]
+      // The name of a file or a directory is no secret, and findings have to give it.
+      .filter((line) => line.length >= SHORTEST && !/^(?:true|false|null)$/.test(line) && !paths.includes(line))
+      .sort((a, b) => b.length - a.length)
+  );
 }
 
-function redactUnknown(unknown: CoverageUnknown, redact: Redact): CoverageUnknown {
-  const { owner, cluster, reason, reference, hint, file } = unknown;
-  return {
-    owner: redact(owner),
-    cluster: redact(cluster),
-    reason,
-    reference: redact(reference),
-    hint: hint && redact(hint),
-    file,
-    // It is worked out only when asked for.
-    get line(): number {
-      return unknown.line;
-    },
-  };
+function withoutValues(text: string, longestFirst: readonly string[]): string {
+  return longestFirst.reduce((rest, secret) => rest.replaceAll(secret, MASK), text);
 }
 
-function redactEntry(entry: PlanEntry, redact: Redact): PlanEntry {
-  const { cluster, object, owner, cause, declaredBy } = entry;
-  return {
-    ...entry,
-    cluster: redact(cluster),
-    object: { ...object, namespace: redact(object.namespace), name: redact(object.name) },
-    owner: redact(owner),
-    cause: cause.map(redact),
-    declaredBy: declaredBy && redact(declaredBy),
+/** Fields that hold the product's own words, a file's name, source that is masked already, or edits that must apply. */
+const VERBATIM = new Set(
+  "rules rule severity action certainty route reason revision group kind file fingerprint excerpt edits".split(" "),
+);
+
+/** Every text of a result passes through `redact`, so a field that is added later cannot be forgotten. */
+export function redactFields<T>(result: T, redact: Redact): T {
+  const visit = (value: unknown): unknown => {
+    if (typeof value === "string") return redact(value);
+    if (typeof value !== "object" || value === null) return value;
+    if (Array.isArray(value)) return value.map(visit);
+    const fields = Object.getOwnPropertyDescriptors(value);
+    for (const [key, field] of Object.entries(fields)) {
+      if (VERBATIM.has(key)) continue;
+      // A position is worked out only when it is asked for.
+      if (field.get) field.get = () => visit(Reflect.get(value, key));
+      else field.value = visit(field.value);
+    }
+    return Object.defineProperties({}, fields);
   };
+  return visit(result) as T;
+}
+
+/** Plain data, such as manifests, without the given values in any key, text or number. */
+export function redactValues<T>(data: T, values: readonly string[]): T {
+  const secrets = values.filter(Boolean).sort((a, b) => b.length - a.length);
+  if (secrets.length === 0) return data;
+  const inKeys = secrets.filter(({ length }) => length >= SHORTEST);
+  const visit = (value: unknown): unknown => {
+    if (typeof value === "string") return withoutValues(value, secrets);
+    if (typeof value === "number") return secrets.includes(String(value)) ? MASK : value;
+    if (typeof value !== "object" || value === null) return value;
+    if (Array.isArray(value)) return value.map(visit);
+    return Object.fromEntries(Object.entries(value).map(([key, field]) => [withoutValues(key, inKeys), visit(field)]));
+  };
+  return visit(data) as T;
 }

@@ -5,7 +5,9 @@ import { inPrintedOrder } from "../../kustomize/resources/order.js";
 import { parsePattern } from "../../lint/patterns.js";
 import type { Build, Failure, Owner, Resource, Tree } from "../../model/index.js";
 import { formatRenders, type Render, renderMessages } from "../../report/render.js";
-import { MASK, maskCredentials, maskManifest } from "../../secrets/index.js";
+import { maskManifests } from "../../secrets/index.js";
+import { recordSecrets } from "../../secrets/output.js";
+import { redactFields, redactorOf } from "../../secrets/redact.js";
 import { openDirectories } from "../../session/directories.js";
 import { nearMiss, RunError } from "../../util/index.js";
 import { locate } from "../../yaml/locate.js";
@@ -33,7 +35,11 @@ export function run(directories: readonly string[], flags: RenderFlags): Outcome
 function renderDirectories(directories: readonly string[], flags: RenderFlags): Render[] {
   const { workspace, paths } = openDirectories(BUILT_IN, directories, flags);
   const tree = workspace.head;
-  return paths.map((dir) => ({ dir, ...contentOf(tree, withoutGuesses(build(tree, dir)), flags) }));
+  return paths.map((dir) => {
+    const built = withoutGuesses(build(tree, dir));
+    recordSecrets(tree, built.secretValues);
+    return { dir, ...contentOf(tree, built, flags) };
+  });
 }
 
 /** Without all of a generator's input, the name that it hashes to would be made up. */
@@ -53,7 +59,9 @@ function withoutGuesses(built: Build): Build {
 function renderOwners(pattern: string, directories: readonly string[], flags: RenderFlags): Render[] {
   if (directories.length > 1) throw new RunError("With --owner, give at most one directory: the root.");
   const matches = parsePattern(pattern);
-  const { tree, owners } = buildGraph({ ...flags, directory: directories[0] });
+  const graph = buildGraph({ ...flags, directory: directories[0] });
+  const { tree, owners } = graph;
+  const redact = redactorOf(flags.showSecrets ? [] : [graph]);
   const chosen = owners.filter(({ id, home, cluster }) => matches(id, home.name) || matches(id, cluster.name));
   if (chosen.length === 0 && pattern !== "*") {
     const meant = nearMiss(
@@ -61,16 +69,28 @@ function renderOwners(pattern: string, directories: readonly string[], flags: Re
       owners.flatMap(({ id, name }) => [name, `${id.kind}/${id.name}`]),
     );
     throw new RunError(
-      `No owner matches ${pattern}: ${meant ? `did you mean ${meant}?` : "gitops-lint graph lists them."}`,
+      `No owner matches ${pattern}: ${meant ? `did you mean ${redact(meant)}?` : "gitops-lint graph lists them."}`,
     );
   }
   return chosen.map((owner) => {
     const [source, second] = owner.sources;
-    const built = { resources: owner.objects, unknowns: owner.unknowns, failure: owner.failure ?? missingPath(owner) };
+    const failure = owner.failure ?? missingPath(owner);
+    const built = {
+      resources: owner.objects,
+      unknowns: owner.unknowns,
+      failure,
+      secretValues: inheritedSecrets(owner),
+    };
     const dir = (second ? undefined : source?.directory) ?? null;
-    const render = { owner: owner.name, cluster: owner.cluster.name, dir, ...contentOf(tree, built, flags) };
-    return flags.showSecrets ? render : withoutValues(render, owner.secretValues);
+    const { objects, ...rest } = contentOf(tree, built, flags);
+    const heading = redactFields({ owner: owner.name, cluster: owner.cluster.name, dir }, redact);
+    return { ...heading, objects, ...redactFields(rest, redact) };
   });
+}
+
+/** What a parent substitutes into an owner's spec reaches that owner's objects too. */
+function inheritedSecrets({ secretValues = [], parent }: Owner): readonly string[] {
+  return parent ? [...secretValues, ...inheritedSecrets(parent)] : secretValues;
 }
 
 function missingPath({ sources }: Owner): Failure | undefined {
@@ -80,34 +100,21 @@ function missingPath({ sources }: Owner): Failure | undefined {
 
 function contentOf(
   tree: Tree,
-  { resources, unknowns, failure }: Pick<Build, "resources" | "unknowns" | "failure">,
+  { resources, unknowns, failure, secretValues }: Pick<Build, "resources" | "unknowns" | "failure" | "secretValues">,
   { showSecrets }: RenderFlags,
 ): Omit<Render, "dir"> {
   const manifests = inPrintedOrder(resources.map(({ manifest }) => manifest));
   const { line = 1, column = 1 } = failure ? locate(tree, failure.place) : {};
   return {
-    objects: showSecrets ? manifests : manifests.map(maskManifest),
+    objects: showSecrets ? manifests : maskManifests(manifests, secretValues),
     unknowns: unknowns.map(({ reason, reference, place }) => ({
       reason,
-      reference: maskCredentials(reference),
+      reference,
       file: place.file,
       line: locate(tree, place).line,
     })),
     error: failure
-      ? { message: maskCredentials(failure.message), remedy: failure.remedy, file: failure.place.file, line, column }
+      ? { message: failure.message, remedy: failure.remedy, file: failure.place.file, line, column }
       : null,
   };
-}
-
-/** Substitution carries a Secret's values into objects of any kind. */
-function withoutValues(render: Render, secrets: readonly string[] = []): Render {
-  if (secrets.length === 0) return render;
-  const longestFirst = secrets.filter(Boolean).sort((a, b) => b.length - a.length);
-  const hide = (_key: string, value: unknown): unknown => {
-    if (typeof value === "number") return secrets.includes(String(value)) ? MASK : value;
-    return typeof value === "string"
-      ? longestFirst.reduce((text, secret) => text.replaceAll(secret, MASK), value)
-      : value;
-  };
-  return JSON.parse(JSON.stringify(render), hide) as Render;
 }

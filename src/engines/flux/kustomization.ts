@@ -57,7 +57,7 @@ export function renderKustomization(owner: Resource, context: RenderContext): Re
     unknowns: [...build.unknowns.map((unknown) => withVariables(unknown, owner, variables)), ...substituted.unknowns],
     failure: failure ?? (decrypts ? undefined : undecryptedSecret(resources)),
     dropped: [...build.dropped, ...unversioned],
-    secretValues: substituted.secretValues,
+    secretValues: [...(build.secretValues ?? []), ...substituted.secretValues],
     target,
     sources: [failure ? { ...source, state: "failed" } : source],
     policy: kustomizationPolicy(spec, appliedFirst(dependsOn, sourceKey(sourceRef, namespace), context), {

@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import type { Edit, Input, Place, Placed } from "../../model/index.js";
+import { maskSource } from "../../secrets/index.js";
 import { baseName } from "../../tree/paths.js";
 import { type Mapping, valueAt } from "../../util/index.js";
 import { type BuildContext, readFile } from "../context.js";
@@ -86,7 +87,7 @@ function pairsOf(
     ...literals.map(literalPair),
     ...files.flatMap((entry) => {
       const { key, path } = fileSource(entry);
-      const file = readFile(context, path, role);
+      const file = readFile(context, { ...path, masked: maskedEntry(entry, role) }, role);
       return file ? [{ key, value: context.loader.bytes(file.path), place: file.place, entry: entry.place }] : [];
     }),
   ];
@@ -97,6 +98,10 @@ function pairsOf(
     seen.set(key, place);
   }
   return pairs;
+}
+
+function maskedEntry({ value }: Placed<string>, role: Input["role"]): string | undefined {
+  return role === "secretGenerator" && value.includes("=") ? maskSource(value) : undefined;
 }
 
 /** Splits `key=path`. A bare path is its own key. */
@@ -115,7 +120,7 @@ function literalPair({ value: literal, place }: Placed<string>): DataEntry {
 
 /** Unlike in a shell, quotes and trailing comments are part of the value. */
 export function envPairs(context: BuildContext, entry: Placed<string>, role: Input["role"]): DataEntry[] {
-  const file = readFile(context, entry, role);
+  const file = readFile(context, { ...entry, masked: maskedEntry(entry, role) }, role);
   if (!file) return [];
   if (!isUtf8(context.loader.bytes(file.path))) fail(`${entry.value} is not UTF-8 text`, file.place);
   return file.text.split("\n").flatMap((written, index) => {

@@ -1,4 +1,5 @@
 import { type Manifest, type Placed, within } from "../../model/index.js";
+import { maskPointer } from "../../secrets/index.js";
 import {
   isList,
   isMapping,
@@ -13,6 +14,7 @@ import {
 import { fail, failForAbsent } from "../failure.js";
 import { describe } from "../resources/id.js";
 import { type BuildResource, changed, revised } from "../resources/resource.js";
+import { enforceObjectLimits } from "../resources/size.js";
 
 export type Operation = Placed<Mapping>;
 
@@ -30,10 +32,12 @@ function applyOperation(item: BuildResource, { value: operation, place }: Operat
   const { op, value = null } = operation;
   const pointer = (field: "path" | "from"): string =>
     stringAt(operation, field) ?? fail(`a JSON patch operation has no ${field}`, place);
+  const shown = (field: "path" | "from"): string =>
+    item.id.kind === "Secret" ? maskPointer(pointer(field)) : pointer(field);
   const absent = (field: "path" | "from"): never =>
     failForAbsent(
       "field",
-      `the patch cannot ${op} ${pointer(field)}: ${describe(item.id)} has no such field`,
+      `the patch cannot ${op} ${shown(field)}: ${describe(item.id)} has no such field`,
       within(place, field),
       op === "add" ? "Add its parent first, or use a strategic-merge patch." : undefined,
     );
@@ -63,12 +67,14 @@ function applyOperation(item: BuildResource, { value: operation, place }: Operat
     }
     case "copy": {
       const copied = valueAt(manifest, ...locate(manifest, "from")) ?? null;
-      return changed(item, inserted(manifest, locate(manifest, "path", true), copied), place);
+      const after = inserted(manifest, locate(manifest, "path", true), copied);
+      enforceObjectLimits(after, place.file);
+      return changed(item, after, place);
     }
     case "test": {
       const found = pointer("path") === "" ? manifest : valueAt(manifest, ...locate(manifest, "path"));
       if (isSameValue(found ?? null, value)) return item;
-      return failForAbsent("field", `the patch's test of ${pointer("path")} fails on ${describe(item.id)}`, place);
+      return failForAbsent("field", `the patch's test of ${shown("path")} fails on ${describe(item.id)}`, place);
     }
     default:
       return fail("op must be add, remove, replace, move, copy or test", within(place, "op"));

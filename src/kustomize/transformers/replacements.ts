@@ -13,6 +13,7 @@ import {
 } from "../kustomization/fields.js";
 import { describe, hasGvk, type Id } from "../resources/id.js";
 import { type BuildResource, changed, hadId } from "../resources/resource.js";
+import { enforceObjectLimits } from "../resources/size.js";
 import { textAt } from "../resources/spelling.js";
 import { updateEmbedded } from "./embedded.js";
 import { type FieldUpdate, lookUpField, splitFieldPath, updateMatches } from "./field-path.js";
@@ -122,6 +123,7 @@ function written(
     const remedy = options.create ? undefined : "Set options.create, or narrow select.";
     failForAbsent("field", `a replacement writes ${field.value}, which ${describe(item.id)} lacks`, place, remedy);
   }
+  enforceObjectLimits(manifest as Manifest, place.file);
   return changed(item, manifest as Manifest, place);
 }
 

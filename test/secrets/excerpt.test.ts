@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { excerptOf } from "../../src/lint/excerpt.js";
+import { excerptOf } from "../../src/secrets/excerpt.js";
 import { freshAgeKey } from "../support/keys.js";
 import { treeOf } from "../support/repository.js";
 import { secretWith, sopsBlock } from "../support/sops.js";

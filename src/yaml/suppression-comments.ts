@@ -1,4 +1,4 @@
-import { isYamlFile, type Token, tokensOf } from "../yaml/tokens.js";
+import { isYamlFile, type Token, tokensOf } from "./tokens.js";
 
 /** A comment such as `# gitops-lint: ignore[plaintext-secret, empty-path] demo data`. */
 export interface SuppressionComment {

@@ -1,11 +1,13 @@
 import type { Location, Tree } from "../model/index.js";
-import { applyMasks, MASK, type Mask, readValues } from "../secrets/index.js";
 import { textOf } from "../tree/text.js";
 import { remember } from "../util/index.js";
 import { splitDocuments } from "../yaml/documents.js";
 import type { Span } from "../yaml/locate.js";
-import { DIRECTIVE } from "./comments.js";
-import { isStructured, yamlMasks } from "./source-masks.js";
+import { DIRECTIVE } from "../yaml/suppression-comments.js";
+import { MASK } from "./credentials.js";
+import { readValues } from "./documents.js";
+import { isStructured, yamlMasks } from "./file-masks.js";
+import { applyMasks, type Mask } from "./mask-source.js";
 
 type Excerpt = Location["excerpt"];
 

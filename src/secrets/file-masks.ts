@@ -1,16 +1,11 @@
-import { isKustomizationFile } from "../kustomize/file-name.js";
-import {
-  hasSopsMetadata,
-  MASK,
-  type Mask,
-  maskDocument,
-  masksIn,
-  mentionsCredential,
-  type Secrecy,
-} from "../secrets/index.js";
+import { KUSTOMIZATION_FILES } from "../kubernetes/kinds.js";
 import { baseName } from "../tree/paths.js";
 import { isList, isMapping, stringAt, type Value } from "../util/index.js";
 import { isYamlFile, type Token, tokensOf } from "../yaml/tokens.js";
+import { hasSopsMetadata } from "./ciphertext.js";
+import { MASK, mentionsCredential } from "./credentials.js";
+import { maskDocument, type Secrecy } from "./mask.js";
+import { type Mask, masksIn } from "./mask-source.js";
 
 const DECRYPTED_NAME = /\.dec(?:rypted)?(?:[.~]|$)/;
 const SECRET_NAME = /secret|credential|.\.(?:sops|enc)\./i;
@@ -40,7 +35,7 @@ function secrecyOf(file: string, document: Value): Secrecy {
   if (isList(document) && document.every((item) => stringAt(item, "op"))) return "open";
   if (!isMapping(document)) return "secret";
   if (document.kind && (document.apiVersion || document.metadata)) return "open";
-  if (isKustomizationFile(file) || TOOL_CONFIG.test(name)) return "open";
+  if (KUSTOMIZATION_FILES.includes(name) || TOOL_CONFIG.test(name)) return "open";
   if (SECRET_NAME.test(name)) return "secret";
   return HELMFILE_KEYS.some((key) => document[key] !== undefined) ? "open" : "values";
 }
