@@ -1,0 +1,35 @@
+import type { ArtifactReference } from "../model/index.js";
+import { FetchError } from "./failure.js";
+import { type Mirrors, mirrored, parseUrl } from "./urls.js";
+
+const PROTOCOLS: Record<ArtifactReference["kind"], readonly string[]> = {
+  chart: ["https:", "http:", "oci:"],
+  oci: ["oci:"],
+  git: ["https:", "http:", "ssh:"],
+  file: ["https:", "http:"],
+};
+
+export function isExactVersion(version = ""): boolean {
+  return /^v?\d+\.\d+\.\d+(?:-[\w.-]+)?(?:\+[\w.-]+)?$/.test(version);
+}
+
+export function isCommitId(revision = ""): boolean {
+  return /^[0-9a-f]{40}$/i.test(revision);
+}
+
+/** The controllers follow a tag that is moved, but do not download a chart's version twice. */
+export function canMove(reference: ArtifactReference): boolean {
+  if (reference.kind === "chart") return !isExactVersion(reference.version);
+  if (reference.kind === "oci") return !reference.digest;
+  return reference.kind === "file" || !(reference.commit || isCommitId(reference.revision));
+}
+
+/** What rules a reference out before anything is contacted. A mirror may stand in for any protocol. */
+export function whyUnfetchable({ kind, url }: ArtifactReference, mirrors: Mirrors): FetchError | undefined {
+  const mirror = mirrored(url, mirrors);
+  const protocol = parseUrl(mirror ?? url)?.protocol;
+  // Such a path could climb out of a mirror, or out of the directory that git's `insteadOf` names.
+  if (!protocol || /[/:](?:\.|%2e){2}(?:\/|%2f|$)/i.test(url)) return new FetchError("its URL is not valid");
+  if (PROTOCOLS[kind].includes(protocol) || (mirror && /^https?:$/.test(protocol))) return undefined;
+  return new FetchError(`${protocol}// is not supported`, "Name a mirror of it in fetch.mirrors.");
+}
