@@ -1,4 +1,5 @@
 import type { Value } from "../util/value.js";
+import { type Artifacts, NO_ARTIFACTS } from "./artifact.js";
 import type { Place } from "./place.js";
 import type { Severity } from "./severity.js";
 
@@ -29,6 +30,8 @@ export interface Settings {
   readonly isRepositoryTop?: boolean;
   /** Render local charts with the `helm` on `PATH`. */
   readonly helm: boolean;
+  /** Charts, other repositories and whatever else lies outside this one. */
+  readonly artifacts: Artifacts;
 }
 
 export const DEFAULT_SETTINGS: Settings = {
@@ -39,6 +42,7 @@ export const DEFAULT_SETTINGS: Settings = {
   remotes: [],
   branches: [],
   helm: false,
+  artifacts: NO_ARTIFACTS,
 };
 
 export interface RuleSetting {
