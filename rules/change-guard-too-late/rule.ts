@@ -3,7 +3,7 @@ import { agree, fateOf, namesOf, stepsToKeep, storyOf } from "../common/phrases.
 import { reportCauses } from "../common/report.js";
 
 function isLate(base: Graph, { lateGuard, id, holdsData, before, route }: Change): boolean {
-  const isOwner = before !== undefined && base.ownerFor(before) !== undefined;
+  const isOwner = before !== undefined && !before.release && base.ownerFor(before) !== undefined;
   return lateGuard && (holdsData || isNamespace(id) || isOwner || route === "owner");
 }
 

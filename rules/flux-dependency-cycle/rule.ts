@@ -28,7 +28,7 @@ export default defineRule({
   severity: "error",
   summary: "Kustomizations or HelmReleases wait for each other, so that none is ever applied.",
   *check({ graph }) {
-    const owners = graph.owners.filter(({ engine }) => engine === "flux");
+    const owners = graph.owners.filter(({ details }) => details.engine === "flux");
     const living = groupBy(owners, (owner) => owner.home);
     for (const cluster of graph.clusters.values()) {
       const residents = living.get(cluster) ?? [];

@@ -8,6 +8,7 @@ import {
   hidesObjects,
   idKey,
   idText,
+  isRelease,
   isStuck,
   isUnresolved,
   nearMiss,
@@ -83,7 +84,7 @@ function maySupply(owner: Owner): boolean {
   const hides = owner.unknowns.some((unknown) => hidesObjects(unknown) && unknown.reason !== "helm-chart");
   // Whatever gave a self-applying root its source may apply more.
   const lacksSource = owner.root?.kind === "self" && !owner.root.companions?.length;
-  return hides || isStuck(owner) || owner.root?.kind === "config" || lacksSource;
+  return hides || (isStuck(owner) && !isRelease(owner)) || owner.root?.kind === "config" || lacksSource;
 }
 
 function similar({ namespace, name }: ObjectId, ids: readonly ObjectId[]): ObjectId | undefined {

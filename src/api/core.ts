@@ -17,7 +17,7 @@ export type {
   SuppressionRule,
   SuppressionUse,
 } from "../model/index.js";
-export { idKey, isStuck, isUnresolved, placeKey, within } from "../model/index.js";
+export { idKey, isRelease, isStuck, isUnresolved, placeKey, within } from "../model/index.js";
 export { ancestorsOf, baseName, isExamplePath, isInside, joinPath, parentOf } from "../tree/paths.js";
 export { filesMatching, manifestsWith } from "../tree/search.js";
 export { textOf } from "../tree/text.js";

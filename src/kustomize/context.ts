@@ -12,7 +12,7 @@ import { ResourceMap } from "./resources/resource-map.js";
 import type { OpenApiSchema } from "./transformers/merge-keys.js";
 
 /** The options that hold for every directory of a build. */
-export interface BuildMode extends Pick<BuildOptions, "rootOnly" | "ksops"> {
+export interface BuildMode extends Pick<BuildOptions, "rootOnly" | "ksops" | "charts"> {
   /** The `openapi` schema that the build met before this directory. */
   readonly schema?: OpenApiSchema;
 }

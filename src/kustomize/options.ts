@@ -1,4 +1,4 @@
-import type { Place, Placed } from "../model/index.js";
+import type { Place, Placed, Settings } from "../model/index.js";
 import type { Value } from "../util/index.js";
 
 /** How a controller's build differs from `kustomize build --load-restrictor LoadRestrictionsNone`. */
@@ -14,6 +14,8 @@ export interface BuildOptions {
   readonly rootOnly?: boolean;
   /** Render what KSOPS generators name, still encrypted. Otherwise they are unknowns. */
   readonly ksops?: boolean;
+  /** `--enable-helm`: render `helmCharts` under these settings. Otherwise they are unknowns. */
+  readonly charts?: Settings;
 }
 
 /** Fields that a controller merges into the top kustomization, each in kustomize's own form. */

@@ -89,7 +89,12 @@ export interface Rendering extends Build {
   /** Objects that it declares absent and so deletes whatever its policy, each with the field that says so. */
   readonly uninstalls?: readonly { readonly resource: Resource; readonly place: Place }[];
   /** What only this system's rules need. */
-  readonly details: FluxDetails | ArgocdDetails | HelmfileDetails;
+  readonly details: FluxDetails | ArgocdDetails | HelmfileDetails | ReleaseDetails;
+}
+
+/** Marks a Helm release, whichever engine declares it. */
+export interface ReleaseDetails {
+  readonly engine: "helm";
 }
 
 /** One path that an owner builds. */

@@ -73,3 +73,8 @@ export interface AppliedObject extends Resource {
 export function isStuck(owner: Pick<Owner, "failure" | "sources">): boolean {
   return owner.failure !== undefined || owner.sources.some((source) => source.state === "missing");
 }
+
+/** It is a HelmRelease or a Helmfile release: its objects are its chart's, and its policy is Helm's. */
+export function isRelease({ details }: Pick<Owner, "details">): boolean {
+  return details.engine === "helm";
+}

@@ -21,8 +21,8 @@ export interface Origin {
   readonly via?: Inclusion;
   /** Made from part of another resource: the fields under `mirrors` are written under `at` in it. */
   readonly template?: { readonly resource: Resource; readonly at: KeyPath; readonly mirrors: KeyPath };
-  /** What made it, if not a plain manifest. A `ksops` object reaches the cluster decrypted. */
-  readonly generator?: "configMapGenerator" | "secretGenerator" | "ksops" | "helm";
+  /** What made it, if not a plain manifest. A `ksops` object reaches the cluster decrypted. `helm-crds` is a chart's `crds/`. */
+  readonly generator?: "configMapGenerator" | "secretGenerator" | "ksops" | "helm" | "helm-crds";
   /** The variables that stayed as they were written, so that a child does not take them for its own. */
   readonly openVariables?: ReadonlySet<string>;
 }

@@ -82,7 +82,8 @@ function finalize(sides: Sides, parent: Change, owner: Owner): Change[] {
     const lateGuard = isGuardedLate(sides, owner, before, after);
     return [changeOf(before, sureness, { ...cause, action: "delete", after, lateGuard })];
   });
-  const unknowns = policy === "never" ? [] : unknownsBeyond(owner, undefined);
+  // The entry of a release stands for all that its chart may hold.
+  const unknowns = policy === "never" || parent.before?.release ? [] : unknownsBeyond(owner, undefined);
   return [...changes, ...unknowns.map((unknown) => unknownChange(owner, unknown, odds, cause))];
 }
 

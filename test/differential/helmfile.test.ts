@@ -32,7 +32,7 @@ const summaries = (releases) => releases.map((it) => `${it.namespace}/${it.name}
 
 describe("releases, against helmfile list", () => {
   it.each([...fixtures, ...examples])("%s", (_, files) => {
-    const runs = graphOf(files).owners.map(({ details }) => details);
+    const runs = graphOf(files).roots.map(({ details }) => details);
     expect(runs.length).toBeGreaterThan(0);
     withDirectory(files, (directory) => {
       for (const environment of new Set(runs.map((run) => run.environment))) {

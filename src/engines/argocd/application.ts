@@ -1,5 +1,5 @@
 import { isKsopsGenerator } from "../../kubernetes/kinds.js";
-import { annotationOf, nameOf } from "../../kubernetes/manifest.js";
+import { annotationOf } from "../../kubernetes/manifest.js";
 import {
   concatBuilds,
   type Failure,
@@ -7,7 +7,6 @@ import {
   type RenderContext,
   type Rendering,
   type Resource,
-  type Unknown,
 } from "../../model/index.js";
 import { targetOf } from "./clusters.js";
 import { isNeverApplied } from "./hooks.js";
@@ -33,7 +32,6 @@ export function renderApplication(app: Resource, context: RenderContext): Render
   // The Flux subsystem hands the sync to a Kustomization, which may decrypt.
   const isAppliedByFlux = application.spec.syncPolicy.syncOptions.includes("FluxSubsystem=true");
   const target = targetOf(app, application.spec, context);
-  const releaseName = sources.find(({ spec }) => spec.helm.releaseName)?.spec.helm.releaseName ?? nameOf(app.manifest);
   // Spelt out, because spreading a build is slow for thousands of Applications.
   return {
     dropped: whole.dropped,
@@ -42,7 +40,7 @@ export function renderApplication(app: Resource, context: RenderContext): Render
     ksops: whole.ksops,
     secretValues: whole.secretValues,
     unknowns: whole.unknowns.map((unknown) =>
-      inDestination(asRelease(unknown, `${namespace}/${releaseName}`), {
+      inDestination(unknown, {
         value: namespace,
         place: placeOf(app, "spec", "destination", "namespace"),
       }),
@@ -63,12 +61,6 @@ export function renderApplication(app: Resource, context: RenderContext): Render
       refusedNames: [],
     },
   };
-}
-
-/** Under another namespace or release name, a chart makes other objects. */
-function asRelease(unknown: Unknown, release: string): Unknown {
-  if (unknown.reason !== "helm-chart" || unknown.via) return unknown;
-  return { ...unknown, identity: `${unknown.identity ?? unknown.reference} as ${release}` };
 }
 
 /** No cluster serves the kind, so the dry run stops the sync before it prunes anything. */

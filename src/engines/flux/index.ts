@@ -1,15 +1,19 @@
 import type { Engine } from "../../model/index.js";
-import { isKustomization, isResourceSet, isSource } from "./api.js";
+import { isHelmRelease, isKustomization, isResourceSet, isSource } from "./api.js";
+import { releaseOf } from "./helm-release/identity.js";
+import { renderHelmRelease } from "./helm-release/render.js";
 import { renderKustomization } from "./kustomization.js";
-import { releaseOf } from "./release.js";
 import { renderResourceSet } from "./resource-set/render.js";
 import { findRoots } from "./roots/index.js";
 
 export const flux: Engine = {
   name: "flux",
   roots: findRoots,
-  owns: (manifest) => isKustomization(manifest) || isResourceSet(manifest),
+  owns: (manifest) => isKustomization(manifest) || isResourceSet(manifest) || isHelmRelease(manifest),
   isSource,
-  render: (owner, context) => (isResourceSet(owner.manifest) ? renderResourceSet : renderKustomization)(owner, context),
+  render: (owner, context) => {
+    if (isHelmRelease(owner.manifest)) return renderHelmRelease(owner, context);
+    return (isResourceSet(owner.manifest) ? renderResourceSet : renderKustomization)(owner, context);
+  },
   release: releaseOf,
 };

@@ -91,7 +91,11 @@ function withVariables(unknown: Unknown, owner: Resource, variables: Variables |
 }
 
 /** Each kubeconfig stands for a cluster of its own. */
-function targetOf({ kubeConfig }: KustomizationSpec, namespace: string, home: string): string | undefined {
+export function targetOf(
+  { kubeConfig }: Pick<KustomizationSpec, "kubeConfig">,
+  namespace: string,
+  home: string,
+): string | undefined {
   const name = kubeConfig.secretRef.name ?? kubeConfig.configMapRef.name;
   if (!name) return undefined;
   const { key = "value" } = kubeConfig.secretRef;

@@ -3,7 +3,7 @@ import type { Force, Manifest, ObjectId, Policy } from "../../model/index.js";
 import { KUSTOMIZE_GROUP, markerPath, OPERATOR_GROUP } from "./api.js";
 import type { KustomizationSpec } from "./spec.js";
 
-const SYNCED = "%s is Ready at that revision";
+export const SYNCED = "%s is Ready at that revision";
 
 export function kustomizationPolicy(
   spec: KustomizationSpec,

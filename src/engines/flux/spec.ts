@@ -15,6 +15,7 @@ function specReader<S extends Shape>(shape: S): (manifest: Manifest) => Struct<S
 }
 
 const reference = { kind: name, name, namespace: text };
+const kubeConfig = struct({ secretRef: struct({ name: text, key: text }), configMapRef: struct({ name: text }) });
 const commonMetadata = struct({ labels: mapping, annotations: mapping });
 
 export interface Reference {
@@ -41,7 +42,7 @@ export const kustomizationSpec = specReader({
   commonMetadata,
   decryption: struct({ provider: text }),
   healthChecks: list(struct({ ...reference, apiVersion: name })),
-  kubeConfig: struct({ secretRef: struct({ name: text, key: text }), configMapRef: struct({ name: text }) }),
+  kubeConfig,
   postBuild: struct({
     substitute: mapping,
     substituteFrom: list(struct({ kind: name, name })),
@@ -73,6 +74,15 @@ export const artifactGeneratorSpec = specReader({
 });
 export type CopyOperation = ReturnType<typeof artifactGeneratorSpec>["artifacts"][number]["copy"][number];
 
+/** The spec of a HelmChart, which is also `chart.spec` in a HelmRelease. */
+export const helmChartSpec = struct({
+  chart: name,
+  version,
+  sourceRef: struct(reference),
+  valuesFiles: list(name),
+  ignoreMissingValuesFiles: flag,
+});
+
 export const helmReleaseSpec = specReader({
   releaseName: text,
   targetNamespace: text,
@@ -80,9 +90,14 @@ export const helmReleaseSpec = specReader({
   suspend: flag,
   chart: struct({ spec: struct({ chart: text, sourceRef: struct(reference) }) }),
   chartRef: struct(reference),
-  upgrade: struct({ chartNameChangeStrategy: text }),
+  kubeConfig,
+  install: struct({ crds: text, skipCRDs: flag, disableSchemaValidation: flag }),
+  upgrade: struct({ chartNameChangeStrategy: text, preserveValues: flag, disableSchemaValidation: flag }),
+  postRenderers: values,
+  postRenderStrategy: text,
+  commonMetadata,
   values: mapping,
-  valuesFrom: list(struct({ kind: name, name, valuesKey: text, targetPath: text })),
+  valuesFrom: list(struct({ kind: name, name, valuesKey: text, targetPath: text, literal: flag, optional: flag })),
 });
 
 export type HelmReleaseSpec = ReturnType<typeof helmReleaseSpec>;

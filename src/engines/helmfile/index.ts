@@ -1,7 +1,9 @@
+import { buildChart, releaseRendering } from "../../helm/index.js";
 import { isKind, nameOf, namespaceOf } from "../../kubernetes/manifest.js";
 import {
   EMPTY_BUILD,
   type Engine,
+  type Manifest,
   type Policy,
   type Release,
   type RenderContext,
@@ -38,12 +40,18 @@ const POLICY: Policy = {
   advice: { synced: "helmfile apply has run for %s" },
 };
 
-/** An owner is one helmfile in one environment, as far as its releases go to one kube context. */
+/** The entry behind each Release. One that leaves the file stays installed as its own revision had it. */
+const declarations = new WeakMap<Manifest, Declared>();
+
+/** A root is one helmfile in one environment, as far as its releases go to one kube context. They are its children. */
 export const helmfile: Engine = {
   name: "helmfile",
   roots: (tree, settings) => entriesOf(tree, settings).flatMap(rootsOf),
-  owns: () => false,
-  render,
+  owns: (manifest) => declarations.has(manifest),
+  render: (owner, context) => {
+    const release = declarations.get(owner.manifest);
+    return release ? renderRelease(release, context) : render(owner, context);
+  },
   release: releaseOf,
 };
 
@@ -100,15 +108,24 @@ function render({ manifest, origin }: Resource, { tree, settings }: RenderContex
   };
 }
 
+function renderRelease(release: Declared, { settings }: RenderContext): Rendering {
+  const request = { ...release.request(), namespace: release.namespace || DEFAULT_NAMESPACE };
+  const synced = "helmfile apply has upgraded %s";
+  return releaseRendering(request, buildChart(request, settings), { dependsOn: [], suspended: false, synced });
+}
+
 function hidesEnvironments({ notes, declared }: Run): boolean {
   return (notes.failure !== undefined || notes.unknowns.size > 0) && [...declared.values()].flat().length === 0;
 }
 
 /** Inline values are left out, since they may be secret. */
-function resourceOf({ name, namespace, chart, version, needs, place, assumed }: Declared): Resource {
+function resourceOf(release: Declared): Resource {
+  const { name, namespace, chart, version, needs, place, assumed } = release;
   const metadata = { name, namespace: namespace || DEFAULT_NAMESPACE };
   const spec = { chart: maskCredentials(chart), ...(version && { version }), ...(needs.length > 0 && { needs }) };
-  return { manifest: { apiVersion: API_VERSION, kind: "Release", metadata, spec }, origin: { place }, assumed };
+  const manifest = { apiVersion: API_VERSION, kind: "Release", metadata, spec };
+  declarations.set(manifest, release);
+  return { manifest, origin: { place }, assumed };
 }
 
 function releaseOf({ manifest }: Resource): Release | undefined {

@@ -1,6 +1,8 @@
 import { type DataMap, Opaque } from "../../gotemplate/index.js";
+import type { ChartRequest } from "../../helm/index.js";
 import { enforceLimit, type HelmfileFile, type HelmfileRelease, type Place } from "../../model/index.js";
 import { isMapping } from "../../util/index.js";
+import { requestOf } from "./chart.js";
 import type { Context } from "./context.js";
 import { filesOf } from "./files.js";
 import { allAt, HIDDEN, itemsAt, lastAt, type Node, shown } from "./node.js";
@@ -16,6 +18,7 @@ export interface Declared extends HelmfileRelease {
   readonly version: string;
   readonly needs: readonly string[];
   readonly installedAt: Place;
+  request(): ChartRequest;
 }
 
 /** A release or a template, and the fields that are not inherited from it. */
@@ -76,18 +79,26 @@ function readRelease(node: Node, state: State, key: string, shared: DataMap, con
   if (enabled instanceof Opaque) context.notes.gap(enabled, (lastAt(nodes, "condition") ?? node).place, true);
   if (!release.Name || (enabled === false && !assumed)) return undefined;
 
-  const filesUnder = (list: HelmfileFile["list"], name: string, handler: Node | undefined): HelmfileFile[] =>
-    itemsAt(from(name), name)
-      .filter((entry) => typeof entry.value === "string")
-      .flatMap((entry) => {
-        const path = text(entry, release);
-        return filesOf({ list, node: entry, path, handler, prefix: field("valuesPathPrefix") }, context);
-      });
+  const entriesUnder = (list: HelmfileFile["list"], name: string, handler: Node | undefined): (Node | HelmfileFile)[] =>
+    itemsAt(from(name), name).flatMap<Node | HelmfileFile>((entry) => {
+      if (typeof entry.value !== "string") return isMapping(entry.value) ? [entry] : [];
+      return filesOf(
+        { list, node: entry, path: text(entry, release), handler, prefix: field("valuesPathPrefix") },
+        context,
+      );
+    });
   // The top-level handler covers a release's values, but not its secrets.
   const handler = lastAt(nodes, "missingFileHandler");
   const valuesHandler = handler ?? lastAt(state.layers, "missingFileHandler");
   const kubeContext = release.KubeContext || state.values.kubeContext;
   const chart = field("chart");
+  const version = field("version");
+  const values = [
+    ...entriesUnder("values", "valuesTemplate", valuesHandler),
+    ...entriesUnder("values", "values", valuesHandler),
+    ...entriesUnder("secrets", "secrets", handler),
+  ];
+  const spec = { name: release.Name, namespace: release.Namespace, chart, version, node, from, values };
   const builtIn = { name: release.Name, namespace: release.Namespace, chart: chart.replace(/.*\//s, "") };
   return {
     name: shown(release.Name),
@@ -95,7 +106,7 @@ function readRelease(node: Node, state: State, key: string, shared: DataMap, con
     kubeContext: kubeContext.includes(HIDDEN) ? "" : kubeContext,
     labels: { ...release.Labels, ...builtIn },
     chart: shown(chart),
-    version: shown(field("version")),
+    version: shown(version),
     needs: itemsAt(nodes, "needs").map((need) => shown(text(need, release))),
     installed: !isFalse(installed),
     installedAt: (installedNode ?? node).place,
@@ -105,11 +116,8 @@ function readRelease(node: Node, state: State, key: string, shared: DataMap, con
     assumed,
     state: key,
     place: (node.at("name") ?? node).place,
-    files: [
-      ...filesUnder("values", "valuesTemplate", valuesHandler),
-      ...filesUnder("values", "values", valuesHandler),
-      ...filesUnder("secrets", "secrets", handler),
-    ],
+    files: values.filter((entry) => "list" in entry),
+    request: () => requestOf({ ...spec, data: { ...shared, Release: { ...release, Chart: chart } } }, context),
   };
 }
 

@@ -1,57 +1,107 @@
-import type { Place } from "../../model/index.js";
-import { leavesRoot } from "../../tree/paths.js";
-import type { Value } from "../../util/index.js";
+import {
+  buildChart,
+  type ChartRequest,
+  chartReference,
+  fileLayer,
+  parametersOf,
+  unreadLayer,
+} from "../../helm/index.js";
+import { type Input, type Place, type ValueLayer, within } from "../../model/index.js";
+import { isMapping } from "../../util/index.js";
 import { addUnknown, type BuildContext, pathOf } from "../context.js";
+import { BuildError } from "../failure.js";
+import type { PathTarget } from "../files/loader.js";
 import { isRemote } from "../files/remote.js";
-import type { Kustomization } from "../kustomization/fields.js";
+import { helmChart, type Kustomization } from "../kustomization/fields.js";
+import { includedVia, newResource } from "../resources/resource.js";
 
-interface Chart {
-  readonly name: string;
-  readonly repo: string;
-  readonly version: string;
-  readonly releaseName: string;
-  readonly valuesFile: string;
-  readonly valuesInline?: Value;
-  readonly additionalValuesFiles: readonly string[];
-  readonly place: Place;
-}
+type Chart = ReturnType<typeof helmChart>;
 
-export function addCharts(
-  context: BuildContext,
-  { helmCharts, helmGlobals, helmChartInflationGenerator }: Kustomization,
-): void {
-  for (const chart of helmCharts) addChart(context, chart, helmGlobals?.chartHome);
-  for (const old of helmChartInflationGenerator) {
+export function addCharts(context: BuildContext, fields: Kustomization): void {
+  for (const chart of fields.helmCharts)
+    addChart(context, chart, fields.helmGlobals?.chartHome, fields.namespace.value);
+  for (const old of fields.helmChartInflationGenerator) {
     const { chartName: name, chartRepoUrl: repo, chartVersion: version, values: valuesFile } = old;
-    addChart(context, { ...old, name, repo, version, valuesFile, additionalValuesFiles: [] }, old.chartHome);
+    const { valuesLocal: valuesInline, releaseNamespace: namespace, releaseName, valuesMerge, place } = old;
+    const chart = { name, repo, version, valuesFile, valuesInline, namespace, releaseName, valuesMerge };
+    addChart(context, { ...helmChart({}, place), ...chart }, old.chartHome, fields.namespace.value);
   }
 }
 
-/** A chart is an unknown. What it reads is recorded, so that a change to it is known to matter. */
-export function addChart(context: BuildContext, chart: Chart, home?: string): void {
-  const { name, repo, version, releaseName, place } = chart;
-  const inRepository = (references: readonly string[]): string[] =>
-    references
-      .filter((reference) => reference && !isRemote(reference))
-      .map((reference) => pathOf(context.directory, reference))
-      .filter((path) => !leavesRoot(path))
-      .map((path) => context.loader.tree.origin(path));
-  const values = inRepository([chart.valuesFile, ...chart.additionalValuesFiles]);
-  const source = repo ? `${repo.replace(/\/$/, "")}/${name}` : name;
-  for (const file of values) context.state.inputs.push({ file, role: "other", place });
-  addUnknown(context, {
-    reason: "helm-chart",
-    reference: version ? `${source}@${version}` : source,
+/** Kustomize's `HelmChartInflationGenerator`. `namespace` is the kustomization's. */
+export function addChart(context: BuildContext, chart: Chart, home = "", namespace = ""): void {
+  const { loader, mode, state } = context;
+  const request = requestOf(context, chart, home || "charts", chart.namespace || namespace);
+  const build = buildChart(request, mode.charts);
+  // Helm keeps renders of its own, by all that they read.
+  if (request.location) loader.dependOn((tree) => tree === loader.tree);
+  for (const input of build.inputs) state.inputs.push(input);
+  for (const value of build.secretValues ?? []) state.secretValues.add(value);
+  if (build.failure) throw new BuildError(build.failure);
+  for (const unknown of build.unknowns) {
+    addUnknown(context, { ...unknown, reachesAll: unknown.reachesAll || makesApplications(request) });
+  }
+  const via = context.via({ place: chart.place, target: request.reference });
+  for (const resource of build.resources) state.items.add(includedVia(newResource(resource), via), chart.place);
+}
+
+function requestOf(context: BuildContext, chart: Chart, home: string, namespace: string): ChartRequest {
+  const { name, repo, version, releaseName, place, kubeVersion, apiVersions, includeCRDs, skipHooks, skipTests } =
+    chart;
+  const { tree } = context.loader;
+  const at = (field: string) => (): Place => within(place, field);
+  const files = [chart.valuesFile, ...chart.additionalValuesFiles].map((file) => find(context, file));
+  // A chart that is already there is used unchecked.
+  const local = find(context, repo && version ? `${home}/${name}-${version}/${name}` : `${home}/${name}`);
+  const isLocal = local !== undefined && (local.kind === "directory" || (!repo && local.kind === "missing"));
+  return {
+    reference: chartReference(repo, name, version),
     // A chart that moves to another repository is still the same release.
     identity: releaseName && releaseName !== name ? `${name} as ${releaseName}` : name,
     place,
-    reachesAll: makesApplications(context, chart),
-    paths: [...values, ...inRepository(repo ? [] : [`${home || "charts"}/${name}`])],
-  });
+    location: isLocal ? { tree, path: local.path } : undefined,
+    releaseName: releaseName || "release-name",
+    namespace,
+    values: () => layersOf(context, chart, files),
+    inputs: files.flatMap((file): Input[] => (file ? [{ file: file.origin, role: "other", place }] : [])),
+    parameters: parametersOf({
+      version: [version, at("version")],
+      releaseName: [releaseName, at("releaseName")],
+      namespace: [chart.namespace, at("namespace")],
+      nameTemplate: [chart.nameTemplate, at("nameTemplate")],
+      includeCRDs: [includeCRDs, at("includeCRDs")],
+      skipHooks: [skipHooks, at("skipHooks")],
+      kubeVersion: [kubeVersion, at("kubeVersion")],
+      apiVersions: [apiVersions, at("apiVersions")],
+    }),
+    options: { includeCrds: includeCRDs, skipHooks, skipTests, kubeVersion, apiVersions },
+    obstacle: chart.nameTemplate
+      ? "Its release is named by a template."
+      : local?.kind === "missing" && !repo
+        ? `${local.origin} is not in the repository.`
+        : undefined,
+  };
 }
 
-function makesApplications(context: BuildContext, { valuesFile, additionalValuesFiles, valuesInline }: Chart): boolean {
-  const files = [valuesFile, ...additionalValuesFiles].filter(Boolean);
-  const texts = files.map((file) => context.loader.find(pathOf(context.directory, file)).text);
-  return [...texts, JSON.stringify(valuesInline)].some((text = "") => /\brepoURL"?:/.test(text));
+function find({ loader, directory }: BuildContext, reference: string): PathTarget | undefined {
+  const found = reference && !isRemote(reference) ? loader.find(pathOf(directory, reference)) : undefined;
+  return found?.kind === "outside" ? undefined : found;
+}
+
+/** `valuesMerge` decides between the file and the inline values. Further files go over both. */
+function layersOf({ loader }: BuildContext, chart: Chart, files: readonly (PathTarget | undefined)[]): ValueLayer[] {
+  const { valuesFile, additionalValuesFiles, valuesInline, valuesMerge, place } = chart;
+  const [own = [], ...further] = [valuesFile, ...additionalValuesFiles].map((written, index) => {
+    const file = files[index];
+    if (!written) return [];
+    return [file?.kind === "file" ? fileLayer(loader.tree, file.path) : unreadLayer(written, place)];
+  });
+  if (!isMapping(valuesInline) || Object.keys(valuesInline).length === 0) return [...own, ...further.flat()];
+  const inline: ValueLayer = { values: valuesInline, placeOf: (...path) => within(place, "valuesInline", ...path) };
+  const first = valuesMerge === "replace" ? [inline] : valuesMerge === "merge" ? [inline, ...own] : [...own, inline];
+  return [...first, ...further.flat()];
+}
+
+function makesApplications({ values }: ChartRequest): boolean {
+  return values().some((layer) => /\brepoURL"?:/.test(layer.unread ?? JSON.stringify(layer.values)));
 }

@@ -2,6 +2,7 @@ import {
   type EngineName,
   type Graph,
   hidesObjects,
+  isRelease,
   type ObjectId,
   type Owner,
   type Policy,
@@ -22,6 +23,7 @@ export interface Outline {
 export interface OwnerOutline {
   readonly id: ObjectId;
   readonly engine: EngineName;
+  readonly isRelease: boolean;
   readonly cluster: string;
   readonly home: string;
   readonly root?: RootKind;
@@ -37,7 +39,6 @@ export interface OwnerOutline {
   readonly state: "complete" | "partial" | "unknown" | "failed" | "missing";
   readonly failure?: string;
   readonly objects: number;
-  readonly releases: number;
   readonly data: number;
   /** An unknown may stand for further objects. */
   readonly mayHoldMore: boolean;
@@ -53,6 +54,7 @@ export function outlineOf(graph: Graph): Outline {
     const outline: OwnerOutline = {
       id: redactId(owner.id),
       engine: owner.engine,
+      isRelease: isRelease(owner),
       cluster: redact(owner.cluster.name),
       home: redact(owner.home.name),
       root: owner.root?.kind,
@@ -67,7 +69,6 @@ export function outlineOf(graph: Graph): Outline {
       state: stateOf(owner),
       failure: owner.failure && redact(owner.failure.message),
       objects: objects.length,
-      releases: objects.filter((object) => object.release).length,
       data: objects.filter((object) => graph.holdsData(object)).length,
       mayHoldMore: unknowns.some(hidesObjects),
       unknowns: unknowns.map(({ reason, reference, place }) => ({

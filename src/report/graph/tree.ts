@@ -45,7 +45,8 @@ export function graphTree({ owners, clusters, files }: Outline, options: ReportO
 
 /** Owners that another cluster has just so, and one application's copies for many clusters, take a line between them. */
 function siblingBranches(canvas: Canvas, siblings: readonly OwnerOutline[]): Branch[] {
-  const sorted = siblings.toSorted((a, b) => compareText(idText(a.id), idText(b.id)));
+  const all = siblings.toSorted((a, b) => compareText(idText(a.id), idText(b.id)));
+  const sorted = all.filter((owner) => !isUnseenRelease(owner));
   const elsewhere = groupBy(sorted, (owner) => remember(canvas.drawn, likeness(owner), () => owner.home));
   const repeats = [...elsewhere].filter(([home, group]) => home !== group[0].home && group.length >= FEWEST_FOLDED);
   const repeated = new Set(repeats.flatMap(([, group]) => group));
@@ -66,8 +67,23 @@ function siblingBranches(canvas: Canvas, siblings: readonly OwnerOutline[]): Bra
       text: ownerText(canvas, owner, widths),
       children: [...remarks(canvas, owner), ...siblingBranches(canvas, owner.children)],
     })),
+    ...unseenReleases(canvas, all.filter(isUnseenRelease)),
     ...folds.map((text) => ({ text: canvas.paint.dim(printable(text)) })),
   ];
+}
+
+function isUnseenRelease({ isRelease, state }: OwnerOutline): boolean {
+  return isRelease && state === "unknown";
+}
+
+/** Releases of which nothing is seen take one line, since a cluster may have hundreds. */
+function unseenReleases({ paint }: Style, releases: readonly OwnerOutline[]): Branch[] {
+  const [first, second] = releases;
+  if (!first) return [];
+  const text = second
+    ? `${count(releases.length, "Helm release")} whose charts are not seen: ${listed(releases.map(({ id }) => id.name))}`
+    : `${idText(first.id)}, whose chart is not seen: ${first.unknowns[0]?.reference}`;
+  return [{ text: paint.yellow(`? ${printable(text)}`) }];
 }
 
 function likeness({ home, cluster, parent: _, children, ...rest }: OwnerOutline): string {
@@ -77,7 +93,7 @@ function likeness({ home, cluster, parent: _, children, ...rest }: OwnerOutline)
 /** One generator's output, an owner for each cluster, with nothing wrong in those after the first. */
 function isFanOut(owners: readonly OwnerOutline[]): boolean {
   const distinct = (key: "cluster" | "file"): number => new Set(owners.map((owner) => owner[key])).size;
-  const isPlain = (owner: OwnerOutline): boolean => owner.children.length === 0 && !isBroken(owner);
+  const isPlain = (owner: OwnerOutline): boolean => owner.children.every(isUnseenRelease) && !isBroken(owner);
   return (
     owners.length > FEWEST_FOLDED &&
     distinct("cluster") === owners.length &&
@@ -115,14 +131,13 @@ function remarks({ paint }: Style, { unknowns, failure }: OwnerOutline): Branch[
 }
 
 function ownerText({ paint }: Style, owner: OwnerOutline, [nameWidth, pathWidth]: readonly [number, number]): string {
-  const { id, data, releases, cluster, home } = owner;
+  const { id, data, cluster, home } = owner;
   const needs = owner.dependsOn.map(({ namespace, name }) =>
     namespace === id.namespace ? name : `${namespace}/${name}`,
   );
   const facts = [
     (owner.prune === "automatic" && !owner.suspended ? paint.dim : paint.green)(pruningText(owner)),
     (isBroken(owner) ? paint.red : paint.dim)(contentText(owner)),
-    releases > 0 && paint.dim(count(releases, "Helm release")),
     data > 0 && paint.magenta(`${data} with data`),
     needs.length > 0 && `after ${printable(listed(needs))}`,
     cluster !== home && `deploys to ${paint.cyan(printable(shortName(cluster, home)))}`,

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
+import { releaseOf } from "../../../src/engines/flux/helm-release/identity.js";
 import { kustomizationPolicy, resourceSetPolicy } from "../../../src/engines/flux/policy.js";
-import { releaseOf } from "../../../src/engines/flux/release.js";
 import { kustomizationSpec } from "../../../src/engines/flux/spec.js";
 import { annotated, claim, helmRelease } from "../../support/manifests.js";
 

@@ -21,7 +21,7 @@ export function releasesIn(files, settings = {}) {
 
 /** Unknowns as `reason reference file:line`. */
 export function unknownsIn(files) {
-  return graphOf(files).owners.flatMap(({ unknowns }) =>
+  return graphOf(files).roots.flatMap(({ unknowns }) =>
     unknowns.map(({ reason, reference, place }) => `${reason} ${reference} ${place.file}:${place.line}`),
   );
 }

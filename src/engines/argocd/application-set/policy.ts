@@ -1,6 +1,6 @@
 import type { Policy, RenderContext } from "../../../model/index.js";
-import { chartMajor } from "../chart-version.js";
 import { controllerParameter } from "../installation.js";
+import { chartMajor } from "../installed-chart.js";
 import { applicationSetPolicy } from "../policy.js";
 import type { ApplicationSet } from "../schema.js";
 

@@ -32,6 +32,7 @@ export function renderKustomize(
     overrides: isZero(source.spec.kustomize) ? undefined : overridesOf(source, tree, directory),
     rootOnly: options?.rootOnly,
     ksops: true,
+    charts: context.settings,
   });
   const refusedSince = built.failure?.sinceKustomize5 ? "2.7" : built.failure?.sinceKustomize54 && "2.12";
   if (built.failure && refusedSince && !isAtLeast(context, refusedSince)) {

@@ -13,10 +13,10 @@ import {
 } from "../../../model/index.js";
 import { fixedPart, joinPath, leavesRoot } from "../../../tree/paths.js";
 import { similarPath } from "../../../tree/similar.js";
-import { renderChart, renderRemoteChart } from "../helm.js";
 import { buildOptions, isToolEnabled } from "../installation.js";
 import { isOpen } from "../kinds.js";
 import { renderDirectory } from "./directory.js";
+import { renderChart } from "./helm.js";
 import { renderKustomize } from "./kustomize.js";
 import { discoveredPlugin } from "./plugins.js";
 import { repositoryTop } from "./repository.js";
@@ -49,7 +49,7 @@ export function renderSource(
     source: { path, place, state: "unknown" },
   });
   if (chart) {
-    const build = renderRemoteChart(written, siblings, context);
+    const build = renderChart(written, siblings, undefined, context);
     return { build, source: { path: chart, place, state: stateOf(build) } };
   }
   if (isOpen(path)) {

@@ -1,7 +1,7 @@
+import { mergeValues } from "../../../helm/index.js";
 import { type Manifest, type Origin, placeOf, type Root, type Tree } from "../../../model/index.js";
 import { type Mapping, valueAt } from "../../../util/index.js";
 import { KUSTOMIZE_GROUP, SOURCE_GROUP, VERSION_LABEL } from "../api.js";
-import { mergeValues } from "../merge.js";
 import { isTemplated } from "../path.js";
 import { artifactPath } from "../source/artifact.js";
 import { instanceSpec } from "../spec.js";

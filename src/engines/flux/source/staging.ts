@@ -1,3 +1,4 @@
+import { mergeValues } from "../../../helm/index.js";
 import { enforceLimit, type Tree } from "../../../model/index.js";
 import { type Entry, EntryTree } from "../../../tree/entry-tree.js";
 import { memoryEntry } from "../../../tree/memory.js";
@@ -6,7 +7,6 @@ import { textOf } from "../../../tree/text.js";
 import { entryOf, walk } from "../../../tree/views.js";
 import { isMapping, type Memo, remember } from "../../../util/index.js";
 import { parseOnce } from "../../../yaml/parse.js";
-import { mergeValues } from "../merge.js";
 
 /** The directory in which a controller puts an artifact together. Later copies overwrite earlier ones. */
 export class Staging {

@@ -53,13 +53,13 @@ export function loadVariables(
 }
 
 /** The Flux Operator fills an object from the one that its `copyFrom` annotation names. */
-function original(source: Resource | undefined, find: Lookup["find"]): Resource | undefined {
+export function original(source: Resource | undefined, find: Lookup["find"]): Resource | undefined {
   const [namespace, name] = (source && annotationOf(source.manifest, `${OPERATOR_GROUP}/copyFrom`))?.split("/") ?? [];
   return source && namespace && name ? find(kindOf(source.manifest), namespace, name) : source;
 }
 
 /** An empty shell is for a replicator to fill, and an `ssa` marker leaves room for keys that others add. */
-function isFilledElsewhere(source: Resource): boolean {
+export function isFilledElsewhere(source: Resource): boolean {
   const isShared = ["merge", "ifnotpresent", "ignore"].some((policy) =>
     markerPath(source.manifest, `${KUSTOMIZE_GROUP}/ssa`, policy),
   );

@@ -1,6 +1,6 @@
+import { mergeValues } from "../../../../helm/index.js";
 import { enforceLimit, placeOf } from "../../../../model/index.js";
 import { type KeyPath, listAt, type Mapping, valueAt } from "../../../../util/index.js";
-import { mergeMappings } from "../../merge.js";
 import { Stop } from "../template.js";
 import { type Block, type Generation, generatorError, type Row } from "./row.js";
 
@@ -90,7 +90,7 @@ function byKey(rows: readonly Row[], keys: readonly string[], at: KeyPath, gener
 }
 
 function overlay(base: Mapping, override: Mapping): Mapping {
-  return mergeMappings(base, override, (_, value) => value);
+  return mergeValues(base, override);
 }
 
 /** Notes an unknown and carries on. A failure still ends the set. */

@@ -51,7 +51,7 @@ export function loadChart(tree: Tree, directory: string): Chart {
           return true;
         }
         const identity = `${repository.replace(/\/$/, "")}/${child}`;
-        const place = { file, document: 0, path: ["dependencies", index] };
+        const place = { file: tree.origin(file), document: 0, path: ["dependencies", index] };
         missing.push({ reference: version ? `${identity}@${version}` : identity, identity, place });
         return false;
       });

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { nameOf, namespaceOf } from "../../kubernetes/manifest.js";
+import { nameOf, namespaceOf } from "../../../kubernetes/manifest.js";
 import {
   isUnresolved,
   type Manifest,
@@ -7,10 +7,10 @@ import {
   type ReleaseContext,
   type ReleaseField,
   type Resource,
-} from "../../model/index.js";
-import { isHelmRelease } from "./api.js";
+} from "../../../model/index.js";
+import { isHelmRelease } from "../api.js";
+import { type HelmReleaseSpec, helmReleaseSpec } from "../spec.js";
 import { chartName } from "./chart-name.js";
-import { type HelmReleaseSpec, helmReleaseSpec } from "./spec.js";
 
 const LONGEST_NAME = 53;
 
@@ -32,7 +32,7 @@ export function releaseOf({ manifest }: Resource, context: ReleaseContext): Rele
   };
 }
 
-function releaseName(manifest: Manifest, { releaseName, targetNamespace }: HelmReleaseSpec): ReleaseField {
+export function releaseName(manifest: Manifest, { releaseName, targetNamespace }: HelmReleaseSpec): ReleaseField {
   if (releaseName) return { value: shortened(releaseName), path: ["spec", "releaseName"] };
   if (!targetNamespace) return { value: shortened(nameOf(manifest)), path: ["metadata", "name"] };
   return { value: shortened(`${targetNamespace}-${nameOf(manifest)}`), path: ["spec", "targetNamespace"] };

@@ -1,10 +1,10 @@
-import type { ReleaseContext, ReleaseField } from "../../model/index.js";
-import { joinPath } from "../../tree/paths.js";
-import { type KeyPath, stringAt } from "../../util/index.js";
-import { loadYaml } from "../../yaml/parse.js";
-import { addressOf } from "./source/address.js";
-import { artifactPath } from "./source/artifact.js";
-import type { HelmReleaseSpec, Reference } from "./spec.js";
+import type { ReleaseContext, ReleaseField } from "../../../model/index.js";
+import { joinPath } from "../../../tree/paths.js";
+import { type KeyPath, stringAt } from "../../../util/index.js";
+import { loadYaml } from "../../../yaml/parse.js";
+import { addressOf } from "../source/address.js";
+import { artifactPath } from "../source/artifact.js";
+import type { HelmReleaseSpec, Reference } from "../spec.js";
 
 /** Where a chart is taken from: a name, a path or a URL, in a source. */
 interface Location {

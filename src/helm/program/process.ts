@@ -4,15 +4,13 @@ import { tmpdir } from "node:os";
 import { dirname, join, sep } from "node:path";
 import { LIMITS, type Tree } from "../../model/index.js";
 import { RunError, remember, UnreadableFile } from "../../util/index.js";
-import type { Chart } from "./chart.js";
+import type { Chart } from "./files.js";
 
 export interface HelmRequest {
   readonly chart: Chart;
   readonly flags: readonly string[];
-  /** Values files in order, and with a `parameter`, files whose content becomes that value. */
-  readonly files: readonly { readonly file: string; readonly parameter?: string }[];
-  /** Values that come after the files. */
-  readonly inline: string;
+  /** Merged already, as JSON. */
+  readonly values: string;
 }
 
 type HelmResult = { readonly output: string } | { readonly error: string };
@@ -22,25 +20,15 @@ const TIMEOUT_MS = 60_000;
 const KUBE_VERSION = "--kube-version=1.34.0";
 /** A schema can refer to URLs and to files anywhere, which helm would fetch. */
 const NO_SCHEMA = "--skip-schema-validation";
-/** In `--set-file`, a comma or a second `=` would name a further file, anywhere on this machine. */
-const PARAMETER_NAME = /^[^,=]+$/;
 
 const results = (): Map<string, HelmResult> => new Map();
 
 /** Runs `helm template` on a copy of the chart, once for equal content. */
 export function helmTemplate(tree: Tree, request: HelmRequest): HelmResult {
-  const { chart, flags, files, inline } = request;
-  if (files.some(({ parameter }) => parameter !== undefined && !PARAMETER_NAME.test(parameter))) {
-    return { error: "a file parameter has an invalid name" };
-  }
+  const { chart, flags, values } = request;
   try {
     const contents = [...chart.files].map(([path, file]) => [path, tree.id(file)]);
-    const key = JSON.stringify([
-      contents,
-      flags,
-      files.map(({ file, parameter }) => [tree.id(file), parameter]),
-      inline,
-    ]);
+    const key = JSON.stringify([contents, flags, values]);
     return remember(tree.memo.table(results), key, () => run(tree, request));
   } catch (error) {
     if (error instanceof UnreadableFile) return { error: error.message };
@@ -48,7 +36,7 @@ export function helmTemplate(tree: Tree, request: HelmRequest): HelmResult {
   }
 }
 
-function run(tree: Tree, { chart, flags, files, inline }: HelmRequest): HelmResult {
+function run(tree: Tree, { chart, flags, values }: HelmRequest): HelmResult {
   const home = mkdtempSync(join(tmpdir(), "gitops-lint-helm-"));
   const write = (path: string, content: string | Uint8Array): string => {
     const target = join(home, path);
@@ -59,19 +47,7 @@ function run(tree: Tree, { chart, flags, files, inline }: HelmRequest): HelmResu
   };
   try {
     for (const [path, file] of chart.files) write(`chart/${path}`, chart.rewritten.get(path) ?? tree.bytes(file));
-    const values = files.map(({ file, parameter }, index) => {
-      const copy = write(`values-${index}`, tree.bytes(file));
-      return parameter === undefined ? `--values=${copy}` : `--set-file=${parameter}=${copy}`;
-    });
-    const args = [
-      "template",
-      "./chart",
-      KUBE_VERSION,
-      NO_SCHEMA,
-      ...flags,
-      ...values,
-      `--values=${write("inline", inline)}`,
-    ];
+    const args = ["template", "./chart", KUBE_VERSION, NO_SCHEMA, ...flags, `--values=${write("values", values)}`];
     if (args.some((argument) => argument.includes("\0"))) return { error: "an argument holds a null byte" };
     // With a home of its own, helm finds no plugin, credential or kubeconfig.
     const env = { PATH: process.env.PATH, HOME: home };

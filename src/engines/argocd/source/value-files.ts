@@ -1,9 +1,9 @@
-import type { Place, RenderContext } from "../../model/index.js";
-import { globMatcher, literalPrefix } from "../../tree/glob.js";
-import { joinPath, leavesRoot } from "../../tree/paths.js";
-import { isOpen } from "./kinds.js";
-import { repositoryTop } from "./source/repository.js";
-import { type AppSource, placeIn } from "./source/spec.js";
+import type { Place, RenderContext } from "../../../model/index.js";
+import { globMatcher, literalPrefix } from "../../../tree/glob.js";
+import { joinPath, leavesRoot } from "../../../tree/paths.js";
+import { isOpen } from "../kinds.js";
+import { repositoryTop } from "./repository.js";
+import { type AppSource, placeIn } from "./spec.js";
 
 export interface ValueFile {
   readonly written: string;
@@ -11,6 +11,8 @@ export interface ValueFile {
   readonly state: "present" | "missing" | "unknown";
   /** Its path in this repository, unless it is unknown. */
   readonly file?: string;
+  /** For one that is unknown: the revision of the source that lends it. */
+  readonly revision?: string;
   /** For one of `fileParameters`: the value that its content becomes. */
   readonly parameter?: string;
 }
@@ -32,22 +34,32 @@ export function valueFiles(
       parameter: name,
     })),
   ];
+  const lenderOf = (written: string): AppSource["spec"] | undefined =>
+    siblings.find(({ spec }) => spec.ref !== "" && written.split("/")[0] === `$${spec.ref}`)?.spec;
   const pathOf = ({ written, place }: { written: string; place: Place }): string | undefined => {
     const [first = "", ...rest] = written.split("/");
-    const lender = siblings.find(({ spec }) => spec.ref !== "" && first === `$${spec.ref}`)?.spec;
+    const lender = lenderOf(written);
     if (isOpen(written) || /[$:]/.test(lender ? rest.join("/") : written)) return undefined;
     if (!lender) return chart && joinPath(first === "" ? chart.top : chart.directory, written);
     const top = repositoryTop({ url: lender.repoURL, revision: lender.targetRevision, place }, context);
     return typeof top === "string" ? joinPath(top, ...rest) : undefined;
   };
-  return entries.flatMap((entry): ValueFile[] => {
+  const files = entries.flatMap((entry): (ValueFile & { matched?: boolean })[] => {
     const path = pathOf(entry);
     if (path !== undefined && literalPrefix(path) !== path) {
       const matches = tree.files.filter(globMatcher(path, "doublestar"));
-      return matches.map((file) => ({ ...entry, state: "present", file }));
+      return matches.map((file) => ({ ...entry, state: "present", file, matched: true }));
     }
     const file = path && tree.resolve(path);
-    if (!file || leavesRoot(file) || tree.kind(file) === "submodule") return [{ ...entry, state: "unknown" }];
+    if (!file || leavesRoot(file) || tree.kind(file) === "submodule")
+      return [{ ...entry, state: "unknown", revision: lenderOf(entry.written)?.targetRevision }];
     return [{ ...entry, file, state: tree.kind(file) === "file" ? "present" : "missing" }];
+  });
+  // A file that is named twice keeps its first position, and an entry that spells it out beats a glob.
+  const taken = new Set<string>();
+  const isSpelt = (file: string): boolean => files.some((it) => it.file === file && !it.matched && !it.parameter);
+  return files.filter(({ file, parameter, matched }) => {
+    if (file === undefined || parameter !== undefined) return true;
+    return !taken.has(file) && !(matched && isSpelt(file)) && taken.add(file);
   });
 }

@@ -1,0 +1,68 @@
+import {
+  buildChart,
+  CHART_OF_RELEASE,
+  type ChartRequest,
+  parametersOf,
+  releaseRendering,
+} from "../../../helm/index.js";
+import { namespaceOf } from "../../../kubernetes/manifest.js";
+import { type Place, placeOf, type RenderContext, type Rendering, type Resource } from "../../../model/index.js";
+import { type KeyPath, valueAt } from "../../../util/index.js";
+import { fluxDependencies } from "../dependencies.js";
+import { targetOf } from "../kustomization.js";
+import { SYNCED } from "../policy.js";
+import { helmReleaseSpec } from "../spec.js";
+import { chartOf } from "./chart.js";
+import { releaseName } from "./identity.js";
+import { valuesOf } from "./values.js";
+
+/** What helm-controller installs for a HelmRelease. */
+export function renderHelmRelease(owner: Resource, context: RenderContext): Rendering {
+  const spec = helmReleaseSpec(owner.manifest);
+  const request = requestOf(owner, context);
+  return releaseRendering(request, buildChart(request, context.settings), {
+    target: targetOf(spec, namespaceOf(owner.manifest), context.cluster),
+    dependsOn: fluxDependencies(owner),
+    suspended: spec.suspend,
+    synced: SYNCED,
+  });
+}
+
+function requestOf(owner: Resource, context: RenderContext): ChartRequest {
+  const { manifest } = owner;
+  const spec = helmReleaseSpec(manifest);
+  const chart = chartOf(owner, context);
+  const name = releaseName(manifest, spec);
+  const namespace = spec.targetNamespace || namespaceOf(manifest);
+  const at =
+    (...path: KeyPath) =>
+    (): Place =>
+      placeOf(owner, ...path);
+  return {
+    reference: chart.reference,
+    identity: CHART_OF_RELEASE,
+    place: chart.place,
+    location: chart.location,
+    releaseName: name.value,
+    namespace,
+    values: valuesOf(owner, context),
+    inputs: chart.inputs,
+    parameters: {
+      ...chart.parameters,
+      ...parametersOf({
+        releaseName: [name.value, at(...name.path)],
+        namespace: [namespace, at("spec", "targetNamespace")],
+        postRenderers: [spec.postRenderers, at("spec", "postRenderers")],
+        commonMetadata: [valueAt(manifest, "spec", "commonMetadata"), at("spec", "commonMetadata")],
+      }),
+    },
+    options: {
+      includeCrds: spec.install.crds ? spec.install.crds !== "Skip" : !spec.install.skipCRDs,
+      skipSchema: spec.install.disableSchemaValidation || spec.upgrade.disableSchemaValidation,
+      defaultsFiles: chart.defaultsFiles,
+    },
+    obstacle: spec.upgrade.preserveValues
+      ? "Under upgrade.preserveValues, its values depend on earlier upgrades."
+      : chart.obstacle,
+  };
+}

@@ -1,0 +1,154 @@
+import type { DataMap } from "../../gotemplate/index.js";
+import {
+  CHART_OF_RELEASE,
+  type ChartRequest,
+  chartReference,
+  fileLayer,
+  parametersOf,
+  type SetMode,
+  setLayer,
+  unreadLayer,
+} from "../../helm/index.js";
+import type { HelmfileFile, Input, ValueLayer } from "../../model/index.js";
+import { joinPath } from "../../tree/paths.js";
+import { textOf } from "../../tree/text.js";
+import { forEachLeaf, isMapping, type KeyPath, type Value } from "../../util/index.js";
+import type { Context } from "./context.js";
+import { HIDDEN, itemsAt, lastAt, type Node, shown } from "./node.js";
+import { Notes } from "./notes.js";
+import { documentsOf } from "./pages.js";
+import { resolvePath } from "./paths.js";
+import { evaluated } from "./templating.js";
+
+/** A release, as far as Helm is concerned. */
+export interface ReleaseSpec {
+  readonly name: string;
+  readonly namespace: string;
+  readonly chart: string;
+  readonly version: string;
+  readonly node: Node;
+  /** The release and the templates from which it inherits a field. */
+  from(field: string): Node[];
+  /** The entries of `valuesTemplate`, `values` and `secrets` in order: an inline map, or the files that a path names. */
+  readonly values: readonly (Node | HelmfileFile)[];
+  /** What its templates see as `.`. */
+  readonly data: DataMap;
+}
+
+/** Helmfile hands a chart with one of these to a program that changes it. */
+const REWRITING = [
+  "jsonPatches",
+  "strategicMergePatches",
+  "transformers",
+  "dependencies",
+  "forceNamespace",
+  "postRenderer",
+];
+
+/** What Helmfile passes to `helm upgrade` (`pkg/state/state.go`, `namespaceAndValuesFlags`). */
+export function requestOf(release: ReleaseSpec, run: Context): ChartRequest {
+  // What a values template hides is no gap in the list of releases, so its notes are dropped.
+  const context = { ...run, notes: new Notes(), reads: { count: 0 } };
+  const { tree, directory } = context;
+  const { name, namespace, chart, version, node } = release;
+  const field = (key: string): Node | undefined => lastAt(release.from(key), key);
+  const at = (key: string) => () => (field(key) ?? node).place;
+  const resolved = chart ? resolvePath(tree, directory, chart) : undefined;
+  const path = resolved?.state === "found" ? tree.resolve(joinPath(directory, chart)) : undefined;
+  const rewriting = REWRITING.filter(field);
+  const isChart =
+    path !== undefined && (tree.kind(path) === "file" || tree.kind(joinPath(path, "Chart.yaml")) !== undefined);
+  return {
+    reference: path ?? chartReference("", shown(chart), shown(version)),
+    identity: CHART_OF_RELEASE,
+    place: at("chart")(),
+    location: path === undefined ? undefined : { tree, path },
+    releaseName: shown(name),
+    namespace: shown(namespace),
+    values: () => layersOf(release, context),
+    inputs: release.values.flatMap((entry): Input[] =>
+      "list" in entry && isRead(entry) ? [{ file: entry.path, role: "other", place: entry.place }] : [],
+    ),
+    parameters: parametersOf({
+      version: [path ? "" : shown(version), at("version")],
+      ...Object.fromEntries(rewriting.map((key) => [key, [field(key)?.value, at(key)]])),
+    }),
+    options: { includeCrds: true, kubeVersion: field("kubeVersion")?.text },
+    obstacle:
+      path !== undefined && (!isChart || rewriting.length > 0)
+        ? "Helmfile makes or changes it with another program."
+        : undefined,
+  };
+}
+
+function isRead({ content }: HelmfileFile): boolean {
+  return content !== "missing" && content !== "unknown";
+}
+
+function layersOf(release: ReleaseSpec, context: Context): ValueLayer[] {
+  const { data, from } = release;
+  const layers = release.values.flatMap((entry) =>
+    "list" in entry ? layersIn(entry, data, context) : nodeLayer(entry),
+  );
+  const entries = (...keys: string[]): Node[] => keys.flatMap((key) => itemsAt(from(key), key));
+  const set = (entry: Node, value: string, mode: SetMode): void => {
+    const layer = setLayer(
+      layers,
+      `${escaped(evaluated(entry.at("name"), data, context))}=${value}`,
+      mode,
+      (entry.at("value") ?? entry).place,
+    );
+    layers.push(entry.doubted ? { ...layer, unread: "" } : layer);
+  };
+  const setAll = (list: readonly Node[], mode: SetMode): void => {
+    for (const entry of list.filter((it) => !it.at("file"))) {
+      const text = (item: Node | undefined): string => escaped(shown(evaluated(item, data, context)));
+      const items = entry.at("values")?.items;
+      if (items) set(entry, `{${items.map(text).join(",")}}`, mode);
+      else if (entry.at("value")) set(entry, text(entry.at("value")), mode);
+    }
+  };
+  setAll(entries("setTemplate", "set"), "typed");
+  setAll(entries("setString"), "string");
+  for (const entry of entries("setTemplate", "set").filter((it) => it.at("file"))) {
+    const written = evaluated(entry.at("file"), data, context);
+    const resolved = resolvePath(context.tree, context.directory, written);
+    if (resolved.state === "found") set(entry, textOf(context.tree, resolved.paths[0] ?? written), "literal");
+    else layers.push(unreadLayer(shown(written), entry.place));
+  }
+  return layers;
+}
+
+function escaped(text: string): string {
+  return text.replaceAll(/[{},]/g, "\\$&");
+}
+
+function layersIn(file: HelmfileFile, data: DataMap, context: Context): ValueLayer[] {
+  const { path, list, content, optional, assumed, place } = file;
+  if (content === "missing" || (content === "unknown" && optional && !path.includes("{{"))) return [];
+  if (content === "unknown") return [unreadLayer(path, place)];
+  const text = textOf(context.tree, path).replaceAll("\r\n", "\n");
+  const layers = path.endsWith(".gotmpl")
+    ? (documentsOf({ file: path, text, line: 1 }, data, context)?.map(nodeLayer) ?? [unreadLayer(text, place)])
+    : [fileLayer(context.tree, path)];
+  return layers.map((layer) => ({
+    ...layer,
+    secret: layer.secret || list === "secrets",
+    unread: layer.unread ?? (assumed ? "" : undefined),
+  }));
+}
+
+function nodeLayer(node: Node): ValueLayer {
+  const { page } = node;
+  const pathOf = (path: KeyPath): KeyPath => [...node.path, ...path];
+  let isCertain = !node.hidesKeys;
+  forEachLeaf(node.value, (_, path) => {
+    isCertain &&= !page.doubts(pathOf(path)) && !path.some((key) => String(key).includes(HIDDEN));
+  });
+  const values: Value = JSON.parse(shown(JSON.stringify(node.value)));
+  return {
+    values: isMapping(values) ? values : {},
+    placeOf: (...path) => page.placeOf(pathOf(path)),
+    unread: isCertain ? undefined : "",
+  };
+}
