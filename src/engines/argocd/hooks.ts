@@ -12,7 +12,10 @@ export function annotationItems(manifest: Manifest, key: string): string[] {
   return items ? items.map((item) => item.trim()).filter(Boolean) : [];
 }
 
-/** Hooks, and objects marked `Skip`, are outside what a sync compares and prunes. */
+/**
+ * Hooks, and objects marked `Skip`, are outside what a sync compares and prunes. argo-cd,
+ * `gitops-engine/pkg/sync/hook/hook.go`, `IsHook`.
+ */
 export function isHook(manifest: Manifest): boolean {
   if (annotationOf(manifest, ARGOCD_HOOK) !== undefined) return true;
   return ![undefined, "crd-install"].includes(annotationOf(manifest, HELM_HOOK));
@@ -25,7 +28,10 @@ export function syncHookAnnotation(manifest: Manifest): string | undefined {
   return annotationItems(manifest, HELM_HOOK).some((phase) => HELM_PHASES.includes(phase)) ? HELM_HOOK : undefined;
 }
 
-/** `HookFailed` alone leaves a hook that succeeds in place. With no policy, it is deleted before each run. */
+/**
+ * `HookFailed` alone leaves a hook that succeeds in place. With no policy, a hook is deleted before each run. argo-cd,
+ * `gitops-engine/pkg/sync/hook/delete_policy.go`, `DeletePolicies`.
+ */
 export function isDeletedEachSync(manifest: Manifest): boolean {
   const policies = [ARGOCD_HOOK, HELM_HOOK].flatMap((hook) => annotationItems(manifest, `${hook}-delete-policy`));
   return policies.length === 0 || policies.some((policy) => policy !== "HookFailed" && policy !== "hook-failed");

@@ -5,6 +5,8 @@ import { annotationItems, isDeletedEachSync, isHook, syncHookAnnotation } from "
 import { RESOURCES_FINALIZER } from "./kinds.js";
 import type { Application, ApplicationSet } from "./schema.js";
 
+// The comments name files of argoproj/argo-cd.
+
 const SYNC_OPTIONS = "argocd.argoproj.io/sync-options";
 const CASCADING = ["", "/foreground", "/background"].map((suffix) => RESOURCES_FINALIZER + suffix);
 
@@ -12,6 +14,7 @@ const CASCADING = ["", "/foreground", "/background"].map((suffix) => RESOURCES_F
 type Since = (release: string) => boolean;
 type SyncPolicy = Application["spec"]["syncPolicy"];
 
+/** Automated sync and `allowEmpty`: `controller/appcontroller.go`, `autoSync`. */
 export function applicationPolicy(
   manifest: Manifest,
   { metadata, spec }: Application,
@@ -38,7 +41,10 @@ export function applicationPolicy(
   };
 }
 
-/** `applicationsSync` is the policy in force, which the controller's own setting may override. */
+/**
+ * `applicationsSync` is the policy in force, which the controller's own setting may override.
+ * `applicationset/controllers/applicationset_controller.go`, `deleteInCluster` and `removeOwnerReferencesOnDeleteAppSet`.
+ */
 export function applicationSetPolicy({ spec }: ApplicationSet, applicationsSync: string): Policy {
   const deletes = applicationsSync !== "create-only" && applicationsSync !== "create-update";
   const finalizers = listAt(spec.template, "metadata", "finalizers");
@@ -61,10 +67,12 @@ export function applicationSetPolicy({ spec }: ApplicationSet, applicationsSync:
   };
 }
 
+/** `pkg/apis/application/v1alpha1/types.go`, `IsAutomatedSyncEnabled`. */
 function prunesAutomatically({ automated }: SyncPolicy, since: Since): boolean {
   return automated?.prune === true && !(automated.enabled === false && since("3.1"));
 }
 
+/** `pkg/apis/application/v1alpha1/types.go`, `CascadedDeletion`. */
 function cascades(finalizers: readonly unknown[]): boolean {
   return CASCADING.some((finalizer) => finalizers.includes(finalizer));
 }
@@ -73,24 +81,35 @@ function isCrd(manifest: Manifest): boolean {
   return isKind(manifest, "apiextensions.k8s.io", "CustomResourceDefinition");
 }
 
-/** What a route passes over, whatever the sync options. */
+/**
+ * A route passes over these, whatever the sync options. For a cascade: `controller/appcontroller.go`, `shouldBeDeleted`.
+ * For pruning: `gitops-engine/pkg/cache/cluster.go`, `GetManagedLiveObjs`, and `gitops-engine/pkg/sync/hook/hook.go`, `IsHook`.
+ */
 function isExempt(live: Manifest, route: Route, spec: Application["spec"], since: Since): boolean {
   if (route === "cascade") return isCrd(live) || annotationOf(live, "helm.sh/resource-policy") === "keep";
   if (isCrd(live)) return !isTrackedCrd(live, since);
   return isHook(live) || listAt(live, "metadata", "ownerReferences").length > 0 || isManagedNamespace(live, spec);
 }
 
-/** Argo CD marks no CRD as its own, except by accident when it clears a stray namespace. */
+/**
+ * Argo CD marks no CRD as its own (`reposerver/repository/repository.go`, `GenerateManifests`), except by accident when
+ * it clears a stray namespace (`controller/state.go`, `NormalizeTargetObjects`).
+ */
 function isTrackedCrd(crd: Manifest, since: Since): boolean {
   return annotationOf(crd, "argocd.argoproj.io/tracking-id") !== undefined || (namespaceOf(crd) !== "" && since("3.0"));
 }
 
+/** `controller/state.go`, `isManagedNamespace`. */
 function isManagedNamespace(live: Manifest, { destination, syncPolicy }: Application["spec"]): boolean {
   const managed = syncPolicy.managedNamespaceMetadata !== undefined;
   return managed && isKind(live, "", "Namespace") && nameOf(live) === destination.namespace;
 }
 
-/** `Prune=` speaks only for pruning and `Delete=` only for a cascade. The object's value overrides the Application's. */
+/**
+ * `Prune=` speaks only for pruning (`gitops-engine/pkg/sync/sync_context.go`, `isPruningDisabled` and
+ * `objRequiresPruneConfirmation`) and `Delete=` only for a cascade (`controller/appcontroller.go`, `shouldBeDeleted` and
+ * `finalizeApplicationDeletion`). The object's value overrides the Application's.
+ */
 function optionGuard(
   live: Manifest,
   route: Route,
@@ -109,6 +128,7 @@ function optionGuard(
   return route === "cascade" && option("Prune") === "confirm" && since("3.4") ? "confirm" : undefined;
 }
 
+/** `gitops-engine/pkg/sync/sync_context.go`, `applyObject` and `shouldUseServerSideApply`. */
 function forceOf(manifest: Manifest, { syncOptions }: SyncPolicy): Force | undefined {
   const at = (annotation: string) => ({ on: "object", path: ["metadata", "annotations", annotation] }) as const;
   const hook = syncHookAnnotation(manifest);

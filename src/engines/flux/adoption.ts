@@ -28,7 +28,8 @@ function isSyncObject(resource: Resource): boolean {
 
 /**
  * Bootstrap's objects that the Flux Operator has taken over, because a FluxInstance is applied on their cluster. It
- * marks the live ones against pruning, which is what lets a migration delete their files.
+ * marks the live ones against pruning, which is what lets a migration delete their files. flux-operator,
+ * `internal/builder/build.go`, `generate`, with `annotationsTmpl`.
  */
 export function adoptedByOperator(resources: readonly Resource[], lookup: Lookup): ReadonlySet<Manifest> {
   const components = resources.filter(isComponent);

@@ -23,6 +23,7 @@ export function generatedApplication(set: Resource, { spec }: ApplicationSet, ro
     metadata: filled?.metadata ?? {},
     spec: filled?.spec ?? {},
   };
+  // argo-cd, `applicationset/utils/utils.go`, `RenderTemplateParams`.
   const cascades = !spec.syncPolicy.preserveResourcesOnDeletion && listAt(plain, ...FINALIZERS).length === 0;
   const app: Resource = {
     manifest: cascades ? withValue(plain, FINALIZERS, [RESOURCES_FINALIZER]) : plain,

@@ -96,7 +96,8 @@ function withOwnTemplate(set: Resource, at: KeyPath): Resource {
 
 /**
  * All copies of a repeated name are skipped: a live Application of that name stays as it is, and other deletions go
- * ahead. A single name that Kubernetes refuses fails the pass before its deletions.
+ * ahead. A single name that Kubernetes refuses fails the pass before its deletions. argo-cd,
+ * `applicationset/controllers/applicationset_controller.go`, `validateGeneratedApplications`.
  */
 function validated(generated: readonly Generated[]): Outcome {
   const resources: Resource[] = [];
