@@ -11,6 +11,7 @@ import { loadKustomization } from "./kustomization/load.js";
 import { withOverrides } from "./kustomization/overrides.js";
 import type { BuildOptions, Overrides } from "./options.js";
 import { accumulate } from "./steps/accumulate.js";
+import { withBuildMetadata } from "./steps/build-metadata.js";
 import { finish } from "./steps/finish.js";
 import { enforceBuildLimits } from "./steps/limits.js";
 import { transform } from "./steps/transform.js";
@@ -29,7 +30,7 @@ export function build(tree: Tree, directory: string, options: BuildOptions = {})
   const cached = cachedBuild(tree, real, { rootOnly, ksops, charts }, variant, (context) => {
     if (context.loader.find(real).kind !== "directory") fail(`${directory} is not a directory`, place);
     const own = scanned ? listing(directory, scanned, place) : loadKustomization(context, place, lenient);
-    if (own) buildTop(context, overrides ? withOverrides(own, overrides) : own);
+    if (own) buildTop(withBuildMetadata(context, own), overrides ? withOverrides(own, overrides) : own);
   });
   return cached ? remember(tree.memo.table(builds), cached, () => resultOf(cached)) : EMPTY_BUILD;
 }

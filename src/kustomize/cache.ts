@@ -38,7 +38,7 @@ export function cachedBuild(
   variant: string,
   work: (context: BuildContext) => void,
 ): CachedBuild | null {
-  const key = `${directory}\0${Number(!!mode.rootOnly)}${Number(!!mode.ksops)}${Number(!!mode.charts)}${mode.schema?.id ?? 0} ${variant}`;
+  const key = `${directory}\0${Number(!!mode.rootOnly)}${Number(!!mode.ksops)}${Number(!!mode.charts)}${mode.schema?.id ?? 0} ${JSON.stringify(mode.buildMetadata)} ${variant}`;
   const own = buildsOf(tree);
   if (own.has(key)) return own.get(key) ?? null;
   const shared = remember(tree.memo.table(caches).shared, key, () => []);

@@ -15,6 +15,8 @@ import type { OpenApiSchema } from "./transformers/merge-keys.js";
 export interface BuildMode extends Pick<BuildOptions, "rootOnly" | "ksops" | "charts"> {
   /** The `openapi` schema that the build met before this directory. */
   readonly schema?: OpenApiSchema;
+  /** The annotations that the top kustomization asks for, with the directory from which their paths count. */
+  readonly buildMetadata?: { readonly directory: string; readonly annotations: readonly string[] };
 }
 
 /** What a kustomization and its Components have gathered so far. */

@@ -63,3 +63,32 @@ test("two revisions share a build until one of its inputs differs", () => {
   const changed = build(treeOf({ ...files, "app/objects.yaml": deployment("api") }, memo), "app");
   expect(changed.resources[0].manifest.metadata.name).toBe("api");
 });
+
+test.each([
+  [
+    "JSON-patch copies",
+    (n) => ({
+      patches: [
+        {
+          target: { name: "web" },
+          patch: JSON.stringify(n.map((i) => ({ op: "copy", from: "/spec", path: `/spec/k${i}` }))),
+        },
+      ],
+    }),
+  ],
+  [
+    "replacements",
+    (n) => ({
+      replacements: n.map((i) => ({
+        source: { name: "web", fieldPath: "spec" },
+        targets: [{ select: { name: "web" }, fieldPaths: [`spec.k${i}.a`], options: { create: true } }],
+      })),
+    }),
+  ],
+])("%s that double an object stop at a limit", (_, fieldsOf) => {
+  const web = deployment("web", {
+    spec: { text: "x".repeat(100_000), ...Object.fromEntries([...Array(40).keys()].map((i) => [`k${i}`, { a: {} }])) },
+  });
+  const tree = treeOf(app(web, fieldsOf([...Array(40).keys()])));
+  expect(() => build(tree, "app")).toThrow("app/kustomization.yaml is over the limit");
+});

@@ -19,10 +19,61 @@ const operations = (...patch) => merge(patch, { name: "web" });
 const component = (fields) => ({ apiVersion: "kustomize.config.k8s.io/v1alpha1", kind: "Component", ...fields });
 const text = (data) => `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: web\n${data}`;
 
+const transformation = (kind, directory = "") =>
+  `- configuredIn: ${directory}kustomization.yaml\n  configuredBy:\n    apiVersion: builtin\n    kind: ${kind}Transformer\n`;
+
+const ORIGIN = "config.kubernetes.io/origin";
 const CONTAINER = "Deployment spec.template.spec.containers";
 
 /** Files, and the value at each `Kind key.path` of what they build. */
 export const BUILDS = {
+  "originAnnotations names each object's file, or the generator that first made it": [
+    {
+      ...overlay(
+        deployment("web"),
+        { configMapGenerator: [{ name: "env" }] },
+        {
+          buildMetadata: ["originAnnotations"],
+          configMapGenerator: [{ name: "env", behavior: "merge", literals: ["a=b"] }],
+          generators: ["generator.yaml"],
+        },
+      ),
+      "app/generator.yaml": manifest("builtin", "SecretGenerator", "shop/db"),
+    },
+    {
+      "Deployment metadata.annotations": { [ORIGIN]: "path: ../base/objects.yaml\n" },
+      "ConfigMap metadata.annotations": {
+        [ORIGIN]:
+          "configuredIn: ../base/kustomization.yaml\nconfiguredBy:\n  apiVersion: builtin\n  kind: ConfigMapGenerator\n",
+      },
+    },
+  ],
+  "transformerAnnotations lists every transformer that an object went through": [
+    overlay(
+      deployment("web"),
+      { namePrefix: "a-" },
+      {
+        buildMetadata: ["transformerAnnotations"],
+        namespace: "shop",
+        labels: [{ pairs: { a: "b" } }],
+        images: [{ name: "other", newTag: "2" }],
+        replicas: [{ name: "web", count: 2 }],
+        ...operations({ op: "add", path: "/metadata/labels", value: {} }),
+      },
+    ),
+    {
+      "Deployment metadata.annotations": {
+        "alpha.config.kubernetes.io/transformations": [
+          transformation("Prefix", "../base/"),
+          ...["Patch", "Namespace", "Label", "Label", "ReplicaCount", "ImageTag"].map((kind) => transformation(kind)),
+        ].join(""),
+      },
+    },
+  ],
+  "a base's own buildMetadata is ignored": [
+    overlay(deployment("web"), { buildMetadata: ["originAnnotations"] }, {}),
+    { "Deployment metadata.annotations": undefined },
+  ],
   "a patch finds an object by the earlier identity that its annotations record": [
     app(
       text(`  namespace: shop

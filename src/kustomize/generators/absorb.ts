@@ -1,3 +1,4 @@
+import { annotationOf } from "../../kubernetes/manifest.js";
 import type { Edit, Manifest } from "../../model/index.js";
 import { type Mapping, withValue } from "../../util/index.js";
 import type { BuildContext } from "../context.js";
@@ -5,6 +6,7 @@ import { fail } from "../failure.js";
 import { describe, sameId } from "../resources/id.js";
 import { type BuildResource, changed } from "../resources/resource.js";
 import { textsAt } from "../resources/spelling.js";
+import { ORIGIN } from "../steps/build-metadata.js";
 
 /** Adds a generated object, or lays it over the one of that identity as its `behavior` says. */
 export function absorb({ state }: BuildContext, item: BuildResource, behavior: string): void {
@@ -36,6 +38,8 @@ function overlaid(old: BuildResource, item: BuildResource, keepsData: boolean): 
   for (const path of [["metadata", "labels"], ["metadata", "annotations"], ...data]) {
     manifest = withValue(manifest, path, union(...path));
   }
+  const firstOrigin = annotationOf(old.manifest, ORIGIN);
+  if (firstOrigin) manifest = withValue(manifest, ["metadata", "annotations", ORIGIN], firstOrigin);
   const { origin, assumed } = item.resource;
   const { resource, ...rest } = changed({ ...old, sharedNodes: [] }, manifest, origin.place);
   const edits: Edit[] = [];

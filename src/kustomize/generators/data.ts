@@ -7,6 +7,7 @@ import { type BuildContext, readFile } from "../context.js";
 import { fail } from "../failure.js";
 import type { DataGenerator, GeneratorOptions } from "../kustomization/fields.js";
 import { newResource } from "../resources/resource.js";
+import { type Plugin, withOrigin } from "../steps/build-metadata.js";
 import { absorb } from "./absorb.js";
 
 interface DataEntry {
@@ -24,6 +25,7 @@ export function generateData(
   kind: "ConfigMap" | "Secret",
   generator: DataGenerator,
   shared?: GeneratorOptions,
+  plugin: Plugin = { kind: `${kind}Generator`, place: generator.place },
 ): void {
   const { name, namespace, options, place } = generator;
   const role = kind === "Secret" ? "secretGenerator" : "configMapGenerator";
@@ -64,7 +66,7 @@ export function generateData(
     ...(assumed && { assumed }),
   });
   const hashed = !options.disableNameSuffixHash && !shared?.disableNameSuffixHash;
-  absorb(context, { ...item, hashed }, generator.behavior);
+  absorb(context, withOrigin(context, { ...item, hashed }, plugin), generator.behavior);
 }
 
 function filled(mappings: Readonly<Record<string, Mapping>>): Mapping {

@@ -17,6 +17,7 @@ import { loadKustomization } from "../kustomization/load.js";
 import { type BuildResource, includedVia } from "../resources/resource.js";
 import { ResourceMap } from "../resources/resource-map.js";
 import { addVariable, declareVariables } from "../transformers/vars.js";
+import { noteTransformers, pluginOf, transformersOf, withOrigin } from "./build-metadata.js";
 import { runGenerator, runTransformer } from "./plugins.js";
 import { transform } from "./transform.js";
 
@@ -35,10 +36,12 @@ export function accumulate(context: BuildContext, fields: Kustomization, above: 
   for (const plugin of pluginsIn(context, fields.generators, chain)) runGenerator(context, plugin);
   for (const entry of fields.components) addComponent(context, entry, chain);
   transform(context, fields);
+  noteTransformers(context, () => transformersOf(fields));
   const unknowns = context.state.unknowns.length;
   const transformers = pluginsIn(context, fields.transformers, chain);
   if (context.state.unknowns.length > unknowns) context.state.altered = true;
   for (const plugin of transformers) runTransformer(context, plugin);
+  noteTransformers(context, () => transformers.map(pluginOf));
   // A validator may change nothing, so it need only be there.
   pluginsIn(context, fields.validators, chain);
   declareVariables(context, fields.vars);
@@ -52,7 +55,7 @@ function addEntry(context: BuildContext, entry: Placed<string>, chain: readonly 
   const { items, dropped } = readResources(context.loader.tree, file);
   const via = context.via({ place: entry.place, target: file.place.file });
   append(context.state.dropped, dropped);
-  for (const item of items) context.state.items.add(includedVia(item, via), entry.place);
+  for (const item of items) context.state.items.add(includedVia(withOrigin(context, item), via), entry.place);
 }
 
 /** A base builds in isolation, so its result is the same for every overlay. */

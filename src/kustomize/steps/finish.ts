@@ -4,19 +4,27 @@ import { mappingAt, valueAt, withValue } from "../../util/index.js";
 import type { BuildContext } from "../context.js";
 import { fail } from "../failure.js";
 import type { Kustomization } from "../kustomization/fields.js";
+import { PREVIOUS_IDS } from "../resources/previous-ids.js";
 import { type BuildResource, revised } from "../resources/resource.js";
 import { isAsWritten, textsAt } from "../resources/spelling.js";
 import { addHashes } from "../transformers/hash.js";
 import { addPairs } from "../transformers/labels.js";
 import { fixNameReferences } from "../transformers/name-references.js";
 import { resolveVariables } from "../transformers/vars.js";
+import { ORIGIN, TRANSFORMATIONS } from "./build-metadata.js";
 
 const LOCAL_CONFIG = "config.kubernetes.io/local-config";
 const ANNOTATIONS = ["metadata", "annotations"];
 
-/** Annotations that kustomize takes for its own and never prints. */
-const INTERNAL =
-  /^(?:(?:internal\.)?config\.kubernetes\.io\/(?:path|index)|config\.k8s\.io\/id|config\.kubernetes\.io\/origin|alpha\.config\.kubernetes\.io\/transformations|internal\.config\.kubernetes\.io\/(?:id|seqindent))$/;
+/** Annotations that kustomize takes for its own, and prints only if `buildMetadata` asks for them. */
+const INTERNAL = [
+  ...["path", "index"].map((name) => `config.kubernetes.io/${name}`),
+  ...["path", "index", "id", "seqindent"].map((name) => `internal.config.kubernetes.io/${name}`),
+  "config.k8s.io/id",
+  ...PREVIOUS_IDS,
+  ORIGIN,
+  TRANSFORMATIONS,
+];
 
 /** What happens once, at the top of a build. */
 export function finish(context: BuildContext, { place, buildMetadata, sortOptions }: Kustomization): void {
@@ -41,21 +49,22 @@ export function finish(context: BuildContext, { place, buildMetadata, sortOption
     const value = { "app.kubernetes.io/managed-by": "kustomize-v5.8.1" };
     addPairs(items, { value, place: option.place }, [{ path: "metadata/labels", create: true }]);
   }
+  const stripped = new Set(INTERNAL.filter((key) => !context.mode.buildMetadata?.annotations.includes(key)));
   items.update((item) => {
-    const manifest = withTextAnnotations(item);
+    const manifest = withTextAnnotations(item, stripped);
     // No edit is recorded: each annotation is still written where it was.
     return manifest === item.manifest ? item : revised(item, { resource: { ...item.resource, manifest } });
   });
 }
 
 /** The manifest with each annotation a string, and with no empty `annotations`. */
-function withTextAnnotations(item: BuildResource): Manifest {
+function withTextAnnotations(item: BuildResource, stripped: ReadonlySet<string>): Manifest {
   const { manifest } = item;
   if (valueAt(manifest, ...ANNOTATIONS) === undefined) return manifest;
   const given = mappingAt(manifest, ...ANNOTATIONS) ?? {};
   const keys = Object.keys(given);
-  if (keys.length > 0 && keys.every((key) => isAsWritten(given[key]) && !INTERNAL.test(key))) return manifest;
-  const kept = Object.entries(textsAt(item, ANNOTATIONS)).filter(([key]) => !INTERNAL.test(key));
+  if (keys.length > 0 && keys.every((key) => isAsWritten(given[key]) && !stripped.has(key))) return manifest;
+  const kept = Object.entries(textsAt(item, ANNOTATIONS)).filter(([key]) => !stripped.has(key));
   if (kept.length === 0) return withValue(manifest, ANNOTATIONS, undefined);
   const same = kept.length === keys.length && kept.every(([key, text]) => given[key] === text);
   return same ? manifest : withValue(manifest, ANNOTATIONS, Object.fromEntries(kept));

@@ -17,6 +17,7 @@ import { setNamespace } from "../transformers/namespace.js";
 import { applyJsonPatch, applyMergePatches, applyPatch } from "../transformers/patches.js";
 import { applyReplacements } from "../transformers/replacements.js";
 import { setReplicas } from "../transformers/replicas.js";
+import { pluginOf } from "./build-metadata.js";
 
 const { entry, entries, fieldSpecs } = fields;
 
@@ -71,7 +72,7 @@ export function runGenerator(context: BuildContext, plugin: BuildResource): void
   } else if (kind === "ConfigMapGenerator" || kind === "SecretGenerator") {
     const given = configOf(plugin, fields.secretGenerator);
     const generator = { ...given, name: given.name || name, namespace: given.namespace || namespace };
-    generateData(context, kind === "SecretGenerator" ? "Secret" : "ConfigMap", generator);
+    generateData(context, kind === "SecretGenerator" ? "Secret" : "ConfigMap", generator, undefined, pluginOf(plugin));
   } else unknownBuiltIn(plugin, "generator");
 }
 
