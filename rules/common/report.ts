@@ -8,6 +8,7 @@ import {
   type Related,
   type Report,
 } from "../../src/api/index.js";
+import { patternsFor } from "./allow-delete.js";
 import { causesOf, topOf } from "./causes.js";
 import { isDestroyed, MINOR, weightOf } from "./losses.js";
 import { agree, namesOf } from "./phrases.js";
@@ -23,7 +24,6 @@ export interface Hit {
 type Words = Pick<Report, "message" | "remedy" | "label">;
 
 const MOST_RELATED = 3;
-const MOST_PATTERNS_OF_A_KIND = 5;
 
 /** One report for each cause that has an entry that fits. The runner keeps the first rule's, so it lists the rest. */
 export function* reportCauses(
@@ -38,16 +38,19 @@ export function* reportCauses(
     const lead = hits.find(({ certainty }) => certainty === "certain") ?? hits[0];
     if (!lead) continue;
     const words = describe({ hits, lead });
-    const isWarned = isDestroyed(lead) && !isGrave(lead);
+    const subjects = [lead, ...hits].map(({ before, owner }) => before ?? owner);
+    // The runner lowers what rests on assumed objects alone, and says why.
+    const isWarned =
+      isDestroyed(lead) && !isGrave(lead) && (lead.certainty === "manual" || !subjects.every(({ assumed }) => assumed));
     yield {
       ...words,
       ...(isWarned && { severity: "warning" }),
       message: words.message + restOf(changes, hits),
       at: lead.place,
       related: relatedTo(lead, hits),
-      subjects: [lead, ...hits].map(({ before, owner }) => before ?? owner),
+      subjects,
       cause: `change\0${key}`,
-      allowDelete: patternsFor([
+      allowDelete: patternsFor(plan, [
         ...fitting,
         ...changes.filter((change) => isDestroyed(change) && weightOf(change) < MINOR),
       ]),
@@ -84,13 +87,4 @@ function relatedTo(lead: Change, hits: readonly Change[]): Related[] {
     .map(([{ place }]) => ({ at: place, label: "the same happens here" }))
     .filter(({ at }) => placeKey(at) !== placeKey(lead.place));
   return [...declarations.slice(0, MOST_RELATED), ...otherEdits.slice(0, MOST_RELATED)];
-}
-
-/** The start of each chain covers it, but for what the head still declares. Many of one kind fold into a wildcard. */
-function patternsFor(changes: readonly Change[]): string[] {
-  const named = changes.map((change) => (change.after ? change : topOf(change)).id);
-  return [...groupBy(named, (id) => idText({ ...id, name: "*" }))].flatMap(([wildcard, ids]) => {
-    const exact = [...new Set(ids.map(idText))];
-    return exact.length > MOST_PATTERNS_OF_A_KIND && ids[0].namespace ? [wildcard] : exact;
-  });
 }

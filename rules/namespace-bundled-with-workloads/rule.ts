@@ -11,6 +11,7 @@ import {
   isWorkload,
   labelOf,
   listed,
+  type Manifest,
   placeOf,
   type Report,
   within,
@@ -21,7 +22,7 @@ export default defineRule({
   id: "namespace-bundled-with-workloads",
   severity: "error",
   summary: "An owner that prunes renders an unguarded Namespace together with workloads in it.",
-  *check({ graph }) {
+  *check({ graph, plan }) {
     for (const cluster of graph.clusters.values()) {
       const releases = cluster.ofKind("HelmRelease").filter(installsElsewhere);
       const targeting = groupBy(releases, ({ release }) => release?.targetNamespace.value);
@@ -31,11 +32,28 @@ export default defineRule({
         const workloads = [...contents, ...(targeting.get(namespace.id.name) ?? [])].filter(
           (object) => object.owner === namespace.owner && isWorkload(object),
         );
-        if (workloads.length > 0) yield report(graph, namespace, workloads, contents);
+        if (workloads.length === 0) continue;
+        const existing = plan && movedTogether(plan.base, namespace, contents);
+        yield { ...report(graph, namespace, workloads, contents), existing };
       }
     }
   },
 });
+
+/** A safe move turns the old owner's pruning off first, so the base is silent on a bundle that it already had. */
+function movedTogether(base: Graph, namespace: AppliedObject, contents: readonly AppliedObject[]): boolean {
+  const { owner, manifest, key } = namespace;
+  const objects = base.clusters.get(owner.cluster.name)?.objects;
+  const [before] = objects?.get(key) ?? [];
+  if (!before || before.owner.key === owner.key || before.owner.policy.prune !== "never") return false;
+  const guard = before.owner.policy.advice.guard?.annotation ?? "";
+  const markerIn = (it: Manifest): string | undefined => annotationOf(it, guard) ?? labelOf(it, guard);
+  return (
+    markerIn(before.manifest) === markerIn(manifest) &&
+    contents.every((object) => objects?.has(object.key)) &&
+    before.owner.objects.some((object) => isWorkload(object) && object.id.namespace === namespace.id.name)
+  );
+}
 
 /** A release runs where it installs, wherever its own object lies. */
 function installsElsewhere({ id, release }: AppliedObject): boolean {

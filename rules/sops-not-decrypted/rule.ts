@@ -26,7 +26,6 @@ export default defineRule({
           ],
           subjects: [owner, ...arrivals.map(({ object, place }) => object ?? `${owner.key} ${place.file}`)],
           key: `${cause} ${owner.name}`,
-          severity: owner.assumed ? "warning" : "error",
         };
       }
     }

@@ -15,7 +15,8 @@ import { buildPlan } from "../plan/index.js";
 import { redactFields, redactorOf } from "../secrets/redact.js";
 import { isInside } from "../tree/paths.js";
 import { acknowledge } from "./acknowledge.js";
-import { type Checks, check, newAgainst } from "./check.js";
+import { newAgainst } from "./baseline.js";
+import { type Checks, check } from "./check.js";
 import { coverageOf } from "./coverage.js";
 import { toFindings } from "./findings.js";
 import { planEntries } from "./plan-entries.js";
@@ -72,7 +73,7 @@ export function analyse(product: Product, analysis: Analysis): LintResult {
   const here = drafts.filter(
     ({ rule, report }) => changeRules.has(rule) || isInside(report.at.file, analysis.within ?? "."),
   );
-  const fresh = comparison?.all ? here : bases.reduce((rest, base) => newAgainst(checks, base, rest), here);
+  const fresh = comparison?.all ? here : bases.reduce((rest, base) => newAgainst(checks, base, graph, rest), here);
   const result: LintResult = {
     findings: toFindings(fresh, head, comparison?.base),
     coverage: coverageOf(graph),

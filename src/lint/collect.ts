@@ -12,6 +12,7 @@ import {
   type Subject,
 } from "../model/index.js";
 import { groupBy } from "../util/index.js";
+import { rate } from "./severity.js";
 
 /** A rule as the config has set it. */
 export interface ActiveRule {
@@ -44,8 +45,7 @@ export function collect(
   const said = rules.flatMap((active) =>
     Array.from(check(active.rule, { graph, options: active.setting.options }), (report) => ({
       rule: active.rule.id,
-      severity: severityOf(report, active),
-      report,
+      ...rate(report, active.rule, active.setting),
     })),
   );
   // The sort is stable, so among equals the earlier rule stays first.
@@ -54,16 +54,6 @@ export function collect(
   const kept = said.filter(({ rule, report }) => !report.cause || causes.get(report.cause)?.[0].rule === rule);
   const places = groupBy(kept, ({ rule, report }) => `${rule}\0${placeKey(report.at)}\0${report.key ?? ""}`);
   return Array.from(places.values(), draftOf);
-}
-
-/** The config's severity stands for all of a rule's findings, but a guess is never an error. */
-function severityOf(report: Report, { rule, setting }: ActiveRule): Severity {
-  const own = report.severity ?? rule.severity;
-  const chosen = setting.severity === "off" ? own : (setting.severity ?? own);
-  const isLowered = setting.severity && compareSeverity(chosen, rule.severity) >= 0;
-  const severity = isLowered && compareSeverity(own, chosen) > 0 ? own : chosen;
-  const isGuess = report.subjects.length > 0 && report.subjects.every((s) => typeof s !== "string" && s.assumed);
-  return severity === "error" && isGuess ? "warning" : severity;
 }
 
 export function clusterOf(subject: Subject): string | undefined {

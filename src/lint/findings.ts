@@ -1,6 +1,6 @@
-import { compareSeverity, type Finding, type Location, type Tree } from "../model/index.js";
+import { compareSeverity, type Finding, idText, type Location, type Tree } from "../model/index.js";
 import { excerptOf } from "../secrets/excerpt.js";
-import { compareText } from "../util/index.js";
+import { compareText, count, listed } from "../util/index.js";
 import { locate, type Span } from "../yaml/locate.js";
 import { clusterOf, type Draft, fingerprintOf } from "./collect.js";
 
@@ -29,7 +29,7 @@ export function toFindings(drafts: readonly Draft[], head: Tree, base: Tree | un
     return located(head, report.at.file, at, {
       rule,
       severity,
-      message: report.message,
+      message: report.message + otherSubjects(draft),
       remedy: report.remedy,
       label: report.label,
       related: (report.related ?? []).map(({ at: place, label, revision }) => {
@@ -42,6 +42,25 @@ export function toFindings(drafts: readonly Draft[], head: Tree, base: Tree | un
       fingerprint: repeat === 0 ? first : fingerprintOf(draft, repeat),
     });
   });
+}
+
+const MOST_NAMED = 50;
+
+/** The message follows one report. Where a shared file makes the same finding for other objects, it names them all. */
+function otherSubjects({ parts, report }: Draft): string {
+  const ids = parts.flatMap(
+    ({
+      report: {
+        subjects: [main],
+      },
+    }) => (typeof main === "object" ? main.id : []),
+  );
+  const names = [...new Set(ids.map(idText))];
+  const words = new Set(report.message.split(/[,.;:]?(?: |$)/));
+  if (names.length < 2 || names.every((name) => words.has(name))) return "";
+  const [kind = "object", otherKind] = new Set(ids.map((id) => id.kind));
+  const noun = otherKind || /[sxy]$/.test(kind) ? "object" : kind;
+  return ` This line does that for ${count(names.length, noun)}: ${listed(names.sort(), MOST_NAMED)}.`;
 }
 
 function located<T extends object>(tree: Tree, file: string, span: Span, fields: T): T & Location {

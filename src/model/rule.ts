@@ -70,6 +70,8 @@ export interface Report {
   readonly key?: string;
   /** Of all rules' reports with one `cause`, only the worst stays, and of those the first rule's. */
   readonly cause?: string;
+  /** The base had the same fault, though the rule had no cause to report it there. It is then not new. */
+  readonly existing?: boolean;
   /** Patterns that would acknowledge it. */
   readonly allowDelete?: readonly string[];
   readonly fix?: Fix;
