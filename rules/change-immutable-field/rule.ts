@@ -8,6 +8,7 @@ import {
   placeOf,
   valueAt,
 } from "../../src/api/index.js";
+import { reportHazards } from "../common/value-hazards.js";
 
 export default defineRule({
   id: "change-immutable-field",
@@ -41,5 +42,10 @@ export default defineRule({
         subjects: group.map((update) => update.after),
       };
     }
+    yield* reportHazards(plan, "immutable", {
+      consequence: "If it has made a claim from that, the API server refuses the update, and each upgrade fails.",
+      label: "a claim cannot be changed so",
+      remedy: "Restore the value. To change it, make a second claim, copy the data, and point the chart at that.",
+    });
   },
 });

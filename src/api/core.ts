@@ -4,7 +4,6 @@ export { isPermanentNamespace } from "../kubernetes/scope.js";
 export { isKustomizationFile } from "../kustomize/file-name.js";
 export { isChartTemplate } from "../kustomize/outermost.js";
 export type {
-  BlindSpot,
   Build,
   Dropped,
   Failure,
@@ -16,6 +15,8 @@ export type {
   StrandedRoot,
   SuppressionRule,
   SuppressionUse,
+  Unchecked,
+  ValueHazard,
 } from "../model/index.js";
 export { idKey, isRelease, isStuck, isUnresolved, placeKey, within } from "../model/index.js";
 export { ancestorsOf, baseName, isExamplePath, isInside, joinPath, parentOf } from "../tree/paths.js";

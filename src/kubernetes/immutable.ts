@@ -97,7 +97,7 @@ function childrenOf(value: Value | undefined): KeyPath | undefined {
 }
 
 /** NaN if it is no quantity. */
-function bytesOf(quantity: Value | undefined): number {
+export function bytesOf(quantity: Value | undefined): number {
   const [, amount, prefix, binary] = /^([\d.]+)(?:([kKMGTPE])(i?))?$/.exec(String(quantity)) ?? [];
   const power = prefix ? "KMGTPE".indexOf(prefix.toUpperCase()) + 1 : 0;
   return Number(amount) * (binary ? 1024 : 1000) ** power;

@@ -17,5 +17,9 @@ export function acknowledge(plan: Plan, texts: readonly string[]): Plan {
       ...update,
       acknowledged: matches(update.after.id, update.after.owner.cluster.name),
     })),
+    unchecked: plan.unchecked.map((entry) => ({
+      ...entry,
+      acknowledged: entry.owner && matches(entry.owner.id, entry.owner.home.name),
+    })),
   };
 }

@@ -19,7 +19,7 @@ import { newAgainst } from "./baseline.js";
 import { type Checks, check } from "./check.js";
 import { coverageOf } from "./coverage.js";
 import { toFindings } from "./findings.js";
-import { planEntries } from "./plan-entries.js";
+import { planEntries, uncheckedEntries } from "./plan-entries.js";
 import { countAdded } from "./suppressions.js";
 
 /** What the library wires together. Plugins add to `rules`. */
@@ -78,6 +78,7 @@ export function analyse(product: Product, analysis: Analysis): LintResult {
     findings: toFindings(fresh, head, comparison?.base),
     coverage: coverageOf(graph),
     plan: plan && planEntries(plan),
+    unchecked: plan && uncheckedEntries(plan),
     hidden: {
       existing: here.length - fresh.length,
       suppressed,
@@ -126,7 +127,9 @@ function commonPart(plan: Plan, other: Plan): Plan {
     changes: plan.changes.filter((change) => changes.has(keyOf(change))),
     updates: plan.updates.filter(({ after }) => updates.has(after.key)),
     changedFiles: plan.changedFiles.filter((file) => files.has(file)),
-    blindSpots: plan.blindSpots.filter(({ owner }) => other.blindSpots.some((spot) => spot.owner.key === owner.key)),
+    unchecked: plan.unchecked.filter(({ owner, reason }) =>
+      other.unchecked.some((same) => same.owner?.key === owner?.key && same.reason === reason),
+    ),
     stranded: plan.stranded.filter(({ root }) => other.stranded.some((same) => same.root.key === root.key)),
   };
 }

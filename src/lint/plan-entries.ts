@@ -1,4 +1,4 @@
-import { type Change, idText, type Plan, type PlanEntry, placeKey } from "../model/index.js";
+import { type Change, idText, type Plan, type PlanEntry, placeKey, type UncheckedEntry } from "../model/index.js";
 import { remember } from "../util/index.js";
 import { locate } from "../yaml/locate.js";
 
@@ -19,6 +19,22 @@ export function planEntries({ changes, head }: Plan): PlanEntry[] {
     file: change.place.file,
     line: remember(lines, placeKey(change.place), () => locate(head.tree, change.place).line),
   }));
+}
+
+/** What was not checked as reports show it, the routine last. */
+export function uncheckedEntries({ unchecked, head }: Plan): UncheckedEntry[] {
+  const lines = new Map<string, number>();
+  return unchecked
+    .toSorted((a, b) => Number(!!a.routine) - Number(!!b.routine))
+    .map(({ owner, reason, reference, hint, place }) => ({
+      owner: owner?.name,
+      cluster: owner?.cluster.name,
+      reason,
+      reference,
+      hint,
+      file: place.file,
+      line: remember(lines, placeKey(place), () => locate(head.tree, place).line),
+    }));
 }
 
 function causesOf({ parent }: Change): string[] {

@@ -1,6 +1,7 @@
 import type { ArgocdDetails } from "./argocd.js";
 import type { Build } from "./build.js";
 import type { FluxDetails } from "./flux.js";
+import type { Graph } from "./graph.js";
 import type { HelmfileDetails } from "./helmfile.js";
 import type { ObjectId } from "./identity.js";
 import type { Place } from "./place.js";
@@ -8,6 +9,7 @@ import type { Policy, Release } from "./policy.js";
 import type { Manifest, Resource } from "./resource.js";
 import type { EngineName, Settings } from "./settings.js";
 import type { Tree } from "./tree.js";
+import type { PossibleOwner, Unchecked } from "./unchecked.js";
 
 /** One GitOps system: how its owners are found, what they render, and what they delete. */
 export interface Engine {
@@ -16,6 +18,10 @@ export interface Engine {
   roots(tree: Tree, settings: Settings): Root[];
   /** Whether a rendered manifest is one of this system's owners. */
   owns(manifest: Manifest): boolean;
+  /** What may apply files in this system's way, though it is no part of the graph. */
+  possibleOwners?(graph: Graph): PossibleOwner[];
+  /** The edits whose effect cannot be seen and that no unknown's files or parameters show. */
+  unchecked?(base: Graph, head: Graph, changedFiles: readonly string[]): Unchecked[];
   /** Whether it is an object through which this system's owners get their files. */
   isSource?(manifest: Manifest): boolean;
   /** Called again if the owner renders its own manifest in another form, or if an answer of the context changes. */

@@ -17,4 +17,5 @@ export type * from "./rule.js";
 export * from "./settings.js";
 export * from "./severity.js";
 export type * from "./tree.js";
+export type * from "./unchecked.js";
 export * from "./unknown.js";

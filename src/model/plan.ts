@@ -1,6 +1,7 @@
 import type { AppliedObject, Graph, Owner } from "./graph.js";
 import type { ObjectId } from "./identity.js";
 import type { Place } from "./place.js";
+import type { Unchecked } from "./unchecked.js";
 import type { Unknown } from "./unknown.js";
 
 export type Action = "delete" | "replace" | "move" | "orphan";
@@ -37,6 +38,8 @@ export interface Change {
   /** A guard that would have saved it arrives only with this change. */
   readonly lateGuard: boolean;
   readonly holdsData: boolean;
+  /** For a chart that is not rendered, or its release: the keys under which its values ask for a claim. */
+  readonly claimKeys?: readonly string[];
   /** The head's line nearest the cause. Entries with the same one have the same cause. */
   readonly place: Place;
   readonly acknowledged: boolean;
@@ -47,18 +50,6 @@ export interface Update {
   readonly before: AppliedObject;
   readonly after: AppliedObject;
   readonly acknowledged: boolean;
-}
-
-/** An owner of which the plan cannot speak, with the head's line nearest to it. */
-export interface BlindSpot {
-  /**
-   * `inventory`: it builds now, but at no revision in reach before, so what it prunes is not known.
-   * `root`: it leaves git, and whatever applied it is not in the repository.
-   * `namesake`: it is a new root, which may be another of that name under a new path.
-   */
-  readonly reason: "inventory" | "root" | "namesake";
-  readonly owner: Owner;
-  readonly place: Place;
 }
 
 /** A live root whose directory has moved away, so that it stops. `successor` is its manifest in the new place. */
@@ -76,8 +67,7 @@ export interface Plan {
   readonly updates: readonly Update[];
   /** Added, edited or removed. */
   readonly changedFiles: readonly string[];
-  readonly blindSpots: readonly BlindSpot[];
+  /** While this is not empty, `changes` may be incomplete. */
+  readonly unchecked: readonly Unchecked[];
   readonly stranded: readonly StrandedRoot[];
-  /** Owners that build at no revision in reach, so that any children which they once applied are not seen. */
-  readonly longBroken?: readonly Owner[];
 }

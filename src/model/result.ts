@@ -2,6 +2,7 @@ import type { ObjectId } from "./identity.js";
 import type { Action, Certainty, Change } from "./plan.js";
 import type { Fix } from "./rule.js";
 import type { Severity } from "./severity.js";
+import type { UncheckedReason } from "./unchecked.js";
 import type { UnknownReason } from "./unknown.js";
 
 /** Lines and columns are 1-based. */
@@ -75,12 +76,28 @@ export interface PlanEntry {
   readonly line: number;
 }
 
+/** Something that a change touches and that could not be seen. */
+export interface UncheckedEntry {
+  /** Both are absent if no owner was found. */
+  readonly owner?: string;
+  readonly cluster?: string;
+  readonly reason: UncheckedReason;
+  readonly reference: string;
+  /** How to get it checked. */
+  readonly hint: string;
+  /** The head's line nearest the edit. */
+  readonly file: string;
+  readonly line: number;
+}
+
 export interface LintResult {
   /** Worst first, then by file and line. */
   readonly findings: readonly Finding[];
   readonly coverage: Coverage;
   /** Only when two revisions are compared. Causes come before what they cause. */
   readonly plan?: readonly PlanEntry[];
+  /** Only when two revisions are compared. While it is not empty, the plan may be incomplete. */
+  readonly unchecked?: readonly UncheckedEntry[];
   readonly hidden: {
     /** Findings that the base already had. */
     readonly existing: number;

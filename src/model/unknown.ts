@@ -64,8 +64,14 @@ export interface ValueLayer {
   readonly unread?: string;
 }
 
+/** A copy with some fields replaced. A spread would read the values of a chart, which are read only on demand. */
+export function withFields(unknown: Unknown, fields: Partial<Unknown>): Unknown {
+  const { getOwnPropertyDescriptors: fieldsOf } = Object;
+  return Object.defineProperties({} as Unknown, { ...fieldsOf(unknown), ...fieldsOf(fields) });
+}
+
 export function withParameters(unknown: Unknown, parameters: UnknownParameters): Unknown {
-  return { ...unknown, parameters: { ...unknown.parameters, ...parameters } };
+  return withFields(unknown, { parameters: { ...unknown.parameters, ...parameters } });
 }
 
 /** Those of the named fields under `at` that a resource sets, as parameters. */

@@ -7,6 +7,7 @@ import {
   type Place,
   placeKey,
   placeOf,
+  type Source,
   type Tree,
   type Unknown,
 } from "../model/index.js";
@@ -88,7 +89,7 @@ export class Anchors {
   }
 
   #existing(place: Place): Place {
-    return atHead(this.sides, this.old, place);
+    return atHead(this.sides, this.old.sources, place);
   }
 }
 
@@ -101,9 +102,9 @@ function documentAt(tree: Tree, { file, document = 0 }: Place): Value | undefine
 }
 
 /** `place` if the head has its file. A root that only lives on has none: then the nearest file that is left. */
-export function atHead({ after: { tree } }: Sides, owner: Owner, place: Place): Place {
+export function atHead({ after: { tree } }: Sides, sources: readonly Source[], place: Place): Place {
   if (tree.kind(place.file) === "file") return place;
-  const nearby = [...owner.sources.flatMap(({ directory }) => directory ?? []), ...ancestorsOf(place.file)];
+  const nearby = [...sources.flatMap(({ directory }) => directory ?? []), ...ancestorsOf(place.file)];
   const directory = nearby.find((path) => tree.kind(path) === "directory") ?? ".";
   const files = tree.files.filter((file) => isInside(file, directory));
   return { file: files.find((file) => /\.ya?ml$/.test(file)) ?? files[0] ?? place.file };

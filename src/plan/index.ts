@@ -1,17 +1,15 @@
 import type { Revision } from "../graph/index.js";
 import {
-  type BlindSpot,
   type Change,
   type Graph,
   isStuck,
   type Owner,
   type Plan,
-  placeOf,
   type Rendering,
   type Tree,
+  type Unknown,
   type Update,
 } from "../model/index.js";
-import { atHead } from "./anchor.js";
 import { cascade } from "./cascade.js";
 import { prunedBeforeGoing } from "./departing.js";
 import { History } from "./history.js";
@@ -20,6 +18,8 @@ import type { Sides } from "./sides.js";
 import { removedSources } from "./sources.js";
 import { prunedBy } from "./stale.js";
 import { newName, successorsOf } from "./successors.js";
+import { uncheckedBy } from "./unchecked/index.js";
+import { claimsOf } from "./unchecked/usual-keys.js";
 import { replacements, uninstalls, updatesOf } from "./updates.js";
 
 /** What the controllers will do when `head` follows `base`, which is taken as live. */
@@ -36,8 +36,7 @@ export function buildPlan(base: Revision, head: Revision, ancestors: () => Itera
     changes: described(sides, changes),
     updates,
     changedFiles,
-    blindSpots: [...blindSpots(sides, history, changes)],
-    longBroken: [...history.lost].flatMap((key) => head.graph.owner(key) ?? []).filter(isStuck),
+    unchecked: uncheckedBy(sides, history, changes),
     stranded: strandedRoots(before, head.graph),
   };
 }
@@ -100,7 +99,14 @@ function described(sides: Sides, changes: readonly Change[]): Change[] {
     successor: successors.get(change),
     place: newName(change, successors.get(change)) ?? change.place,
     holdsData: change.before !== undefined && sides.before.holdsData(change.before),
+    claimKeys: chartsRemovedBy(sides, change).flatMap(claimsOf),
   }));
+}
+
+/** The entry of a release stands for the objects of its chart, if that is not rendered. */
+function chartsRemovedBy({ before: base }: Sides, { action, before, unknown }: Change): readonly Unknown[] {
+  if (unknown) return [unknown];
+  return (action === "delete" && before?.release?.uninstalls && base.ownerFor(before)?.unknowns) || [];
 }
 
 /** Copies of changes with further fields, each under the copy of its parent. */
@@ -116,25 +122,4 @@ function filesChanged(base: Tree, head: Tree): string[] {
     ...head.files.filter((file) => !isSame(file)),
     ...base.files.filter((file) => head.kind(file) !== "file"),
   ].sort();
-}
-
-function* blindSpots(sides: Sides, history: History, changes: readonly Change[]): Iterable<BlindSpot> {
-  for (const key of history.lost) {
-    const [old, owner] = [sides.before.owner(key), sides.head.graph.owner(key)];
-    if (!old || !owner || !isStuck(old) || isStuck(owner) || owner.policy.prune === "never") continue;
-    yield { reason: "inventory", owner, place: owner.sources[0]?.place ?? placeOf(owner.resource) };
-  }
-  const names = new Set(sides.head.graph.owners.map(({ name }) => name));
-  const arrivals = sides.head.graph.roots.filter(({ key }) => !sides.before.owner(key));
-  for (const owner of sides.before.roots) {
-    if (owner.root?.kind !== "fallback") continue;
-    const isGone = !sides.head.graph.owner(owner.key);
-    const namesake = isGone && owner.policy.prune !== "never" && arrivals.find(({ name }) => name === owner.name);
-    if (namesake && owner.objects.some(({ key }) => !namesake.cluster.objects.has(key))) {
-      yield { reason: "namesake", owner: namesake, place: placeOf(namesake.resource) };
-    }
-    if (owner.policy.cascade === "never" || names.has(owner.name)) continue;
-    if (changes.some(({ before }) => before && sides.before.ownerFor(before) === owner)) continue;
-    yield { reason: "root", owner, place: atHead(sides, owner, { file: placeOf(owner.resource).file }) };
-  }
 }

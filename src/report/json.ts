@@ -1,8 +1,8 @@
-import type { CoverageUnknown, Finding, LintResult, PlanEntry } from "../model/index.js";
+import type { CoverageUnknown, Finding, LintResult, PlanEntry, UncheckedEntry } from "../model/index.js";
 import { jsonText } from "./escape.js";
 
 /** Every field here is public for ever, so each is named: none reaches the output by being added to the model. */
-export function formatJson({ findings, coverage, plan, hidden, notes }: LintResult): string {
+export function formatJson({ findings, coverage, plan, unchecked, hidden, notes }: LintResult): string {
   const { files, clusters, owners, complete, unknowns } = coverage;
   const { existing, suppressed, suppressionsAdded } = hidden;
   return jsonText({
@@ -10,6 +10,7 @@ export function formatJson({ findings, coverage, plan, hidden, notes }: LintResu
     findings: findings.map(findingJson),
     coverage: { files, clusters, owners, complete, unknowns: unknowns.map(unknownJson) },
     plan: plan?.map(entryJson),
+    unchecked: unchecked?.map(unknownJson),
     hidden: { existing, suppressed, suppressionsAdded },
     notes,
   });
@@ -27,8 +28,8 @@ function findingJson(finding: Finding): object {
   return { rule, severity, message, remedy, file, line, column, related, fingerprint, clusters, allowDelete };
 }
 
-function unknownJson({ owner, cluster, reason, reference, file, line }: CoverageUnknown): object {
-  return { owner, cluster, reason, reference, file, line };
+function unknownJson({ owner, cluster, reason, reference, file, line }: CoverageUnknown | UncheckedEntry): object {
+  return { owner: owner ?? null, cluster: cluster ?? null, reason, reference, file, line };
 }
 
 function entryJson({

@@ -6,7 +6,7 @@ import { foldHabits, type Habit, tellingName } from "./habits.js";
 import { planTreeLines } from "./plan-tree.js";
 import { paragraphs, styleOf } from "./style.js";
 import { clusterList, coverageTotals, findingTotals, hiddenTotals, notesOf, planTotals } from "./summary.js";
-import { unknownLines } from "./unknowns.js";
+import { uncheckedSentences, unknownLines } from "./unknowns.js";
 
 // A GitHub comment holds 65,536 characters. Each part has its share, so that none crowds out another.
 const ROOM = { plan: 16_000, findings: 40_000, unknowns: 4_000, notes: 2_000 } as const;
@@ -21,7 +21,7 @@ export function formatMarkdown(result: LintResult): string {
   const unknowns = unknownLines(style, coverage.unknowns).slice(1);
   const blocks = [
     [`### gitops-lint: ${findingTotals(result).slice(0, -1)}`],
-    plan ? [`**${planTotals(plan)}**`] : [],
+    plan ? [[`**${planTotals(result)}**`, ...uncheckedSentences(result).map(prose)].join(" ")] : [],
     plan?.length ? codeBlock(planTreeLines(style, plan, coverage), ROOM.plan) : [],
     ...findingBlocks(result),
     unknowns.length > 0 ? folded("Not seen, so not checked", codeBlock(unknowns, ROOM.unknowns)) : [],

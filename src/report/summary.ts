@@ -1,5 +1,6 @@
 import { type Coverage, type LintResult, type PlanEntry, SEVERITIES } from "../model/index.js";
 import { count, groupBy, listed } from "../util/index.js";
+import { uncheckedSentences } from "./unknowns.js";
 
 export function findingTotals({ findings, plan }: LintResult): string {
   const bySeverity = groupBy(findings, (finding) => finding.severity);
@@ -30,12 +31,18 @@ export function destroys({ action }: PlanEntry): boolean {
   return action === "delete" || action === "replace";
 }
 
-export function planTotals(plan: readonly PlanEntry[]): string {
-  if (plan.length === 0) return "Plan: nothing is deleted, replaced, moved or orphaned.";
+/** Only a plan that checked the whole change may say that nothing is deleted. */
+export function planTotals({ plan = [], unchecked = [] }: LintResult): string {
+  const isComplete = unchecked.length === 0;
+  if (plan.length === 0) {
+    return isComplete
+      ? "Plan: nothing is deleted, replaced, moved or orphaned."
+      : "Plan: incomplete, no deletion seen.";
+  }
   const byAction = groupBy(plan, (entry) => entry.action);
   const totals = (["delete", "replace", "orphan", "move"] as const).flatMap((action) => {
     const entries = byAction.get(action);
-    if (!entries) return action === "delete" ? ["nothing to delete"] : [];
+    if (!entries) return action === "delete" ? [isComplete ? "nothing to delete" : "no deletion seen"] : [];
     const details = Object.entries({
       "with data": entries.filter((entry) => entry.data && destroys(entry)),
       possible: entries.filter((entry) => entry.certainty === "possible"),
@@ -44,13 +51,14 @@ export function planTotals(plan: readonly PlanEntry[]): string {
     }).flatMap(([label, { length }]) => (length ? [`${length} ${label}`] : []));
     return [`${entries.length} to ${action}${details.length ? ` (${details.join(", ")})` : ""}`];
   });
-  return `Plan: ${totals.join(", ")}.`;
+  return `Plan: ${isComplete ? "" : "incomplete, "}${totals.join(", ")}.`;
 }
 
 /** The run in one line, for formats that have no other place for it. */
 export function summaryLine(result: LintResult): string {
   const { plan, coverage } = result;
-  const sentences = [findingTotals(result), plan && planTotals(plan), hiddenTotals(result), coverageTotals(coverage)];
+  const changes = plan ? [planTotals(result), ...uncheckedSentences(result)] : [];
+  const sentences = [findingTotals(result), ...changes, hiddenTotals(result), coverageTotals(coverage)];
   return sentences.filter(Boolean).join(" ");
 }
 

@@ -6,7 +6,7 @@ import type { ReportOptions } from "./options.js";
 import { planTreeLines } from "./plan-tree.js";
 import { paragraphs, type Style, severityPaint, styleOf, wrap } from "./style.js";
 import { coverageTotals, findingTotals, hiddenTotals, notesOf, planTotals } from "./summary.js";
-import { unknownLines } from "./unknowns.js";
+import { uncheckedSentences, unknownLines } from "./unknowns.js";
 
 export function formatText(result: LintResult, options: ReportOptions): string {
   const style = styleOf(options);
@@ -17,29 +17,42 @@ function findingsView(style: Style, result: LintResult): string[][] {
   const { coverage, findings, plan } = result;
   const [worst] = findings;
   const explain = worst && `\`gitops-lint explain ${printable(worst.rule)}\` says why, and how to get out safely.`;
-  const tree = plan?.length ? `${planTotals(plan)} \`gitops-lint plan\` shows what and why.` : plan && planTotals(plan);
+  const totals = plan && planTotals(result);
+  const tree = plan?.length ? `${totals} \`gitops-lint plan\` shows what and why.` : totals;
   return [
     ...foldHabits(result).map((habit) => habitLines(style, habit, coverage)),
     // What cannot be seen is the same at every commit; `change-unchecked` says when a change touches it.
     plan ? [] : unknownLines(style, coverage.unknowns),
     noteLines(style, result),
-    [explain && style.paint.dim(explain), tree, lastLine(style, result)].flatMap((line) => line ?? []),
+    [explain && style.paint.dim(explain), tree, uncheckedLines(style, result), lastLine(style, result)].flatMap(
+      (line) => line ?? [],
+    ),
   ];
 }
 
 function planView(style: Style, result: LintResult): string[][] {
   const { coverage, findings, plan = [] } = result;
-  const totals = [style.paint.bold(planTotals(plan)), findings.length > 0 && verdict(style, result)].filter(Boolean);
+  const totals = [style.paint.bold(planTotals(result)), findings.length > 0 && verdict(style, result)].filter(Boolean);
   const seen = [hiddenTotals(result), coverageTotals(coverage)].filter(Boolean).join(" ");
-  const isHarmless = plan.length === 0 && findings.length === 0;
+  const isHarmless = plan.length === 0 && findings.length === 0 && !result.unchecked?.length;
   return [
     planTreeLines(style, plan, coverage),
     ...foldHabits(result).map((habit) =>
       habit.finding.rule.startsWith("change-") ? briefLines(style, habit) : habitLines(style, habit, coverage),
     ),
     noteLines(style, result),
-    isHarmless ? [`${totals.join(" ")} ${seen}`] : [style.paint.dim(seen), totals.join(" ")],
+    isHarmless
+      ? [`${totals.join(" ")} ${seen}`]
+      : [style.paint.dim(seen), ...uncheckedLines(style, result), totals.join(" ")],
   ];
+}
+
+/** A finding that is printed above has already said how to check it. */
+function uncheckedLines(style: Style, result: LintResult): string[] {
+  const [what, how] = uncheckedSentences(result);
+  if (!what) return [];
+  const isExplained = result.findings.some(({ remedy }) => remedy === how);
+  return wrap(style, isExplained ? what : `${what} ${how}`, 0).map((line) => style.paint.yellow(line));
 }
 
 function noteLines(style: Style, result: LintResult): string[] {
@@ -50,7 +63,8 @@ function noteLines(style: Style, result: LintResult): string[] {
 
 function verdict(style: Style, result: LintResult): string {
   const [worst] = result.findings;
-  return (worst ? severityPaint(style, worst.severity) : style.paint.green.bold)(findingTotals(result));
+  const calm = result.unchecked?.length ? style.paint.bold : style.paint.green.bold;
+  return (worst ? severityPaint(style, worst.severity) : calm)(findingTotals(result));
 }
 
 function lastLine(style: Style, result: LintResult): string {

@@ -1,5 +1,5 @@
-import type { CoverageUnknown, UnknownReason } from "../model/index.js";
-import { compareText, count, groupBy } from "../util/index.js";
+import type { CoverageUnknown, LintResult, UncheckedReason, UnknownReason } from "../model/index.js";
+import { compareText, count, groupBy, listed } from "../util/index.js";
 import { printable } from "./escape.js";
 import { type Style, wrap } from "./style.js";
 
@@ -24,6 +24,28 @@ const REASONS: Readonly<Record<UnknownReason, readonly [noun: string, hint?: str
 
 export function unknownNoun(reason: UnknownReason): string {
   return REASONS[reason][0];
+}
+
+const OTHER_NOUNS: Readonly<Record<Exclude<UncheckedReason, UnknownReason>, string>> = {
+  "no-owner": "manifests that no known owner reads",
+  inventory: "the earlier inventory",
+  root: "the removal",
+};
+
+/** What a change touches that was not checked, and how to get the first of it checked. Empty if all was. */
+export function uncheckedSentences({ unchecked = [] }: LintResult): string[] {
+  if (!unchecked[0]) return [];
+  const parts = Array.from(
+    groupBy(unchecked, ({ reason }) => reason),
+    ([reason, group]) => {
+      if (reason === "no-owner") return OTHER_NOUNS[reason];
+      const owners = new Set(group.flatMap(({ owner }) => owner ?? []));
+      if (reason === "inventory" || reason === "root") return `${OTHER_NOUNS[reason]} of ${listed(owners, 1)}`;
+      const several = owners.size > 1 || new Set(group.map(({ reference }) => reference)).size > 1;
+      return `the ${unknownNoun(reason)}${several ? "s" : ""} of ${listed(owners, 1)}`;
+    },
+  );
+  return [`Not checked: ${parts.join("; ")}.`, unchecked[0].hint].map(printable);
 }
 
 const MOST_EXAMPLES = 3;

@@ -167,9 +167,9 @@ test.each([
 ])("chart values going from %j to %j give %i warnings about CRDs", (before, after, expected) => {
   const release = (values) => ({ "wiki/search.yaml": helmRelease("wiki/search", "indexer", { values }) });
   const { findings } = planOf({ ...wiki(), ...release(before) }, release(after));
-  expect(findings.map(({ severity, rule }) => `${severity} ${rule}`)).toEqual(
-    Array(expected).fill("warning change-deletes-crd"),
-  );
+  expect(findings.map(({ severity, rule }) => `${severity} ${rule}`)).toEqual([
+    expected ? "warning change-deletes-crd" : "warning change-unchecked",
+  ]);
 });
 
 test("what a departing Application prunes first is not said to come back", () => {

@@ -264,7 +264,7 @@ describe("an Application", () => {
         source: { repoURL: "https://charts.example.com", chart: "db", targetRevision, helm: { releaseName } },
       }),
     });
-    expect(rulesOf(planOf(app("1.0.0", undefined), app("2.0.0", "db")))).toEqual([]);
+    expect(rulesOf(planOf(app("1.0.0", undefined), app("2.0.0", "db")))).toEqual(["warning change-unchecked"]);
     expect(rulesOf(planOf(app("1.0.0", undefined), app("1.0.0", "new")))).toEqual(["warning change-deletes-unknown"]);
   });
 });
@@ -286,7 +286,7 @@ describe("an ApplicationSet", () => {
 
   test.each([
     ["store-{{repository}}-{{path[1]}}", ["warning change-deletes-unknown"]],
-    ["shop-{{ .repository }}-{{ index .path.segments 1 }}", []],
+    ["shop-{{ .repository }}-{{ index .path.segments 1 }}", ["warning change-unchecked"]],
   ])("whose rows are unknown, when its template's name becomes %s", (name, expected) => {
     const named = (text) => {
       const files = set({ scmProvider: { github: { organization: "example" } } }, application("any", "shop").spec);

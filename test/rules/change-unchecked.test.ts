@@ -63,7 +63,7 @@ test.each([
   ["a deleted file", { "shop/all.yaml": null }, true],
   ["deleted values", { "shop/values.yaml": null }, true],
   ["another tool's file", { "mkdocs.yml": null }, false],
-  ["an edit", { "shop/all.yaml": [DATA, configMap("shop/kept", { a: "b" })] }, false],
+  ["an edit", { "shop/all.yaml": [DATA, configMap("shop/kept", { a: "b" })] }, true],
   ["a new file", { "shop/more.yaml": configMap("shop/more") }, false],
   ["a hidden directory", { ".github/a.yaml": null }, false],
 ])("beside a chart that makes Applications, %s", (_, edits, expected) => {
@@ -91,16 +91,16 @@ test.each([
   [BY_VALUE, BY_VALUE, []],
   ["true", "false", ["change-deletes-workloads"]],
 ])("a release's installed goes from %s to %s", (before, after, rules) => {
-  const helmfile = (installed, version) => ({
+  const helmfile = (installed) => ({
     "helmfile.yaml.gotmpl": `values:
   - {{ requiredEnv "CONFIG" }}/all.yaml
 ---
 releases:
   - name: db
     chart: acme/db
-    version: ${version}
+    version: 1.0.0
     installed: ${installed}
 `,
   });
-  expect(planOf(helmfile(before, "1.0.0"), helmfile(after, "1.0.1")).findings.map(({ rule }) => rule)).toEqual(rules);
+  expect(planOf(helmfile(before), helmfile(after)).findings.map(({ rule }) => rule)).toEqual(rules);
 });

@@ -75,7 +75,12 @@ test.each([
   ["a release's name spelt out", flux([release()]), flux([release({ releaseName: "db" })]), []],
   ["a release's chart", flux([release()]), flux([release({}, "other")]), ["error change-replaces-release"]],
   ["a remote base", listing("github.com/example/lib?ref=v1"), listing(), ["warning change-deletes-unknown"]],
-  ["a remote base's version", listing("github.com/example/lib?ref=v1"), listing("github.com/example/lib?ref=v2"), []],
+  [
+    "a remote base's version",
+    listing("github.com/example/lib?ref=v1"),
+    listing("github.com/example/lib?ref=v2"),
+    ["warning change-unchecked"],
+  ],
   ["an unrendered chart's values", chart("db: true\n"), chart("db: false\n"), ["warning change-unchecked"]],
   ["its versions and comments", chart("# Old\ntag: 1.2.3 # why\n"), chart("\ntag: 1.3.0\n"), []],
 ])("a change to %s", (_, base, head, expected) => {

@@ -4,6 +4,7 @@ import { releaseOf } from "./helm-release/identity.js";
 import { renderHelmRelease } from "./helm-release/render.js";
 import { renderKustomization } from "./kustomization.js";
 import { renderResourceSet } from "./resource-set/render.js";
+import { possibleOwners } from "./roots/by-hand.js";
 import { findRoots } from "./roots/index.js";
 
 export const flux: Engine = {
@@ -11,6 +12,7 @@ export const flux: Engine = {
   roots: findRoots,
   owns: (manifest) => isKustomization(manifest) || isResourceSet(manifest) || isHelmRelease(manifest),
   isSource,
+  possibleOwners,
   render: (owner, context) => {
     if (isHelmRelease(owner.manifest)) return renderHelmRelease(owner, context);
     return (isResourceSet(owner.manifest) ? renderResourceSet : renderKustomization)(owner, context);

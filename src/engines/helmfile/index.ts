@@ -14,6 +14,7 @@ import {
 import { maskCredentials } from "../../secrets/index.js";
 import { stringAt } from "../../util/index.js";
 import { type Entry, entriesOf } from "./entries.js";
+import { uncheckedUninstalls } from "./installed.js";
 import type { Declared } from "./release.js";
 import { DEFAULT_ENVIRONMENT, type Run } from "./run.js";
 
@@ -46,6 +47,7 @@ const declarations = new WeakMap<Manifest, Declared>();
 /** A root is one helmfile in one environment, as far as its releases go to one kube context. They are its children. */
 export const helmfile: Engine = {
   name: "helmfile",
+  unchecked: uncheckedUninstalls,
   roots: (tree, settings) => entriesOf(tree, settings).flatMap(rootsOf),
   owns: (manifest) => declarations.has(manifest),
   render: (owner, context) => {

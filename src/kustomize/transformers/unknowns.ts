@@ -5,6 +5,7 @@ import {
   type ObjectId,
   type Placed,
   type Unknown,
+  withFields,
   within,
   withParameters,
 } from "../../model/index.js";
@@ -30,11 +31,12 @@ export function renameUnknowns(state: Accumulator, field: NameField, { value, pl
     if (field === "namespace") return isClusterScoped(id.group, id.kind) ? id : { ...id, namespace: value };
     return id.kind === "Namespace" || id.kind === "CustomResourceDefinition" ? id : { ...id, name: applied(id.name) };
   };
-  updateUnknowns(state, (unknown) => ({
-    ...unknown,
-    naming: { ...unknown.naming, [field]: { value: applied(unknown.naming?.[field]?.value), place } },
-    deleted: unknown.deleted?.map((deleted) => ({ ...deleted, value: renamed(deleted.value) })),
-  }));
+  updateUnknowns(state, (unknown) =>
+    withFields(unknown, {
+      naming: { ...unknown.naming, [field]: { value: applied(unknown.naming?.[field]?.value), place } },
+      deleted: unknown.deleted?.map((deleted) => ({ ...deleted, value: renamed(deleted.value) })),
+    }),
+  );
 }
 
 /** Records a patch that may be for an object of an unknown. One that names an object which is seen is for that alone. */
@@ -55,6 +57,8 @@ export function patchUnknowns(
     for (let nth = 2; unknown.parameters?.[key]; nth++) key = `${label} (${nth})`;
     const patched = withParameters(unknown, { [key]: patch });
     if (!deletes) return patched;
-    return { ...patched, deleted: [...(unknown.deleted ?? []), { value: id, place: within(patch.place, "$patch") }] };
+    return withFields(patched, {
+      deleted: [...(unknown.deleted ?? []), { value: id, place: within(patch.place, "$patch") }],
+    });
   });
 }

@@ -7,6 +7,7 @@ import {
   parametersAt,
   type Tree,
   type Unknown,
+  withFields,
   withParameters,
 } from "../../../model/index.js";
 import { overridesOf } from "./kustomize.js";
@@ -25,5 +26,5 @@ export function unseenSource(unknown: Unknown, source: AppSource, tree: Tree): B
 /** The destination's namespace goes to the objects that name none, which any object of an unknown may be. */
 export function inDestination(unknown: Unknown, namespace: Placed<string>): Unknown {
   if (!hidesObjects(unknown) || !namespace.value) return unknown;
-  return { ...unknown, naming: { namespace, ...unknown.naming } };
+  return withFields(unknown, { naming: { namespace, ...unknown.naming } });
 }

@@ -1,0 +1,64 @@
+import { type Change, isStuck, type Owner, type Unchecked, type Unknown } from "../../model/index.js";
+import { listed } from "../../util/index.js";
+import type { History } from "../history.js";
+import type { Sides } from "../sides.js";
+import { pairUnknowns, type UnknownPair, unknownsBeyond } from "../unknowns.js";
+import { editsTo } from "./edits.js";
+import { ChangedFiles } from "./files.js";
+import { hintFor } from "./hints.js";
+import { lostInventories, unexplainedRoots } from "./owners.js";
+import { unreadManifests } from "./unread.js";
+import { hazardsOf } from "./usual-keys.js";
+
+/** All that a change touches and that could not be seen. */
+export function uncheckedBy(sides: Sides, history: History, changes: readonly Change[]): Unchecked[] {
+  const { before: base, head } = sides;
+  const { changedFiles } = history;
+  const files = new ChangedFiles(base, head.graph, changedFiles);
+  // An owner that does not build applies nothing, whatever its unknowns are given.
+  const owners = head.graph.owners.filter((owner) => owner.unknowns.length > 0 && !isStuck(owner));
+  return [
+    ...owners.flatMap((owner) => {
+      const old = base.owner(owner.key);
+      const pairs = old ? pairUnknowns(old, owner) : [];
+      return [
+        ...pairs.flatMap((pair) => editedUnknown(owner, pair, files)),
+        ...unknownsBeyond(owner, old).map((unknown) => newUnknown(owner, unknown)),
+      ];
+    }),
+    ...unreadManifests(sides, history),
+    ...head.engines.flatMap((engine) => engine.unchecked?.(base, head.graph, changedFiles) ?? []),
+    ...lostInventories(sides, history),
+    ...unexplainedRoots(sides, changes),
+  ];
+}
+
+function editedUnknown(owner: Owner, pair: UnknownPair, files: ChangedFiles): Unchecked[] {
+  const all = [...editsTo(pair), ...files.readBy(owner, pair)];
+  const risky = all.filter(({ routine }) => !routine);
+  const edits = risky.length > 0 ? risky : all;
+  if (!edits[0]) return [];
+  const { reason, reference } = pair.after;
+  const names = listed(edits.map(({ name }) => name));
+  const hazards = hazardsOf(pair).filter(({ kind }) => kind === "immutable" || owner.policy.prune !== "never");
+  return [
+    {
+      reason,
+      reference,
+      owner,
+      before: pair.before,
+      place: edits[0].place,
+      message: `The change to ${names} was not checked: ${owner.name} applies ${reference}, which is not rendered.`,
+      hint: hintFor(pair.after),
+      routine: risky.length === 0,
+      hazards,
+    },
+  ];
+}
+
+/** Nothing of it is live yet, so it has nothing to delete. */
+function newUnknown(owner: Owner, unknown: Unknown): Unchecked {
+  const { reason, reference, place } = unknown;
+  const message = `${owner.name} starts to apply ${reference}, which is not rendered.`;
+  return { reason, reference, owner, place, message, hint: hintFor(unknown), routine: true };
+}
