@@ -21,6 +21,12 @@ export interface Config {
   readonly rules: Readonly<Record<string, RuleSetting>>;
   readonly ignore: readonly IgnoreEntry[];
   readonly plugins: readonly string[];
+  readonly fetch: FetchConfig;
+}
+
+export interface FetchConfig {
+  readonly allow: readonly string[];
+  readonly mirrors: Readonly<Record<string, string>>;
 }
 
 const TYPE_NAMES: Readonly<Record<string, string>> = {
@@ -56,6 +62,7 @@ export function parseConfig(source: ConfigSource | undefined): Config {
     rules: Object.fromEntries(rules),
     ignore: (file.ignore ?? []).map(({ paths, rules }) => ({ paths, rules: rules ?? undefined })),
     plugins: file.plugins ?? [],
+    fetch: { allow: file.fetch?.allow ?? [], mirrors: file.fetch?.mirrors ?? {} },
   };
 }
 

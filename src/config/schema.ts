@@ -34,6 +34,17 @@ export function configSchema() {
     variables: optional("Values for Flux's substitution.", z.record(z.string(), text)),
   });
   const dataKind = text.check(z.regex(/^[a-z0-9.-]*\/[A-Za-z0-9]+$/, "must be group/Kind, as in example.com/Database"));
+  const host = text.check(
+    z.regex(
+      /^(\*|(\*\.)?[\w.-]+(:\d+)?|\[[\da-f:]+\](:\d+)?)$/i,
+      "must be a host such as charts.example.com, with no scheme or path",
+    ),
+  );
+  const url = text.check(z.regex(/^(https?|oci|ssh):\/\/[^/]/, "must start with https://, http://, oci:// or ssh://"));
+  const fetch = fields({
+    allow: optional("Hosts that a change may fetch from, beyond those that its base names.", z.array(host)),
+    mirrors: optional("For the start of a URL, what to put in its place.", z.record(z.string(), url)),
+  });
 
   return fields({
     $schema: z.optional(text),
@@ -46,6 +57,7 @@ export function configSchema() {
       "The controllers' versions. Default: read from the repository, else the newest known.",
       fields({ flux: z.optional(version), argocd: z.optional(version) }),
     ),
+    fetch: optional("What --fetch contacts. With a base, it is read from the base.", fetch),
     plugins: optional("Modules with more rules, from this file. They load only under --plugins.", z.array(filled)),
   });
 }

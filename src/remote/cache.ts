@@ -13,6 +13,7 @@ const MARKER = ".gitignore";
 const MOST_BYTES = 2 * 1024 ** 3;
 const CHECKSUM_BYTES = 32;
 const HOUR = 60 * 60 * 1000;
+const MOST_UNUSED = 60 * 24 * HOUR;
 
 export function cacheDirectory(env = process.env, platform = process.platform): string {
   if (env.GITOPS_LINT_CACHE_DIR) return resolve(env.GITOPS_LINT_CACHE_DIR);
@@ -77,7 +78,7 @@ export class DiskCache implements Cache {
     return this.#isUsable;
   }
 
-  /** Drops what killed runs left, and the entries that were used longest ago until the rest fit. */
+  /** Drops what killed runs left, what has long gone unused, and then the least recently used until the rest fit. */
   #trim(): void {
     this.#writtenSinceTrim = 0;
     writeFileSync(join(this.#store, MARKER), "*\n");
@@ -89,7 +90,8 @@ export class DiskCache implements Cache {
     let total = 0;
     for (const { file, size, usedAt } of entries.sort((a, b) => b.usedAt - a.usedAt)) {
       total += size;
-      if (file.endsWith(".tmp") ? Date.now() - usedAt > HOUR : total > this.mostBytes) rmSync(file, { force: true });
+      const isOld = Date.now() - usedAt > (file.endsWith(".tmp") ? HOUR : MOST_UNUSED);
+      if (isOld || total > this.mostBytes) rmSync(file, { force: true });
     }
   }
 }
