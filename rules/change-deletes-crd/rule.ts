@@ -20,7 +20,7 @@ export default defineRule({
       }),
     );
     yield* reportHazards(plan, "crd", {
-      consequence: "If it templates its CRDs, they are deleted, and every instance with them.",
+      consequence: "If it templates its CRDs, they can be deleted, and every instance with them.",
       label: "the chart may drop its CRDs",
       remedy:
         "First see that the live CRDs are kept: by the annotation `helm.sh/resource-policy: keep` under Helm, or the sync option `Prune=false` under Argo CD. Then merge this change.",

@@ -5,7 +5,7 @@ import { reportCauses } from "../common/report.js";
 export default defineRule({
   id: "change-deletes-unknown",
   severity: "warning",
-  summary: "The change removes a remote base, a chart or another unknown, whose objects are then deleted.",
+  summary: "The change removes or renames a remote base, a chart or another unknown, whose objects are then deleted.",
   scope: "change",
   check: ({ plan }) =>
     reportCauses(
