@@ -25,6 +25,7 @@ plugins: [./rule.mjs]
       rules: { "empty-path": { severity: "off" }, "missing-path": { severity: "warning", options: { a: 1 } } },
       ignore: [{ paths: ["legacy/**"], rules: ["empty-path"] }],
       plugins: ["./rule.mjs"],
+      fetch: { allow: [], mirrors: {} },
       settings: {
         sources: [
           { url: "oci://registry.example.com/fleet", path: "kubernetes" },
