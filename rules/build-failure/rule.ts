@@ -34,6 +34,7 @@ export default defineRule({
         remedy: `${failure.remedy ?? "Mend the build."} Read the plan of that change: what left git meanwhile is pruned then.`,
         at: failure.place,
         label: "the build stops here",
+        group: failure.message,
         related: failure.other && [{ at: failure.other, label: "together with this" }],
         subjects: owners,
         // The owner alone would make it the base's finding.

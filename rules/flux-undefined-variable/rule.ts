@@ -23,6 +23,7 @@ export default defineRule({
         yield {
           ...wording(problem, owner, version),
           at: problem.place,
+          name: `\${${problem.name}}`,
           subjects: [owner],
           key: `${problem.name} ${problem.place.file}`,
         };

@@ -100,6 +100,7 @@ function report(
         .slice(0, 1)
         .map((object) => ({ at: placeOf(object), label: "another file relies on the Namespace" })),
     ],
+    group: guard?.annotation,
     subjects: [namespace],
     key: guard?.annotation,
     fix: guardFix(namespace),

@@ -83,6 +83,7 @@ function report(overlaps: readonly [Overlap, ...Overlap[]]): Report {
       { at: sharesFile ? pathOf(first.owner) : placeOf(first), label: `${first.owner.name} applies it too` },
       ...(sharesFile && isPair ? [{ at: placeOf(first), label: "applied by both" }] : []),
     ],
+    group: `${sharesFile} ${differs} ${prunable}`,
     subjects: overlaps.flat(),
     key: isPair ? owners.map(declaredName).sort().join(" ") : undefined,
   };

@@ -68,6 +68,8 @@ function* reportOn(fields: readonly Field[], file: string, why: string, remedy: 
     remedy: `${remedy} ${ROTATE}`,
     at: first.place,
     label: first.path[0] === "data" ? "base64 is not encryption" : "readable",
+    group: why,
+    name: keyOf(first),
     related: others.map(({ place }) => ({ at: place, label: "readable too" })),
     subjects: [first, ...others].map(({ path }) => `${file} ${path.join(".")}`),
     cause: `unencrypted ${file}`,

@@ -18,6 +18,7 @@ export default defineRule({
         remedy,
         at: group[0].dropped.place,
         label,
+        group: group[0].dropped.cause,
         subjects: [...owners, `${group[0].dropped.cause} ${group[0].dropped.name}`],
       };
     }

@@ -20,6 +20,7 @@ export default defineRule({
           ...WORDS[cause](owner, listed(files.keys()), arrivals),
           at: arrivals[0].place,
           label: "encrypted",
+          group: `${cause} ${owner.engine}`,
           related: [
             { at: placeOf(owner.resource, "metadata", "name"), label: `applied by ${owner.name}` },
             ...others.map(({ place }) => ({ at: place, label: "encrypted too" })),

@@ -1,4 +1,4 @@
-import { compareSeverity, type Finding, idText, type Location, type Tree } from "../model/index.js";
+import { compareSeverity, type Finding, idText, type Location, type Report, type Tree } from "../model/index.js";
 import { excerptOf } from "../secrets/excerpt.js";
 import { compareText, count, listed } from "../util/index.js";
 import { locate, type Span } from "../yaml/locate.js";
@@ -32,6 +32,8 @@ export function toFindings(drafts: readonly Draft[], head: Tree, base: Tree | un
       message: report.message + otherSubjects(draft),
       remedy: report.remedy,
       label: report.label,
+      groupKey: report.group ?? report.label ?? report.message,
+      name: report.name ?? mainNameOf(report),
       related: (report.related ?? []).map(({ at: place, label, revision }) => {
         const tree = revision && base ? base : head;
         return located(tree, place.file, locate(tree, place), { label, revision });
@@ -42,6 +44,10 @@ export function toFindings(drafts: readonly Draft[], head: Tree, base: Tree | un
       fingerprint: repeat === 0 ? first : fingerprintOf(draft, repeat),
     });
   });
+}
+
+function mainNameOf({ subjects: [main] }: Report): string | undefined {
+  return typeof main === "object" ? idText(main.id) : undefined;
 }
 
 const MOST_NAMED = 50;

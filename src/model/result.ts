@@ -28,6 +28,10 @@ export interface Finding extends Location {
   readonly message: string;
   readonly remedy: string;
   readonly label?: string;
+  /** Equal for the findings of one rule that make the same point. */
+  readonly groupKey: string;
+  /** The object, variable or key that it is about. */
+  readonly name?: string;
   readonly related: readonly RelatedLocation[];
   readonly clusters: readonly string[];
   /** Patterns that would acknowledge it, each for an `Allow-Delete:` line. */

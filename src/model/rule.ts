@@ -70,6 +70,10 @@ export interface Report {
   readonly key?: string;
   /** Of all rules' reports with one `cause`, only the worst stays, and of those the first rule's. */
   readonly cause?: string;
+  /** Findings of one rule and `group` make the same point, so one is shown in full. Default: the label, else the message. */
+  readonly group?: string;
+  /** What stands for it where its group is listed. Default: the name of its main subject. */
+  readonly name?: string;
   /** The base had the same fault, though the rule had no cause to report it there. It is then not new. */
   readonly existing?: boolean;
   /** Patterns that would acknowledge it. */

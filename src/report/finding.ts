@@ -1,7 +1,7 @@
 import type { Coverage, Finding } from "../model/index.js";
 import { count } from "../util/index.js";
 import { printable, printableLines } from "./escape.js";
-import { type Habit, tellingName } from "./habits.js";
+import type { FindingGroup } from "./groups.js";
 import { gutterOf, positionText, snippetLines } from "./snippet.js";
 import { type Style, severityPaint, wrap } from "./style.js";
 import { clusterList } from "./summary.js";
@@ -22,27 +22,27 @@ export function adviceLines(finding: Finding): string[] {
 export const IF_INTENDED = "If this is intended, say so in a commit message:";
 
 /** A finding in full: what will happen, the source lines, the remedy, and where else it holds. */
-export function habitLines(style: Style, habit: Habit, coverage: Coverage): string[] {
-  const { finding } = habit;
+export function groupLines(style: Style, group: FindingGroup, coverage: Coverage): string[] {
+  const { finding } = group;
   const gutter = gutterOf(finding);
   const clusters = printable(clusterList(finding.clusters, coverage));
   return [
     ...headline(style, finding),
     ...snippetLines(style, finding),
     ...(clusters ? note(style, gutter, "on", [clusters]) : []),
-    ...footer(style, gutter, habit),
+    ...footer(style, gutter, group),
   ];
 }
 
 /** A finding without its source lines, to go under a plan that already shows the cause. */
-export function briefLines(style: Style, habit: Habit): string[] {
-  const { finding } = habit;
+export function briefLines(style: Style, group: FindingGroup): string[] {
+  const { finding } = group;
   const related = finding.related.slice(0, MOST_BRIEFLY).map((place) => {
     const label = `${place.revision ? "at the base: " : ""}${printable(place.label)}`;
     return `${positionText(place)} (${label})`;
   });
   const places = note(style, 1, "at", [positionText(finding), ...related]);
-  return [...headline(style, finding), ...places, ...footer(style, 1, habit)];
+  return [...headline(style, finding), ...places, ...footer(style, 1, group)];
 }
 
 /** The first sentence says what will happen, and stands out. The rest explains it. */
@@ -58,7 +58,7 @@ function headline(style: Style, { severity, rule, message }: Finding): string[] 
   });
 }
 
-function footer(style: Style, gutter: number, { finding, others }: Habit): string[] {
+function footer(style: Style, gutter: number, { finding, others }: FindingGroup): string[] {
   const indent = " ".repeat(gutter + 5);
   const allow = allowDeleteLines(finding).map((line) => `${indent}${style.paint.green(line)}`);
   return [
@@ -73,10 +73,9 @@ function footer(style: Style, gutter: number, { finding, others }: Habit): strin
 /** Every error is listed, since each stops the merge. */
 function otherPlaces({ paint }: Style, model: Finding, others: readonly Finding[]): string[] {
   const shown = model.severity === "error" || others.length <= MOST_LISTED + 1 ? others : others.slice(0, MOST_LISTED);
-  const lines = shown.map((other) => {
-    const name = tellingName(model, other);
-    return `${positionText(other)}${name ? `  ${paint.dim(printable(name))}` : ""}`;
-  });
+  const lines = shown.map(
+    (other) => `${positionText(other)}${other.name ? `  ${paint.dim(printable(other.name))}` : ""}`,
+  );
   const rest = shown.length < others.length ? `and ${others.length - shown.length} more; ` : "";
   return lines.length > 0 ? [...lines, paint.dim(`${rest}--rule ${printable(model.rule)} shows each in full`)] : [];
 }

@@ -2,7 +2,7 @@ import type { Finding, LintResult } from "../model/index.js";
 import { count } from "../util/index.js";
 import { logText, printable, printableLines, withoutLogCommands } from "./escape.js";
 import { allowDeleteLines, IF_INTENDED } from "./finding.js";
-import { foldHabits, type Habit, tellingName } from "./habits.js";
+import { type FindingGroup, groupFindings } from "./groups.js";
 import { planTreeLines } from "./plan-tree.js";
 import { paragraphs, styleOf } from "./style.js";
 import { clusterList, coverageTotals, findingTotals, hiddenTotals, notesOf, planTotals } from "./summary.js";
@@ -35,26 +35,25 @@ export function formatMarkdown(result: LintResult): string {
 }
 
 function findingBlocks(result: LintResult): string[][] {
-  const habits = foldHabits(result);
-  const texts = habits.map((habit) => habitBlock(habit, result).join("\n"));
+  const groups = groupFindings(result);
+  const texts = groups.map((group) => groupBlock(group, result).join("\n"));
   const shown = fitting(texts, ROOM.findings);
-  const left = habits.slice(shown.length).reduce((sum, { others }) => sum + 1 + others.length, 0);
+  const left = groups.slice(shown.length).reduce((sum, { others }) => sum + 1 + others.length, 0);
   const rest =
     left > 0 ? [`There is no room here for ${count(left, "more finding")}; the \`text\` format has all.`] : [];
   return [...shown.map((text) => text.split("\n")), rest];
 }
 
-function habitBlock({ finding, others }: Habit, { coverage }: LintResult): string[] {
+function groupBlock({ finding, others }: FindingGroup, { coverage }: LintResult): string[] {
   const clusters = printable(clusterList(finding.clusters, coverage));
   const related = finding.related.slice(0, 5).map((place) => {
     const revision = place.revision ? " (at the base)" : "";
     return `- ${placeText(place)}${revision}: ${prose(printable(place.label))}`;
   });
   const allow = allowDeleteLines(finding);
-  const places = others.slice(0, MOST_LISTED).map((other) => {
-    const name = tellingName(finding, other);
-    return `- ${placeText(other)}${name ? ` ${code(printable(name))}` : ""}`;
-  });
+  const places = others
+    .slice(0, MOST_LISTED)
+    .map((other) => `- ${placeText(other)}${other.name ? ` ${code(printable(other.name))}` : ""}`);
   const more = others.length > places.length ? [`- and ${others.length - places.length} more`] : [];
   return paragraphs([
     [`#### ${ICONS[finding.severity]} ${finding.severity}: ${code(printable(finding.rule))}`],

@@ -1,7 +1,7 @@
 import type { LintResult } from "../model/index.js";
 import { logText, printable } from "./escape.js";
-import { briefLines, habitLines } from "./finding.js";
-import { foldHabits } from "./habits.js";
+import { briefLines, groupLines } from "./finding.js";
+import { groupFindings } from "./groups.js";
 import type { ReportOptions } from "./options.js";
 import { planTreeLines } from "./plan-tree.js";
 import { paragraphs, type Style, severityPaint, styleOf, wrap } from "./style.js";
@@ -20,7 +20,7 @@ function findingsView(style: Style, result: LintResult): string[][] {
   const totals = plan && planTotals(result);
   const tree = plan?.length ? `${totals} \`gitops-lint plan\` shows what and why.` : totals;
   return [
-    ...foldHabits(result).map((habit) => habitLines(style, habit, coverage)),
+    ...groupFindings(result).map((group) => groupLines(style, group, coverage)),
     // What cannot be seen is the same at every commit; `change-unchecked` says when a change touches it.
     plan ? [] : unknownLines(style, coverage.unknowns),
     noteLines(style, result),
@@ -37,8 +37,8 @@ function planView(style: Style, result: LintResult): string[][] {
   const isHarmless = plan.length === 0 && findings.length === 0 && !result.unchecked?.length;
   return [
     planTreeLines(style, plan, coverage),
-    ...foldHabits(result).map((habit) =>
-      habit.finding.rule.startsWith("change-") ? briefLines(style, habit) : habitLines(style, habit, coverage),
+    ...groupFindings(result).map((group) =>
+      group.finding.rule.startsWith("change-") ? briefLines(style, group) : groupLines(style, group, coverage),
     ),
     noteLines(style, result),
     isHarmless

@@ -11,6 +11,7 @@ export function finding(fields: Partial<Finding> = {}): Finding {
     column: 9,
     excerpt: { text: "  path: ./web", length: 5 },
     label: "holds no manifest",
+    groupKey: "holds no manifest",
     related: [],
     clusters: ["prod"],
     allowDelete: [],

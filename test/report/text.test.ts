@@ -5,7 +5,12 @@ import { entry, finding, result } from "./results.js";
 
 const text = (fields, options = {}) => formatReport(result(fields), "text", options);
 const web = (index, fields = {}) =>
-  finding({ file: `web${index}.yaml`, message: `Kustomization/ns/web${index} renders nothing.`, ...fields });
+  finding({
+    file: `web${index}.yaml`,
+    message: `Kustomization/ns/web${index} renders nothing.`,
+    name: `Kustomization/ns/web${index}`,
+    ...fields,
+  });
 
 test("marks the cause, labels related places, and gives the remedy and the lines that acknowledge", () => {
   const related = [
@@ -79,13 +84,18 @@ test("folds unknowns by reason, with what would resolve them", () => {
   `);
 });
 
-test("many findings of one habit read as one", () => {
+test("many findings of one group read as one", () => {
   const findings = Array.from({ length: 40 }, (_, index) => web(index, { severity: "warning" }));
   const report = text({ findings });
   expect(report.match(/remedy:/g)).toHaveLength(1);
   expect(report).toContain("web1.yaml:8:9  Kustomization/ns/web1\n");
   expect(report).toContain("and 31 more; --rule empty-path shows each in full");
   expect(text({ findings, rules: result().rules.slice(0, 1) }).match(/remedy:/g)).toHaveLength(40);
+});
+
+test("findings of different groups stay apart, however alike they read", () => {
+  const findings = Array.from({ length: 6 }, (_, index) => web(index, { groupKey: index % 2 ? "odd" : "even" }));
+  expect(text({ findings }).match(/remedy:/g)).toHaveLength(2);
 });
 
 test("folding hides no error and no line that acknowledges", () => {
