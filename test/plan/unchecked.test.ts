@@ -205,5 +205,5 @@ test.each(FORMATS.flatMap((format) => [[format], [format, "plan"]]))("%s %s neve
   const report = formatReport(planOf(overlay({}, ["own.yaml"]), overlay({}, ["own.yaml", BASE])), format, { view });
   expect(report).not.toMatch(/nothing (is deleted|to delete)/);
   const headlines = { json: /"unchecked": \[\s+\{/, compact: /^$/, gitlab: /^\[\]/ };
-  expect(report).toMatch(headlines[format] ?? /Not checked: the remote base of .*Compare what it renders/);
+  expect(report).toMatch(headlines[format] ?? /Not checked: the remote base of .*To check by hand/);
 });

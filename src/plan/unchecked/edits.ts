@@ -51,7 +51,7 @@ function valueEdits({ before, after }: UnknownPair): InputEdit[] {
   const isSecret = (path: KeyPath): boolean =>
     [...old, ...next].some(({ secret, values }) => secret && valueAt(values, ...path) !== undefined);
   const edits = differences(mergeLayers(old), mergeLayers(next), []).map(({ path, routine }) => ({
-    name: isSecret(path) ? "secret values" : ["values", ...path.slice(0, DEEPEST_NAMED)].join("."),
+    name: isSecret(path) ? "secret values" : nameOfValue(path),
     place: nearestValue(after, path),
     routine,
   }));
@@ -59,6 +59,11 @@ function valueEdits({ before, after }: UnknownPair): InputEdit[] {
   if (isSameValue(unreadOf(old), unreadOf(next))) return edits;
   const layer = next.find(({ unread }) => unread !== undefined && !unreadOf(old).includes(unread));
   return [...edits, { name: "values that cannot be read", place: layer?.placeOf() ?? after.place }];
+}
+
+function nameOfValue(path: KeyPath): string {
+  const list = path.findIndex((key) => typeof key === "number");
+  return ["values", ...path.slice(0, list < 0 ? DEEPEST_NAMED : Math.min(list, DEEPEST_NAMED))].join(".");
 }
 
 /** Where a key is set or, if it is not, the nearest key above it. */

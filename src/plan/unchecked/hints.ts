@@ -1,18 +1,18 @@
 import type { Unknown, UnknownReason } from "../../model/index.js";
 
-const OTHER_REPOSITORY = "Compare what that source renders before and after the change.";
+const OTHER_REPOSITORY = "what that source renders";
 
-const BY_HAND: Readonly<Partial<Record<UnknownReason, string>>> = {
-  "helm-chart": "Compare the output of `helm template` before and after the change.",
-  "remote-base": "Compare what it renders before and after the change, or keep a copy of it in the repository.",
+const TO_COMPARE: Readonly<Partial<Record<UnknownReason, string>>> = {
+  "helm-chart": "the output of `helm template`",
+  "remote-base": "the output of `kustomize build`",
   "external-source": OTHER_REPOSITORY,
   "pinned-source": OTHER_REPOSITORY,
   submodule: OTHER_REPOSITORY,
-  generator: "Compare what it generates before and after the change.",
+  generator: "what it generates",
 };
 
-/** How to check an unknown by hand, and then what its engine says would make it known. */
+/** What would make an unknown known, if its engine can say, and how to check it by hand. */
 export function hintFor({ reason, hint }: Unknown): string {
-  const byHand = BY_HAND[reason] ?? "Render both revisions with its own tool, and compare the objects.";
-  return hint ? `${byHand} ${hint}` : byHand;
+  const byHand = `To check by hand, compare ${TO_COMPARE[reason] ?? "the output of its own tool"} before and after.`;
+  return hint ? `${hint} ${byHand}` : byHand;
 }
