@@ -7,8 +7,8 @@ import {
   type Plan,
   stringAt,
 } from "../../src/api/index.js";
-import { topOf } from "../common/causes.js";
-import { agree, fateOf, namesOf, stepsToKeep, storyOf } from "../common/phrases.js";
+import { rootCauseOf } from "../common/causes.js";
+import { byNumber, explanationOf, namesOf, predictionOf, stepsToKeep } from "../common/phrases.js";
 import { reportCauses } from "../common/report.js";
 
 const CHARTS = ["flux-operator", "flux-instance", "flux2", "argo-cd"];
@@ -77,7 +77,7 @@ const MIGRATION_STEPS = [
 
 /** Bootstrap's files go while the FluxInstance that would guard their objects is not known to be live. */
 function isEarlyMigration({ head }: Plan, change: Change): boolean {
-  const { before, owner } = topOf(change);
+  const { before, owner } = rootCauseOf(change);
   return [owner, head.owner(owner.key)].some((it) => before && it?.policy.unseenGuard?.(before));
 }
 
@@ -91,11 +91,11 @@ export default defineRule({
       plan,
       (change) => losesControl(plan, change),
       ({ hits, lead }) => ({
-        message: `${namesOf(hits)} ${fateOf(lead)}, and no later commit can bring ${agree(hits, "it", "them")} back. ${storyOf(lead)}`,
+        message: `${namesOf(hits)} ${predictionOf(lead)}, and no later commit can bring ${byNumber(hits, "it", "them")} back. ${explanationOf(lead)}`,
         label: "the controller deletes itself",
         remedy: isEarlyMigration(plan, lead)
           ? MIGRATION_STEPS
-          : `Keep ${namesOf(hits)} where ${lead.owner.name} renders ${agree(hits, "it", "them")}. To hand ${agree(hits, "it", "them")} over:\n${stepsToKeep(hits, lead)}`,
+          : `Keep ${namesOf(hits)} where ${lead.owner.name} renders ${byNumber(hits, "it", "them")}. To hand ${byNumber(hits, "it", "them")} over:\n${stepsToKeep(hits, lead)}`,
       }),
     ),
 });

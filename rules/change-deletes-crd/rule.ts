@@ -1,6 +1,6 @@
 import { defineRule, isCrd } from "../../src/api/index.js";
 import { isDestroyed } from "../common/losses.js";
-import { agree, fateOf, namesOf, stepsToKeep, storyOf } from "../common/phrases.js";
+import { byNumber, explanationOf, namesOf, predictionOf, stepsToKeep } from "../common/phrases.js";
 import { reportCauses } from "../common/report.js";
 import { reportHazards } from "../common/value-hazards.js";
 
@@ -14,9 +14,9 @@ export default defineRule({
       plan,
       (change) => isDestroyed(change) && isCrd(change.id),
       ({ hits, lead }) => ({
-        message: `${namesOf(hits)} ${fateOf(lead)} with every instance on the cluster. ${storyOf(lead)}`,
-        label: `takes ${agree(hits, "a CRD", "CRDs")} away`,
-        remedy: `To keep ${agree(hits, "it", "them")}:\n${stepsToKeep(hits, lead)}`,
+        message: `${namesOf(hits)} ${predictionOf(lead)} with every instance on the cluster. ${explanationOf(lead)}`,
+        label: `takes ${byNumber(hits, "a CRD", "CRDs")} away`,
+        remedy: `To keep ${byNumber(hits, "it", "them")}:\n${stepsToKeep(hits, lead)}`,
       }),
     );
     yield* reportHazards(plan, "crd", {

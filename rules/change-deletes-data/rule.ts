@@ -1,6 +1,6 @@
 import { defineRule, listed, type Plan, type Report } from "../../src/api/index.js";
 import { isDestroyed, reinstalls } from "../common/losses.js";
-import { agree, fateOf, namesOf, stepsToKeep, storyOf } from "../common/phrases.js";
+import { byNumber, explanationOf, namesOf, predictionOf, stepsToKeep } from "../common/phrases.js";
 import { reportCauses } from "../common/report.js";
 import { reportHazards } from "../common/value-hazards.js";
 
@@ -12,7 +12,7 @@ function seenLosses(plan: Plan): Iterable<Report> {
     plan,
     (change) => isDestroyed(change) && change.holdsData,
     ({ hits, lead }) => ({
-      message: `${namesOf(hits)} ${fateOf(lead)} with ${agree(hits, "its", "their")} data${lead.after ? `, and ${agree(hits, "comes", "come")} back empty` : ""}. ${storyOf(lead)}`,
+      message: `${namesOf(hits)} ${predictionOf(lead)} with ${byNumber(hits, "its", "their")} data${lead.after ? `, and ${byNumber(hits, "comes", "come")} back empty` : ""}. ${explanationOf(lead)}`,
       label: "loses data",
       remedy:
         lead.route === "force"
@@ -28,7 +28,7 @@ function removedCharts(plan: Plan): Report[] {
     plan,
     (change) => !!change.claimKeys?.length && !reinstalls(change),
     ({ hits, lead }) => ({
-      message: `${namesOf(hits)} ${fateOf(lead)}, and probably data too: the chart is not rendered, but its values ask for a volume under ${listed(hits.flatMap(({ claimKeys = [] }) => claimKeys))}. ${storyOf(lead)}`,
+      message: `${namesOf(hits)} ${predictionOf(lead)}, and probably data too: the chart is not rendered, but its values ask for a volume under ${listed(hits.flatMap(({ claimKeys = [] }) => claimKeys))}. ${explanationOf(lead)}`,
       label: "may lose data",
       remedy: KEEP_CLAIM,
     }),

@@ -1,6 +1,6 @@
 import { defineRule, isNamespace } from "../../src/api/index.js";
 import { isDestroyed } from "../common/losses.js";
-import { agree, fateOf, namesOf, stepsToKeep, storyOf } from "../common/phrases.js";
+import { byNumber, explanationOf, namesOf, predictionOf, stepsToKeep } from "../common/phrases.js";
 import { reportCauses } from "../common/report.js";
 
 export default defineRule({
@@ -13,9 +13,9 @@ export default defineRule({
       plan,
       (change) => isDestroyed(change) && isNamespace(change.id),
       ({ hits, lead }) => ({
-        message: `${namesOf(hits)} ${fateOf(lead)} with all that is in ${agree(hits, "it", "them")}, whoever put it there. ${storyOf(lead)}`,
+        message: `${namesOf(hits)} ${predictionOf(lead)} with all that is in ${byNumber(hits, "it", "them")}, whoever put it there. ${explanationOf(lead)}`,
         label: `takes ${namesOf(hits, 1)} away`,
-        remedy: `To keep ${agree(hits, "the Namespace", "the Namespaces")}:\n${stepsToKeep(hits, lead)}`,
+        remedy: `To keep ${byNumber(hits, "the Namespace", "the Namespaces")}:\n${stepsToKeep(hits, lead)}`,
       }),
     ),
 });

@@ -1,5 +1,5 @@
 import { defineRule } from "../../src/api/index.js";
-import { fateOf, namesOf, storyOf } from "../common/phrases.js";
+import { explanationOf, namesOf, predictionOf } from "../common/phrases.js";
 import { reportCauses } from "../common/report.js";
 
 export default defineRule({
@@ -12,7 +12,7 @@ export default defineRule({
       plan,
       ({ unknown }) => unknown !== undefined,
       ({ hits, lead }) => ({
-        message: `All that came from ${namesOf(hits)} ${fateOf(lead)}, and the repository does not show what that is. ${storyOf(lead)}`,
+        message: `All that came from ${namesOf(hits)} ${predictionOf(lead)}, and the repository does not show what that is. ${explanationOf(lead)}`,
         label: "removes objects that cannot be seen",
         remedy: `Before merging, look on the cluster at what ${lead.owner.name} holds, and guard any Namespace, CRD or claim that must stay.`,
       }),

@@ -1,5 +1,5 @@
 import { type Change, defineRule, type Graph, isNamespace } from "../../src/api/index.js";
-import { agree, fateOf, namesOf, stepsToKeep, storyOf } from "../common/phrases.js";
+import { byNumber, explanationOf, namesOf, predictionOf, stepsToKeep } from "../common/phrases.js";
 import { reportCauses } from "../common/report.js";
 
 function isLate(base: Graph, { lateGuard, id, holdsData, before, route }: Change): boolean {
@@ -17,7 +17,7 @@ export default defineRule({
       plan,
       (change) => isLate(plan.base, change),
       ({ hits, lead }) => ({
-        message: `${namesOf(hits)} ${fateOf(lead)} in spite of the guard, on ${agree(hits, "it or its owner", "them or their owner")}, that arrives in this same change: only a guard that is already on the cluster counts. ${storyOf(lead)}`,
+        message: `${namesOf(hits)} ${predictionOf(lead)} in spite of the guard, on ${byNumber(hits, "it or its owner", "them or their owner")}, that arrives in this same change: only a guard that is already on the cluster counts. ${explanationOf(lead)}`,
         label: "removed before the guard is live",
         remedy: `Split the change in two:\n${stepsToKeep(hits, lead)}`,
       }),

@@ -1,5 +1,5 @@
 import { type Change, defineRule } from "../../src/api/index.js";
-import { agree, namesOf } from "../common/phrases.js";
+import { byNumber, namesOf } from "../common/phrases.js";
 import { reportCauses } from "../common/report.js";
 
 /** A generator makes a new object for each new content, which is routine. */
@@ -17,9 +17,9 @@ export default defineRule({
       plan,
       (change) => change.action === "orphan" && !isRotatedOut(change),
       ({ hits, lead }) => ({
-        message: `${namesOf(hits)} ${agree(hits, "leaves git but stays", "leave git but stay")} on the cluster: ${lead.owner.name} does not delete ${agree(hits, "it", "them")}.`,
+        message: `${namesOf(hits)} ${byNumber(hits, "leaves git but stays", "leave git but stay")} on the cluster: ${lead.owner.name} does not delete ${byNumber(hits, "it", "them")}.`,
         label: "left on the cluster",
-        remedy: `If ${agree(hits, "it is", "they are")} not needed any more, delete ${agree(hits, "it", "them")} by hand after the merge.`,
+        remedy: `If ${byNumber(hits, "it is", "they are")} not needed any more, delete ${byNumber(hits, "it", "them")} by hand after the merge.`,
       }),
     ),
 });

@@ -1,6 +1,6 @@
 import { defineRule } from "../../src/api/index.js";
 import { stopsWorkload } from "../common/losses.js";
-import { agree, fateOf, namesOf, stepsToKeep, storyOf } from "../common/phrases.js";
+import { byNumber, explanationOf, namesOf, predictionOf, stepsToKeep } from "../common/phrases.js";
 import { reportCauses } from "../common/report.js";
 
 export default defineRule({
@@ -13,7 +13,7 @@ export default defineRule({
       plan,
       (change) => stopsWorkload(change) && change.after !== undefined,
       ({ hits, lead }) => ({
-        message: `${namesOf(hits)} ${fateOf(lead)} and created anew, although the change keeps ${agree(hits, "it", "them")}. ${storyOf(lead)}`,
+        message: `${namesOf(hits)} ${predictionOf(lead)} and created anew, although the change keeps ${byNumber(hits, "it", "them")}. ${explanationOf(lead)}`,
         label: "an outage on the way",
         remedy: `Move in stages:\n${stepsToKeep(hits, lead)}\n4. Once ${lead.after?.owner.name} has applied it, take the guard off again.`,
       }),

@@ -1,6 +1,6 @@
 import { type Change, defineRule, idText } from "../../src/api/index.js";
 import { reinstalls } from "../common/losses.js";
-import { fateOf, namesOf } from "../common/phrases.js";
+import { namesOf, predictionOf } from "../common/phrases.js";
 import { reportCauses } from "../common/report.js";
 
 const FIELDS = [
@@ -40,7 +40,7 @@ export default defineRule({
   scope: "change",
   check: ({ plan }) =>
     reportCauses(plan, reinstalls, ({ hits, lead }) => ({
-      message: `${namesOf(hits)} ${fateOf(lead, "uninstalled and installed anew")}: ${reasonOf(lead)}. The uninstall deletes all that the chart made, its claims included.`,
+      message: `${namesOf(hits)} ${predictionOf(lead, "uninstalled and installed anew")}: ${reasonOf(lead)}. The uninstall deletes all that the chart made, its claims included.`,
       label: "a new release to Helm",
       remedy: remedyFor(lead),
     })),

@@ -1,5 +1,5 @@
 import { defineRule, groupBy, listed, type Plan, placeKey, type Unchecked } from "../../src/api/index.js";
-import { isDestroyed, MINOR, weightOf } from "../common/losses.js";
+import { harmOf, isDestroyed, MINOR } from "../common/losses.js";
 
 /** Another change rule reports the same edit: by a usual key, or because the plan tears the unknown or its owner down. */
 function isReportedElsewhere({ base, changes }: Plan, { owner, before: unknown, hazards = [] }: Unchecked): boolean {
@@ -8,7 +8,7 @@ function isReportedElsewhere({ base, changes }: Plan, { owner, before: unknown, 
   return changes.some(
     (change) =>
       isDestroyed(change) &&
-      weightOf(change) < MINOR &&
+      harmOf(change) < MINOR &&
       (change.unknown === unknown ||
         change.before?.origin.place === unknown.place ||
         (change.before && base.ownerFor(change.before)?.key === owner.key)),

@@ -1,5 +1,5 @@
 import { type Change, groupBy, idText, type ObjectId, type Plan, remember } from "../../src/api/index.js";
-import { topOf } from "./causes.js";
+import { rootCauseOf } from "./causes.js";
 
 const MOST_OF_A_KIND = 5;
 
@@ -20,7 +20,7 @@ export function patternsFor(plan: Plan, changes: readonly Change[]): string[] {
     const objects = plan.base.objects.map(({ id, owner }) => ({ id, cluster: owner.cluster.name }));
     return groupBy<Deployed, string>([...objects, ...plan.changes], wildcardOf);
   });
-  const named = changes.map((change) => (change.after ? change : topOf(change)));
+  const named = changes.map((change) => (change.after ? change : rootCauseOf(change)));
   return [...groupBy(named, wildcardOf)].flatMap(([wildcard, group]) => {
     const covered = new Set(group.map(onCluster));
     const others = (byWildcard.get(wildcard) ?? []).filter((object) => !covered.has(onCluster(object)));

@@ -9,8 +9,8 @@ export interface Cause {
 const known = new WeakMap<Plan, readonly Cause[]>();
 
 /** The deletion at the start of the chain. */
-export function topOf(change: Change): Change {
-  return change.parent ? topOf(change.parent) : change;
+export function rootCauseOf(change: Change): Change {
+  return change.parent ? rootCauseOf(change.parent) : change;
 }
 
 /** Entries have one cause if they point at one line, or if they start with one document that leaves several overlays. */
@@ -26,7 +26,7 @@ function findCauses(changes: readonly Change[]): Cause[] {
     const leader = leaders.get(key);
     return leader === undefined ? key : leaderOf(leader);
   };
-  for (const { place, before } of new Set(changes.map(topOf))) {
+  for (const { place, before } of new Set(changes.map(rootCauseOf))) {
     const line = leaderOf(placeKey(place));
     const document = before ? leaderOf(`document\0${placeKey(before.origin.place)}`) : line;
     if (document !== line) leaders.set(document, line);

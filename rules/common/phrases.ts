@@ -1,10 +1,10 @@
 import { type Change, idText, listed, type Owner } from "../../src/api/index.js";
-import { topOf } from "./causes.js";
-import { weightOf } from "./losses.js";
+import { rootCauseOf } from "./causes.js";
+import { harmOf } from "./losses.js";
 
 /** The objects by name, the worst to lose first. */
 export function namesOf(changes: readonly Change[], most = 3): string {
-  const sorted = changes.toSorted((a, b) => weightOf(a) - weightOf(b));
+  const sorted = changes.toSorted((a, b) => harmOf(a) - harmOf(b));
   return listed(
     sorted.map(({ id, unknown }) => unknown?.reference ?? idText(id)),
     most,
@@ -12,26 +12,26 @@ export function namesOf(changes: readonly Change[], most = 3): string {
 }
 
 /** One word or the other, by how many objects `namesOf` would name. */
-export function agree(changes: readonly Change[], one: string, many: string): string {
+export function byNumber(changes: readonly Change[], one: string, many: string): string {
   return new Set(changes.map(({ id }) => idText(id))).size === 1 ? one : many;
 }
 
-/** `will be deleted`, as sure as the change is. */
-export function fateOf(change: Change, done = "deleted"): string {
+/** A verb phrase such as `will be deleted`, which is as sure as the change is. */
+export function predictionOf(change: Change, done = "deleted"): string {
   const { certainty, restsOnUnknown } = change;
-  const when = topOf(change).owner.policy.suspended ? "on resuming" : "at the next manual sync";
+  const when = rootCauseOf(change).owner.policy.suspended ? "on resuming" : "at the next manual sync";
   if (certainty === "manual") return `${restsOnUnknown ? "may" : "will"}, ${when}, be ${done}`;
   if (certainty === "certain") return `will be ${done}`;
   return `${restsOnUnknown ? "may" : "can"} be ${done}`;
 }
 
 /** How a change comes about, from the edit down to the object. */
-export function storyOf(change: Change): string {
+export function explanationOf(change: Change): string {
   const links: string[] = [];
   for (let link = change; link.parent; link = link.parent) links.unshift(linkOf(link, link.parent));
   const doubt =
     change.restsOnUnknown && !change.unknown ? " This rests on something that the repository does not show." : "";
-  return `${[startOf(topOf(change)), ...links].join("; ")}.${doubt}`;
+  return `${[startOf(rootCauseOf(change)), ...links].join("; ")}.${doubt}`;
 }
 
 function startOf({ id, unknown, owner, route, after, certainty, restsOnUnknown, unless, renamedBy }: Change): string {
@@ -58,7 +58,7 @@ function linkOf({ route, after, owner }: Change, parent: Change): string {
 
 /** The merges, in order, that leave the objects on the cluster while the change goes ahead. */
 export function stepsToKeep(changes: readonly Change[], lead: Change): string {
-  // No guard stops Kubernetes' own cascades, so it goes on what holds the object.
+  // No guard stops Kubernetes' own cascades, so the guard goes on what holds the object.
   const held = (change: Change): Change =>
     change.parent && (change.route === "namespace" || change.route === "crd") ? held(change.parent) : change;
   const target = held(lead);
@@ -68,7 +68,7 @@ export function stepsToKeep(changes: readonly Change[], lead: Change): string {
   const [first, synced] =
     target.route === "prune" && guard
       ? [
-          `annotate ${namesOf(alike)} with \`${guard.annotation}: ${guard.value}\`, where ${agree(alike, "it is", "they are")} now`,
+          `annotate ${namesOf(alike)} with \`${guard.annotation}: ${guard.value}\`, where ${byNumber(alike, "it is", "they are")} now`,
           owner,
         ]
       : orphaning(owner);

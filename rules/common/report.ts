@@ -9,19 +9,19 @@ import {
   type Report,
 } from "../../src/api/index.js";
 import { patternsFor } from "./allow-delete.js";
-import { causesOf, topOf } from "./causes.js";
-import { isDestroyed, MINOR, weightOf } from "./losses.js";
-import { agree, namesOf } from "./phrases.js";
+import { causesOf, rootCauseOf } from "./causes.js";
+import { harmOf, isDestroyed, MINOR } from "./losses.js";
+import { byNumber, namesOf } from "./phrases.js";
 
 /** What a change rule is given for one cause. */
-export interface Hit {
+export interface CauseMatch {
   /** The entries that fit the rule, of the surest kind. */
   readonly hits: readonly Change[];
   /** The first of them, which the message follows. */
   readonly lead: Change;
 }
 
-type Words = Pick<Report, "message" | "remedy" | "label">;
+type Wording = Pick<Report, "message" | "remedy" | "label">;
 
 const MOST_RELATED = 3;
 
@@ -29,19 +29,21 @@ const MOST_RELATED = 3;
 export function* reportCauses(
   plan: Plan,
   fits: (change: Change) => boolean,
-  describe: (hit: Hit) => Words,
+  describe: (hit: CauseMatch) => Wording,
 ): Iterable<Report> {
   for (const { key, changes } of causesOf(plan)) {
     const fitting = changes.filter(fits);
-    const grave = fitting.filter(isGrave);
-    const hits = grave.length > 0 ? grave : fitting;
+    const automatic = fitting.filter(isAutomatic);
+    const hits = automatic.length > 0 ? automatic : fitting;
     const lead = hits.find(({ certainty }) => certainty === "certain") ?? hits[0];
     if (!lead) continue;
     const words = describe({ hits, lead });
     const subjects = [lead, ...hits].map(({ before, owner }) => before ?? owner);
     // The runner lowers what rests on assumed objects alone, and says why.
     const isWarned =
-      isDestroyed(lead) && !isGrave(lead) && (lead.certainty === "manual" || !subjects.every(({ assumed }) => assumed));
+      isDestroyed(lead) &&
+      !isAutomatic(lead) &&
+      (lead.certainty === "manual" || !subjects.every(({ assumed }) => assumed));
     yield {
       ...words,
       ...(isWarned && { severity: "warning" }),
@@ -52,14 +54,14 @@ export function* reportCauses(
       cause: `change\0${key}`,
       allowDelete: patternsFor(plan, [
         ...fitting,
-        ...changes.filter((change) => isDestroyed(change) && weightOf(change) < MINOR),
+        ...changes.filter((change) => isDestroyed(change) && harmOf(change) < MINOR),
       ]),
     };
   }
 }
 
-/** It happens by itself, at worst by a race. */
-function isGrave({ certainty, restsOnUnknown }: Change): boolean {
+/** The deletion happens by itself, at worst by a race. */
+function isAutomatic({ certainty, restsOnUnknown }: Change): boolean {
   return certainty !== "manual" && !restsOnUnknown;
 }
 
@@ -67,11 +69,13 @@ function restOf(changes: readonly Change[], hits: readonly Change[]): string {
   const told = new Set<string>();
   for (const hit of hits) for (let link: Change | undefined = hit; link; link = link.parent) told.add(idText(link.id));
   const rest = changes.filter((change) => isDestroyed(change) && !told.has(idText(change.id)));
-  return rest.length > 0 ? ` ${namesOf(rest, 4)} ${agree(rest, "goes", "go")} too.` : "";
+  return rest.length > 0 ? ` ${namesOf(rest, 4)} ${byNumber(rest, "goes", "go")} too.` : "";
 }
 
 function relatedTo(lead: Change, hits: readonly Change[]): Related[] {
-  const named = [...groupBy([topOf(lead), lead, ...hits], ({ id }) => idText(id)).values()].map(([change]) => change);
+  const named = [...groupBy([rootCauseOf(lead), lead, ...hits], ({ id }) => idText(id)).values()].map(
+    ([change]) => change,
+  );
   const declarations = named.flatMap(({ id, before, after, holdsData, unknown }): Related[] => {
     const label = `${idText(id)}${holdsData ? ", which holds data," : ""} ${after ? "is still" : "was"} declared here`;
     if (after) return [{ at: placeOf(after), label }];

@@ -1,12 +1,12 @@
 import { groupBy, listed, type Plan, placeKey, type Report, type ValueHazard } from "../../src/api/index.js";
 
-interface Wording extends Pick<Report, "label" | "remedy"> {
+interface HazardWording extends Pick<Report, "label" | "remedy"> {
   /** What such an edit usually leads to, as a sentence. */
   readonly consequence: string;
 }
 
 /** One warning for each edit of a usual key in the values of a chart that is not rendered. */
-export function reportHazards({ unchecked }: Plan, kind: ValueHazard["kind"], wording: Wording): Report[] {
+export function reportHazards({ unchecked }: Plan, kind: ValueHazard["kind"], wording: HazardWording): Report[] {
   const { consequence, label, remedy } = wording;
   const hits = unchecked.flatMap(({ owner, hazards = [], acknowledged }) =>
     owner && !acknowledged ? hazards.filter((hazard) => hazard.kind === kind).map((hazard) => ({ owner, hazard })) : [],

@@ -1,5 +1,5 @@
 import type { Change, ObjectId, Plan } from "../model/index.js";
-import { mapChanges } from "../plan/index.js";
+import { mapChanges } from "../plan/change.js";
 import { parsePattern } from "./patterns.js";
 
 /** A pattern covers what it matches and what that causes; but what the head still declares, only by its own name. */

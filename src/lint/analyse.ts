@@ -10,7 +10,7 @@ import type {
   Settings,
   Tree,
 } from "../model/index.js";
-import { keyOf } from "../plan/cascade.js";
+import { keyOf } from "../plan/change.js";
 import { buildPlan } from "../plan/index.js";
 import { redactFields, redactorOf } from "../secrets/redact.js";
 import { isInside } from "../tree/paths.js";

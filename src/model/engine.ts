@@ -36,6 +36,8 @@ export type RootKind = "config" | "self" | "bootstrap" | "stub" | "instance" | "
 export interface Root {
   readonly kind: RootKind;
   readonly resource: Resource;
+  /** A controller makes it from the block of another object that its origin's `template` names, and prunes it with that. */
+  readonly generated?: boolean;
   /** Absent for a loose file: those share one cluster, unless their names collide. */
   readonly cluster?: string;
   /** Objects that are on the cluster with it though no owner may render them, such as its source. */

@@ -2,46 +2,44 @@ import { isCrd, isNamespace } from "../kubernetes/kinds.js";
 import { idOf } from "../kubernetes/manifest.js";
 import { definedKind, isPermanentNamespace } from "../kubernetes/scope.js";
 import { type AppliedObject, type Change, idKey, type Owner } from "../model/index.js";
+import { changeOf, gainsGuard, keyOf, leftBehind } from "./change.js";
+import { ASSUMED, CERTAIN, MANUAL, RACE, rankOf, weakest } from "./likelihood.js";
 import { declared, type Sides } from "./sides.js";
 import { unknownChange, unknownsBeyond } from "./unknowns.js";
-import { CERTAIN, changeOf, doubtOf, GUESS, gainsGuard, leftBehind, MANUAL, RACE, weakest } from "./verdict.js";
 
-/** Follows changes through all that they take along. Each object gets one entry: its surest way to go. */
+/** Follows changes through all that they take along. Each object gets one entry, for the surest way in which it goes. */
 export function cascade(sides: Sides, direct: readonly Change[]): Change[] {
   const entries = new Map<string, Change>();
   const left: Change[] = [];
-  // By doubt, so that a sure deletion is met before a doubtful one of the same object.
+  // Each rank has a queue, so that a sure deletion is met before a doubtful one of the same object.
   const queues: Change[][] = [[], [], [], []];
-  const visit = (candidate: Change, doubt: number): void => {
+  const visit = (candidate: Change, rank: number): void => {
     const change = isRefused(candidate)
       ? ({ ...candidate, action: candidate.after ? "move" : "orphan" } as const)
       : candidate;
     if (change.action === "move" || change.action === "orphan") left.push(change);
-    else if (doubtOf(change) > doubt) queues[doubtOf(change)]?.push(change);
+    else if (rankOf(change) > rank) queues[rankOf(change)]?.push(change);
     else if (!entries.has(keyOf(change))) {
       entries.set(keyOf(change), change);
-      for (const next of containersFirst(sides, consequences(sides, change))) visit(next, doubt);
+      for (const next of containersFirst(sides, consequences(sides, change))) visit(next, rank);
     }
   };
   queues[0] = [...direct];
-  for (const [doubt, queue] of queues.entries()) {
+  for (const [rank, queue] of queues.entries()) {
     const deletions = queue.filter(({ action }) => action !== "replace");
     const replacements = queue.filter(({ action }) => action === "replace");
-    for (const change of [...containersFirst(sides, deletions), ...replacements]) visit(change, doubt);
+    for (const change of [...containersFirst(sides, deletions), ...replacements]) visit(change, rank);
   }
   for (const change of left) if (!entries.has(keyOf(change))) entries.set(keyOf(change), change);
   return [...entries.values()];
 }
 
-export function keyOf({ cluster, id, unknown, owner }: Change): string {
-  return `${cluster}\0${idKey(id)}${unknown ? `\0${owner.key}` : ""}`;
-}
-
+/** Kubernetes refuses to delete its own namespaces (`plugin/namespace/lifecycle/admission.go`, `Admit`). */
 function isRefused({ id }: Change): boolean {
   return isNamespace(id) && isPermanentNamespace(id.name);
 }
 
-/** So that an object that goes in two ways is shown under what holds it. */
+/** Containers come first, so that an object that goes in two ways is shown under what holds it. */
 function containersFirst({ before: base }: Sides, changes: readonly Change[]): Change[] {
   const rank = ({ id, before }: Change): number => {
     if (isNamespace(id) || isCrd(id)) return 0;
@@ -60,7 +58,8 @@ function consequences(sides: Sides, parent: Change): Change[] {
   const instances = defined && cluster.ofKind(defined.kind).filter(({ id }) => id.group === defined.group);
   const contents = isNamespace(before.id) ? cluster.inNamespace(before.id.name) : (instances ?? []);
   const route = instances ? "crd" : "namespace";
-  // Kubernetes does this itself, and honours no controller's guard.
+  // Kubernetes does this itself, and honours no controller's guard (`namespaced_resources_deleter.go`, `deleteAllContent`;
+  // `crd_finalizer.go`, `deleteInstances`).
   return contents.map((object) =>
     changeOf(object, weakest(parent), { action: "delete", route, place, parent, after: declared(sides.after, object) }),
   );
@@ -69,22 +68,26 @@ function consequences(sides: Sides, parent: Change): Change[] {
 /** What a deleted owner does with its objects. The policy that counts is the one that it had. */
 function finalize(sides: Sides, parent: Change, owner: Owner): Change[] {
   const { cascade: policy } = owner.policy;
-  const odds = weakest(parent, policy === "race" ? RACE : CERTAIN, losesDestination(sides, owner) ? GUESS : CERTAIN);
+  const likelihood = weakest(
+    parent,
+    policy === "race" ? RACE : CERTAIN,
+    losesDestination(sides, owner) ? ASSUMED : CERTAIN,
+  );
   const cause = { route: "owner", place: parent.place, parent } as const;
   const changes = owner.objects.flatMap((before): Change[] => {
     const after = declared(sides.after, before);
     const guard = owner.policy.guard(before.manifest, "cascade");
-    const taker = after?.owner.key === owner.key ? undefined : after?.owner;
-    if (policy === "never" || guard === "keep" || (taker && takesOverFirst(taker, parent))) {
-      return after && !taker ? [] : [leftBehind(before, weakest(parent), { ...cause, after })];
+    const newOwner = after?.owner.key === owner.key ? undefined : after?.owner;
+    if (policy === "never" || guard === "keep" || (newOwner && takesOverFirst(newOwner, parent))) {
+      return after && !newOwner ? [] : [leftBehind(before, weakest(parent), { ...cause, after })];
     }
-    const sureness = weakest(odds, guard ? MANUAL : CERTAIN, taker ? RACE : CERTAIN);
+    const overall = weakest(likelihood, guard ? MANUAL : CERTAIN, newOwner ? RACE : CERTAIN);
     const lateGuard = isGuardedLate(sides, owner, before, after);
-    return [changeOf(before, sureness, { ...cause, action: "delete", after, lateGuard })];
+    return [changeOf(before, overall, { ...cause, action: "delete", after, lateGuard })];
   });
   // The entry of a release stands for all that its chart may hold.
   const unknowns = policy === "never" || parent.before?.release ? [] : unknownsBeyond(owner, undefined);
-  return [...changes, ...unknowns.map((unknown) => unknownChange(owner, unknown, odds, cause))];
+  return [...changes, ...unknowns.map((unknown) => unknownChange(owner, unknown, likelihood, cause))];
 }
 
 /** The repository does not show whether the destination is also registered by hand. */
@@ -94,8 +97,8 @@ function losesDestination({ after }: Sides, { policy: { registration }, home }: 
   return applied ? !declared(after, applied) : after.tree.kind(registration.origin.place.file) !== "file";
 }
 
-function takesOverFirst(taker: Owner, deletion: Change): boolean {
-  return deletion.route === "prune" && taker.key === deletion.owner.key && taker.policy.appliesBeforePruning;
+function takesOverFirst(newOwner: Owner, deletion: Change): boolean {
+  return deletion.route === "prune" && newOwner.key === deletion.owner.key && newOwner.policy.appliesBeforePruning;
 }
 
 /** The head spares the object, on itself, on the owner's successor, or on the set above; but the live owner knows none of it. */

@@ -11,16 +11,17 @@ import {
 } from "../model/index.js";
 import { isInside, joinPath, pathBelow } from "../tree/paths.js";
 import { valueAt } from "../util/index.js";
+import { changeOf } from "./change.js";
+import { CERTAIN } from "./likelihood.js";
 import type { Sides } from "./sides.js";
-import { CERTAIN, changeOf } from "./verdict.js";
 
-/** An operator makes a root from a block of another object, and prunes it when that object stays but the block goes. */
-export function* withdrawnRoots({ before: base, head }: Sides, updates: readonly Update[]): Iterable<Change> {
-  for (const root of base.roots.filter((owner) => owner.root?.kind === "instance" && !head.graph.owner(owner.key))) {
+/** A root that is generated from a block of another object is pruned when that object stays but the block goes. */
+export function* prunedRoots({ before: base, head }: Sides, updates: readonly Update[]): Iterable<Change> {
+  for (const root of base.roots.filter((owner) => owner.root?.generated && !head.graph.owner(owner.key))) {
     const { manifest, origin } = root.resource;
-    const { resource: maker, at = [] } = origin.template ?? {};
+    const { resource: generator, at = [] } = origin.template ?? {};
     const update =
-      maker && updates.find(({ before }) => placeKey(before.origin.place) === placeKey(maker.origin.place));
+      generator && updates.find(({ before }) => placeKey(before.origin.place) === placeKey(generator.origin.place));
     if (!update || valueAt(update.after.manifest, ...at) !== undefined) continue;
     const object = { manifest, origin, id: root.id, key: idKey(root.id), owner: update.before.owner };
     const place = placeOf(update.after, ...at.slice(0, -1));

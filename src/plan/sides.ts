@@ -3,7 +3,9 @@ import { type AppliedObject, type Graph, idKey, type Owner } from "../model/inde
 
 /** The clusters before and after a change. */
 export interface Sides {
+  /** The base, with what its broken owners last applied. */
   readonly before: Graph;
+  /** The head, with the owners that are orphaned or broken and so stay as they are. */
   readonly after: Graph;
   readonly head: Revision;
 }

@@ -2,12 +2,12 @@ import { type AppliedObject, type Change, type Place, placeOf } from "../model/i
 import { forEachLeaf, remember } from "../util/index.js";
 import { declared, type Sides } from "./sides.js";
 
-type Likeness = (old: AppliedObject, next: AppliedObject) => boolean;
+type Matcher = (old: AppliedObject, next: AppliedObject) => boolean;
 
-const sameChart: Likeness = (old, next) => old.release?.chart?.value === next.release?.chart?.value;
+const sameChart: Matcher = (old, next) => old.release?.chart?.value === next.release?.chart?.value;
 
 /** Ways to know a release again under a new identity, the surest first. */
-const LIKENESSES: readonly Likeness[] = [
+const MATCHERS: readonly Matcher[] = [
   ({ release: a }, { release: b }) =>
     a?.name.value === b?.name.value && a?.targetNamespace.value === b?.targetNamespace.value,
   (old, next) => old.id.name === next.id.name && sameChart(old, next),
@@ -30,7 +30,7 @@ export function successorsOf(sides: Sides, changes: readonly Change[]): Map<Chan
   const traits = new Map<AppliedObject, Set<string>>();
   const traitsOfOnce = (object: AppliedObject): Set<string> => remember(traits, object, () => traitsOf(object));
   const successors = new Map<Change, AppliedObject>();
-  for (const isAlike of LIKENESSES) {
+  for (const isAlike of MATCHERS) {
     const pairs = leaving.flatMap(({ change, old }) =>
       [...arrivalsOn(change.cluster)]
         .filter((next) => !successors.has(change) && isAlike(old, next))

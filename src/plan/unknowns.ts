@@ -9,7 +9,7 @@ import {
   type Unknown,
 } from "../model/index.js";
 import { groupBy } from "../util/index.js";
-import { GUESS, type Odds, weakest } from "./verdict.js";
+import { ASSUMED, type Likelihood, weakest } from "./likelihood.js";
 
 function identityOf({ identity, reference }: Unknown): string {
   return identity ?? reference;
@@ -28,7 +28,7 @@ export interface UnknownPair {
 }
 
 /** A base that several overlays share is one unknown for each, so the most alike are paired first. */
-const LIKENESSES: readonly ((unknown: Unknown) => string)[] = [
+const MATCHERS: readonly ((unknown: Unknown) => string)[] = [
   (unknown) => `${namingOf(unknown)}\0${unknown.reference}`,
   namingOf,
   ({ via, place }) => via?.target ?? place.file,
@@ -46,9 +46,9 @@ function namingOf({ naming = {} }: Unknown): string {
 export function pairUnknowns(old: Owner, next: Owner): UnknownPair[] {
   const pairs: UnknownPair[] = [];
   let [left, unpaired] = [old.unknowns.filter(hidesObjects), next.unknowns.filter(hidesObjects)];
-  for (const likeness of LIKENESSES) {
+  for (const matcher of MATCHERS) {
     if (left.length === 0 || unpaired.length === 0) break;
-    const keyOf = (unknown: Unknown): string => `${identityOf(unknown)}\0${likeness(unknown)}`;
+    const keyOf = (unknown: Unknown): string => `${identityOf(unknown)}\0${matcher(unknown)}`;
     const candidates = groupBy(left, keyOf);
     unpaired = unpaired.filter((after) => {
       const before = candidates.get(keyOf(after))?.shift();
@@ -84,12 +84,12 @@ export function patchedOut({ before, after }: UnknownPair, owner: Owner): Placed
 export function unknownChange(
   owner: Owner,
   unknown: Unknown,
-  odds: Odds,
+  likelihood: Likelihood,
   cause: Pick<Change, "route" | "place" | "parent" | "renamedBy">,
 ): Change {
   return {
     action: "delete",
-    ...weakest(odds, GUESS),
+    ...weakest(likelihood, ASSUMED),
     cluster: owner.cluster.name,
     id: { group: "", kind: "Unknown", namespace: "", name: unknown.reference },
     owner,

@@ -11,8 +11,9 @@ import {
   type Update,
 } from "../model/index.js";
 import { isSameValue } from "../util/index.js";
+import { changeOf } from "./change.js";
+import { ASSUMED, CERTAIN, type Likelihood, MANUAL, weakest } from "./likelihood.js";
 import { counterparts, declared, type Sides } from "./sides.js";
-import { CERTAIN, changeOf, GUESS, MANUAL, type Odds, weakest } from "./verdict.js";
 
 /** Every object that keeps its identity while its manifest changes. */
 export function updatesOf({ before: base, after: head }: Sides): Update[] {
@@ -49,13 +50,13 @@ export function* uninstalls({ before: base, after: head }: Sides): Iterable<Chan
       const after = before && declared(head, before);
       if (!before || (after && (before.owner.key !== key || after.owner.key === key))) continue;
       // If another owner still declares it, the repository does not say which of the two is run.
-      const odds = resource.assumed || after ? GUESS : CERTAIN;
-      yield changeOf(before, odds, { action: "delete", route: "uninstall", place });
+      const likelihood = resource.assumed || after ? ASSUMED : CERTAIN;
+      yield changeOf(before, likelihood, { action: "delete", route: "uninstall", place });
     }
   }
 }
 
-function applyOdds({ policy }: Owner): Odds {
+function applyLikelihood({ policy }: Owner): Likelihood {
   return policy.suspended ? MANUAL : CERTAIN;
 }
 
@@ -77,10 +78,14 @@ function reinstall({ before, after }: Update): Change[] {
   const field = before.release && after.release && changedIdentity(before.release, after.release);
   const [old, next] = field ? [before.release?.[field], after.release?.[field]] : [];
   if (!old || !next) return [];
-  const isGuess = old.inferred || next.inferred || (old.value + next.value).includes("${");
-  const odds = weakest(applyOdds(after.owner), isGuess ? GUESS : CERTAIN, after.release?.uninstalls ? CERTAIN : MANUAL);
+  const isAssumed = old.inferred || next.inferred || (old.value + next.value).includes("${");
+  const likelihood = weakest(
+    applyLikelihood(after.owner),
+    isAssumed ? ASSUMED : CERTAIN,
+    after.release?.uninstalls ? CERTAIN : MANUAL,
+  );
   return [
-    changeOf(before, odds, { action: "replace", route: "reinstall", place: placeOf(after, ...next.path), after }),
+    changeOf(before, likelihood, { action: "replace", route: "reinstall", place: placeOf(after, ...next.path), after }),
   ];
 }
 
@@ -90,7 +95,7 @@ function refusedAndForced({ before, after }: Update): Change[] {
     (policy.force(after.manifest) ?? policy.force(before.manifest)) && immutableChange(before.manifest, after.manifest);
   if (!field) return [];
   return [
-    changeOf(before, applyOdds(after.owner), {
+    changeOf(before, applyLikelihood(after.owner), {
       action: "replace",
       route: "force",
       place: placeOf(after, ...field),
@@ -100,18 +105,22 @@ function refusedAndForced({ before, after }: Update): Change[] {
 }
 
 function forcedOnSync(sides: Sides, after: AppliedObject, trigger: AppliedObject): Change[] {
-  const odds = applyOdds(after.owner);
+  const likelihood = applyLikelihood(after.owner);
   return counterparts(sides.before, after)
     .slice(0, 1)
-    .map((before) => changeOf(before, odds, { action: "replace", route: "force", place: placeOf(trigger), after }));
+    .map((before) =>
+      changeOf(before, likelihood, { action: "replace", route: "force", place: placeOf(trigger), after }),
+    );
 }
 
-/** Taking the setting off starts no sync by itself, but the next one still finds it on the live object. */
+/** Removing a force setting starts no sync by itself, but the next sync still finds it on the live object. */
 function forcedOnceMore({ before, after }: Update, updates: readonly Update[]): Change[] {
   const { owner } = after;
   if (!before.owner.policy.force(before.manifest)?.readFromLive || owner.policy.force(after.manifest)?.readFromLive)
     return [];
   const syncs = updates.some((other) => other.after.owner === owner && other.after !== after);
-  const odds = weakest(applyOdds(owner), syncs ? CERTAIN : GUESS);
-  return [changeOf(before, odds, { action: "replace", route: "force", place: placeOf(after, "metadata"), after })];
+  const likelihood = weakest(applyLikelihood(owner), syncs ? CERTAIN : ASSUMED);
+  return [
+    changeOf(before, likelihood, { action: "replace", route: "force", place: placeOf(after, "metadata"), after }),
+  ];
 }

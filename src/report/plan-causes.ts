@@ -15,7 +15,7 @@ export interface PlanNode {
 }
 
 /** What one owner does on one cluster because of one line, worst first. */
-export type Cause = readonly [PlanNode, ...PlanNode[]];
+export type PlanTree = readonly [PlanNode, ...PlanNode[]];
 
 /** How much a reviewer should care. Lower is worse, so that a sort puts the worst first. */
 export const HARM = { data: 0, holder: 1, workload: 2, other: 3, kept: 4 } as const;
@@ -32,7 +32,7 @@ function worstFirst(a: PlanNode, b: PlanNode): number {
 }
 
 /** The plan as trees, grouped by cause, worst first. What is acknowledged comes last. */
-export function causesOf(plan: readonly PlanEntry[]): Cause[] {
+export function planTreesOf(plan: readonly PlanEntry[]): PlanTree[] {
   const nodes = plan.map((entry): PlanNode => ({ entry, children: [], worst: harmOf(entry), size: 1 }));
   const byChain = groupBy(nodes, ({ entry }) => [...entry.cause, idText(entry.object)].join("\0"));
   const tops: PlanNode[] = [];

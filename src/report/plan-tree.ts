@@ -1,7 +1,7 @@
 import { type Coverage, idText, type PlanEntry } from "../model/index.js";
 import { count, groupBy, listed } from "../util/index.js";
 import { printable } from "./escape.js";
-import { type Cause, causesOf, HARM, type PlanNode } from "./plan-causes.js";
+import { HARM, type PlanNode, type PlanTree, planTreesOf } from "./plan-causes.js";
 import { type Branch, drawBranches, paragraphs, type Style } from "./style.js";
 import { clusterList, destroys } from "./summary.js";
 
@@ -20,7 +20,7 @@ const SCREENFUL = 40;
 
 /** Each cause with what it takes, in as much detail as fits a screen. */
 export function planTreeLines(style: Style, plan: readonly PlanEntry[], coverage: Coverage): string[] {
-  const causes = causesOf(plan);
+  const causes = planTreesOf(plan);
   for (const detail of [FULL, SHORT]) {
     const lines = causeLines(style, causes, coverage, detail);
     if (lines.length <= SCREENFUL) return lines;
@@ -29,7 +29,7 @@ export function planTreeLines(style: Style, plan: readonly PlanEntry[], coverage
 }
 
 /** A cause is drawn once for all the clusters where it takes the same. One that loses data is always drawn. */
-function causeLines(style: Style, causes: readonly Cause[], coverage: Coverage, detail: Detail): string[] {
+function causeLines(style: Style, causes: readonly PlanTree[], coverage: Coverage, detail: Detail): string[] {
   const { paint } = style;
   const drawn = causes.map((nodes) => {
     const { cluster, owner, file, line } = nodes[0].entry;
@@ -101,7 +101,7 @@ function remarksOn(entry: PlanEntry, parent: PlanEntry): string[] {
     cluster !== parent.cluster && `on ${cluster}`,
     (isTop || certainty !== parent.certainty) &&
       { certain: "", possible: "possible", manual: "on a manual prune" }[certainty],
-    fateOf(entry, parent) || (isCollateral && `of ${owner}`),
+    aftermathOf(entry, parent) || (isCollateral && `of ${owner}`),
     entry.acknowledged
       ? (isTop || !parent.acknowledged) && "acknowledged"
       : !isTop && parent.acknowledged && "NOT acknowledged",
@@ -109,7 +109,7 @@ function remarksOn(entry: PlanEntry, parent: PlanEntry): string[] {
   return remarks.flatMap((remark) => remark || []);
 }
 
-function fateOf({ action, route, declaredBy, data }: PlanEntry, parent: PlanEntry): string {
+function aftermathOf({ action, route, declaredBy, data }: PlanEntry, parent: PlanEntry): string {
   if (action === "orphan") return "stays in the cluster";
   if (action === "move") return declaredBy ? `to ${declaredBy}` : "";
   if (action === "replace")

@@ -1,6 +1,6 @@
 import { type Change, isStuck, type Owner, type Unchecked, type Unknown } from "../../model/index.js";
 import { listed } from "../../util/index.js";
-import type { History } from "../history.js";
+import type { InventoryHistory } from "../inventory.js";
 import type { Sides } from "../sides.js";
 import { pairUnknowns, type UnknownPair, unknownsBeyond } from "../unknowns.js";
 import { editsTo } from "./edits.js";
@@ -11,7 +11,7 @@ import { unreadManifests } from "./unread.js";
 import { hazardsOf } from "./usual-keys.js";
 
 /** All that a change touches and that could not be seen. */
-export function uncheckedBy(sides: Sides, history: History, changes: readonly Change[]): Unchecked[] {
+export function uncheckedBy(sides: Sides, history: InventoryHistory, changes: readonly Change[]): Unchecked[] {
   const { before: base, head } = sides;
   const { changedFiles } = history;
   const files = new ChangedFiles(base, head.graph, changedFiles);

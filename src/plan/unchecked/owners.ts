@@ -1,10 +1,10 @@
 import { type Change, isStuck, type Owner, type Place, placeOf, type Unchecked } from "../../model/index.js";
-import { atHead } from "../anchor.js";
-import type { History } from "../history.js";
+import { atHead } from "../cause-place.js";
+import type { InventoryHistory } from "../inventory.js";
 import type { Sides } from "../sides.js";
 
 /** Owners that build again, and whose last inventory no revision in reach shows. */
-export function* lostInventories({ before, head }: Sides, history: History): Iterable<Unchecked> {
+export function* lostInventories({ before, head }: Sides, history: InventoryHistory): Iterable<Unchecked> {
   for (const key of history.lost) {
     const [old, owner] = [before.owner(key), head.graph.owner(key)];
     if (!old || !owner || !isStuck(old) || isStuck(owner) || owner.policy.prune === "never") continue;

@@ -10,8 +10,8 @@ import {
 import { isInside, parentOf } from "../../tree/paths.js";
 import { textOf } from "../../tree/text.js";
 import { normaliseUrl } from "../../util/index.js";
-import { atHead } from "../anchor.js";
-import type { History } from "../history.js";
+import { atHead } from "../cause-place.js";
+import type { InventoryHistory } from "../inventory.js";
 import type { Sides } from "../sides.js";
 import { hintFor } from "./hints.js";
 
@@ -24,7 +24,7 @@ const NAME_THE_PATHS =
   "Name the paths that are deployed under `roots` in .gitops-lint.yaml, so that the plan can follow.";
 
 /** Whatever could deploy files that no owner is seen to read, the likeliest first. `file` is one of those. */
-export function possibleOwners(sides: Sides, history: History, file: string): PossibleOwner[] {
+export function possibleOwners(sides: Sides, history: InventoryHistory, file: string): PossibleOwner[] {
   const [base, head] = [sides.before, sides.head.graph];
   if (base.owners.length + head.owners.length === 0) {
     const explanation = "what deploys this repository may be declared elsewhere";
@@ -83,7 +83,7 @@ function isSiblingRoot({ settings }: Graph, { owner, unknown }: OwnedUnknown): b
 }
 
 /** Such an owner would have its children from the last revision that it built, if one were in reach. */
-function brokenParents(head: Graph, { lost }: History): PossibleOwner[] {
+function brokenParents(head: Graph, { lost }: InventoryHistory): PossibleOwner[] {
   const { tree } = head;
   const mayBeParent = ({ root, id, sources }: Owner): boolean =>
     (root !== undefined && root.kind !== "fallback") ||

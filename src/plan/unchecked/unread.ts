@@ -3,7 +3,7 @@ import type { Graph, Tree, Unchecked } from "../../model/index.js";
 import { isInside } from "../../tree/paths.js";
 import { textOf } from "../../tree/text.js";
 import { groupBy, listed } from "../../util/index.js";
-import type { History } from "../history.js";
+import type { InventoryHistory } from "../inventory.js";
 import type { Sides } from "../sides.js";
 import { editOf } from "./files.js";
 import { possibleOwners } from "./possible-owners.js";
@@ -16,7 +16,7 @@ const VALUES = /(?:^|\/)[^/]*values[^/]*\.ya?ml$/;
 const GENERATOR_INPUT = /\/[^/]*(?:config|app)[^/]*\.ya?ml$/;
 
 /** The changed manifests that no owner is seen to read, each under the first thing unseen that could deploy it. */
-export function unreadManifests(sides: Sides, history: History): Unchecked[] {
+export function unreadManifests(sides: Sides, history: InventoryHistory): Unchecked[] {
   const [base, head] = [sides.before, sides.head.graph];
   const files = unread([base, head], history.changedFiles).filter(
     (file) => isManifest(base.tree, head.tree, file) && editOf(base.tree, head.tree, file) !== "comments",

@@ -52,8 +52,8 @@ function instanceRoot(tree: Tree, { namespace, layers }: Instance): Root | undef
   const source = patched(syncSource(kind, metadata, sync), origin, patches, tree.memo);
 
   const [top] = isTemplated(path) ? [] : topsFor(tree, origin.place.file, artifactPath(path));
-  if (top !== undefined) return rootOf("instance", { resource, source, top });
-  return { kind: "instance", resource, cluster: artifactPath(path), companions: [source] };
+  if (top !== undefined) return { ...rootOf("instance", { resource, source, top }), generated: true };
+  return { kind: "instance", generated: true, resource, cluster: artifactPath(path), companions: [source] };
 }
 
 function syncSource(kind: string, metadata: Mapping, { url = "", ref = "" }: Sync): Manifest {

@@ -17,7 +17,7 @@ import { loadYaml } from "../yaml/parse.js";
 import type { Sides } from "./sides.js";
 
 /** Finds the head's line nearest the reason why an owner stops rendering something. */
-export class Anchors {
+export class CausePlaces {
   readonly #arrivals: ReadonlyMap<string, readonly AppliedObject[]>;
 
   /** `arrivals` are the objects that are new to the owner. */
@@ -42,13 +42,13 @@ export class Anchors {
     return this.#existing(this.#lostEntry(via) ?? this.#lostEntry({ place, target: "" }) ?? this.#path(place.file));
   }
 
-  /** For what follows from the edit to the owner's own manifest. */
+  /** The edit to the owner's own manifest. */
   ofSpec(): Place {
     const moved = this.next.sources.find(({ path }, index) => path !== this.old.sources[index]?.path);
     return this.#existing(moved?.place ?? this.#editedSpec() ?? placeOf(this.next.resource));
   }
 
-  /** The same document now makes an object of another name or namespace. */
+  /** The field by which the same document makes an object of another name or namespace at the head. */
   #editedIdentity(object: AppliedObject): Place | undefined {
     const alike = this.#arrivals.get(sourceOf(object)) ?? [];
     const renamed =
@@ -61,7 +61,7 @@ export class Anchors {
     return nameOf(before) === nameOf(after) ? this.#editedSpec() : placeOf(renamed, "metadata", "name");
   }
 
-  /** The outermost list on the way to it that no longer has the entry. */
+  /** The outermost list on the way to the object that no longer has the entry. */
   #lostEntry(outermost: Inclusion | undefined): Place | undefined {
     for (let via = outermost; via; via = via.inner) {
       const { file, document, path = [] } = via.place;
@@ -101,7 +101,7 @@ function documentAt(tree: Tree, { file, document = 0 }: Place): Value | undefine
   return loadYaml(tree, file).documents[document];
 }
 
-/** `place` if the head has its file. A root that only lives on has none: then the nearest file that is left. */
+/** A finding must sit in a file that the head has. If the file of `place` is gone, this gives the nearest that is left. */
 export function atHead({ after: { tree } }: Sides, sources: readonly Source[], place: Place): Place {
   if (tree.kind(place.file) === "file") return place;
   const nearby = [...sources.flatMap(({ directory }) => directory ?? []), ...ancestorsOf(place.file)];

@@ -1,16 +1,16 @@
 import type { Change, Graph, Owner } from "../model/index.js";
-import { keyOf } from "./cascade.js";
-import { interimOf } from "./interim.js";
+import { keyOf } from "./change.js";
+import { RACE } from "./likelihood.js";
+import { renderedWithOldSpec } from "./old-spec.js";
+import { prunedBy } from "./prune.js";
 import type { Sides } from "./sides.js";
-import { prunedBy } from "./stale.js";
-import { RACE } from "./verdict.js";
 
 /** The head's clusters, with these owners still reconciling. */
 type LiveWith = (owners: readonly Owner[]) => Graph;
 
 /** What owners that the change deletes prune before they go. */
-export function prunedBeforeGoing(sides: Sides, changes: readonly Change[], liveWith: LiveWith): Change[] {
-  const going = (test: (change: Change) => boolean): Owner[] =>
+export function prunedBeforeDeletion(sides: Sides, changes: readonly Change[], liveWith: LiveWith): Change[] {
+  const deletedOwners = (test: (change: Change) => boolean): Owner[] =>
     changes
       .filter(test)
       .flatMap(({ before }) => (before && sides.before.ownerFor(before)) ?? [])
@@ -20,13 +20,13 @@ export function prunedBeforeGoing(sides: Sides, changes: readonly Change[], live
       ? []
       : prunedBy(owners, { ...sides, after: liveWith(owners) }).filter(({ action }) => action === "delete");
 
-  // One whose deletion waits for a person goes on pruning until then.
-  const waiting = going(({ certainty, route }) => certainty === "manual" && route === "prune");
+  // An owner whose deletion waits for a person goes on pruning until then.
+  const waiting = deletedOwners(({ certainty, route }) => certainty === "manual" && route === "prune");
 
-  // Any other sees the commit at the same time as its parent, which matters for what its deletion would have spared.
+  // Any other owner sees the commit when its parent does, and can prune objects that its deletion would have spared.
   const spared = changes.filter(({ action, route }) => route === "owner" && (action === "orphan" || action === "move"));
   const sparing = new Set(spared.map(({ parent }) => parent));
-  const racing = going((change) => change.certainty !== "manual" && sparing.has(change)).filter((owner) =>
+  const racing = deletedOwners((change) => change.certainty !== "manual" && sparing.has(change)).filter((owner) =>
     losesObjects(sides, owner),
   );
   const places = new Map(spared.map((change) => [keyOf(change), change.place]));
@@ -39,7 +39,7 @@ export function prunedBeforeGoing(sides: Sides, changes: readonly Change[], live
 }
 
 function losesObjects(sides: Sides, owner: Owner): boolean {
-  const interim = interimOf(sides, owner, sides.after.clusters.get(owner.cluster.name));
-  const kept = new Set(interim?.objects.map(({ key }) => key));
-  return interim !== undefined && owner.objects.some(({ key }) => !kept.has(key));
+  const withOldSpec = renderedWithOldSpec(sides, owner, sides.after.clusters.get(owner.cluster.name));
+  const kept = new Set(withOldSpec?.objects.map(({ key }) => key));
+  return withOldSpec !== undefined && owner.objects.some(({ key }) => !kept.has(key));
 }

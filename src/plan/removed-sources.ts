@@ -25,7 +25,7 @@ export function removedSources(before: Graph, head: Graph, engines: readonly Eng
   return [...applied, ...byHand(before)].filter((source) => !isKept(source));
 }
 
-/** Another owner drops its source, so it may stall before it sees the commit. */
+/** Whether another owner prunes this owner's source, so that it may stall before it sees the commit. */
 export function mayStall({ before, after }: Sides, { policy: { source }, home, key }: Owner): boolean {
   if (!source || after.clusters.get(home.name)?.objects.has(idKey(source))) return false;
   const applied = before.clusters.get(home.name)?.objects.get(idKey(source)) ?? [];

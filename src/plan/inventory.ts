@@ -7,8 +7,8 @@ const CONTENT = /\b(?:kind|resources)"?:/;
 const MOST_ANCESTORS = 20;
 const MANIFEST = /^[^.].*\.ya?ml$/;
 
-/** What owners that do not apply the base last applied. Ancestors are built only when asked for, and once. */
-export class History {
+/** What owners that do not apply the base last applied. It builds each ancestor once, and only on demand. */
+export class InventoryHistory {
   /** Keys of owners for which no such revision is in reach. */
   readonly lost = new Set<string>();
   readonly #graphs: Graph[] = [];
@@ -28,35 +28,36 @@ export class History {
    */
   matters(key: string, rendering: Pick<Rendering, "failure" | "sources" | "policy">): boolean {
     const next = this.head.owner(key);
-    if (isStuck(rendering)) return !next || !isStuck(next) || (rendering.failure !== undefined && this.#isBlind());
+    if (isStuck(rendering))
+      return !next || !isStuck(next) || (rendering.failure !== undefined && this.#hasUnreadChange());
     return rendering.policy.suspended && next?.policy.suspended === false;
   }
 
-  /** What an owner builds but is refused, it may never have applied. */
+  /** If no ancestor builds, the objects of a refused apply stand in, as assumed: the owner may never have applied them. */
   inventoryOf(key: string, rendering: Rendering): ReturnType<Inventory> {
     const applied = this.#lastApplied(key);
     const next = this.head.owner(key);
-    // One that stays broken matters only for its children.
+    // An owner that stays broken matters only for its children.
     if (next && isStuck(next) && isStuck(rendering)) return applied?.children.length ? applied : undefined;
     if (applied || !isStuck(rendering)) return applied;
     const objects = rendering.resources.map((resource) => ({ ...resource, assumed: true }));
-    return { objects: [...objects, ...this.#strayChildren(key)], unknowns: rendering.unknowns };
+    return { objects: [...objects, ...this.#childrenTakenForRoots(key)], unknowns: rendering.unknowns };
   }
 
   /**
    * A broken build leaves its children looking like roots. Those that it renders again go back under it, or they would
    * seem to live on with their old specs, on a cluster of their own.
    */
-  #strayChildren(key: string): Resource[] {
+  #childrenTakenForRoots(key: string): Resource[] {
     const declared = ({ name, resource }: Owner): string => `${name}\0${resource.origin.place.file}`;
     const children = new Set(this.head.owner(key)?.children.map(declared));
-    const strays = this.base.graph.roots.filter(
+    const mistaken = this.base.graph.roots.filter(
       (root) => root.root?.kind === "fallback" && children.has(declared(root)),
     );
-    return strays.map(({ resource }) => resource);
+    return mistaken.map(({ resource }) => resource);
   }
 
-  #isBlind(): boolean {
+  #hasUnreadChange(): boolean {
     this.#touchesUnread ??= touchesUnread(this.changedFiles, [this.base.graph, this.head]);
     return this.#touchesUnread;
   }
@@ -66,7 +67,7 @@ export class History {
       const graph = this.#graphs[index] ?? this.#next();
       const owner = graph?.owner(key);
       if (!graph) break;
-      // It was broken from its first day, unless a broken parent hides it.
+      // The owner was broken from its first day, unless a broken parent hides it.
       if (!owner && !graph.owners.some(isStuck)) return undefined;
       if (owner && !isStuck(owner) && !owner.policy.suspended) return owner;
     }
