@@ -1,10 +1,12 @@
 # `always_run`, because pre-commit skips a hook when a commit only deletes files, and those commits delete the most.
+# `verbose`, because pre-commit hides the output of a hook that passes, and with it the warnings.
 - id: gitops-lint
   name: gitops-lint
   description: Checks what is staged, and what committing it would make the controllers delete.
   entry: gitops-lint --staged
   language: node
   always_run: true
+  verbose: true
   pass_filenames: false
   stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: "3.2.0"
@@ -14,5 +16,6 @@
   entry: gitops-lint --staged --message-file
   language: node
   always_run: true
+  verbose: true
   stages: [commit-msg]
   minimum_pre_commit_version: "3.2.0"

@@ -35,7 +35,18 @@ export function fetchHistory(directory, base, env) {
       throw new ActionError("The history of the change cannot be fetched. Check out with fetch-depth: 0.");
     }
   }
+  if (git("config", "--get-regexp", "^remote\\..*\\.promisor$")) fetchContent(git, head, id);
   return base === "auto" ? base : found.name;
+}
+
+/** A partial clone fetches the files that git is asked to compare. */
+function fetchContent(git, head, base) {
+  const compare = ["--shortstat", "--no-renames", "--no-ext-diff", "--no-textconv"];
+  // The CLI may compare with the base itself, with the merge base, or with the first parent of a test merge.
+  const bases = new Set([base, git("merge-base", base, head), git("rev-parse", "--verify", "--quiet", `${head}^`)]);
+  for (const commit of [...bases].filter(Boolean)) git("diff", ...compare, commit, head, "--");
+  // Its ancestors stand in for a base that does not build.
+  git("log", ...compare, "--first-parent", "-m", "--max-count=20", base, "--");
 }
 
 const byId = (id) => ({ name: id, source: id });

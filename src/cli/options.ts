@@ -9,7 +9,7 @@ export function comparing(): Option[] {
     new Option("--staged", "check the index against HEAD"),
     new Option("--all", "also report the findings that the base already had"),
     repeatable("--allow-delete <PATTERN>", "acknowledge a deletion, as Kind/[namespace/]name[@cluster]"),
-    new Option("--message-file <FILE>", "read Allow-Delete: lines from this commit message"),
+    new Option("--message-file [FILE]", "read Allow-Delete: lines from this commit message (default: git's own)"),
   ];
 }
 

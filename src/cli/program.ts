@@ -52,7 +52,7 @@ export async function runProgram(args: readonly string[]): Promise<void> {
 function refuseStrayCommand(program: Command, args: readonly string[], names: readonly string[]): void {
   const options = [...comparing(), ...judging(), ...reading()];
   const isValue = (index: number): boolean =>
-    options.some(({ long, required }) => required && long === args[index - 1]);
+    options.some(({ long, required, optional }) => (required || optional) && long === args[index - 1]);
   const word = args.find((arg, index) => !arg.startsWith("-") && !isValue(index));
   if (word === undefined || !/^\w+$/.test(word) || existsSync(word)) return;
   if (names.includes(word)) program.error(`error: ${word} is a command: put it before the options.`);

@@ -39,6 +39,7 @@ repos:
         language: system
         stages: [commit-msg]
         always_run: true
+        verbose: true
 `;
 }
 

@@ -38,6 +38,10 @@ export class ObjectStore {
     });
   }
 
+  lacks(id: string): boolean {
+    return this.#unfetched.has(id) && this.#size(id) === undefined;
+  }
+
   #bytes(id: string, path: string): Uint8Array {
     const size = this.#size(id);
     enforceLimit("fileBytes", size ?? 0, path);

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { Tree } from "../model/index.js";
 import { Disk } from "../tree/disk.js";
@@ -113,6 +113,29 @@ export class Repository {
     return existsSync(file) ? readFileSync(file, "utf8").split("\n").filter(isObjectId) : [];
   }
 
+  /** The message of the commit in the making. `git merge` writes one file and `git commit` the other. */
+  messageFile(): string | undefined {
+    const files = ["COMMIT_EDITMSG", "MERGE_MSG"].map((name) => join(this.#layout.gitDirectory, name));
+    return files.filter(existsSync).sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs)[0];
+  }
+
+  /** Whether git has left some content on the server. */
+  isPartial(): boolean {
+    return this.#git.settings(/^remote\..*\.(promisor|partialclonefilter)$/).length > 0;
+  }
+
+  /** Whether a listing names this blob, and the clone does not hold it. */
+  lacks(id: string): boolean {
+    return this.#objects.lacks(id);
+  }
+
+  /** The remote-tracking branch of a branch, such as `origin/main`: its upstream, or else origin's. */
+  trackingBranch(branch: string): string | undefined {
+    const refs = (branch === "HEAD" ? [] : [`${branch}@{upstream}`]).concat(`refs/remotes/origin/${branch}`);
+    const tracked = refs.map((ref) => this.#fullName(ref)).find((ref) => ref.startsWith("refs/remotes/"));
+    return tracked?.slice("refs/remotes/".length);
+  }
+
   remoteUrls(): string[] {
     return this.#git.settings(/^remote\..*\.(push)?url$/).map(({ value }) => value);
   }
@@ -125,8 +148,12 @@ export class Repository {
 
   /** The name of the branch, local or remote, that a revision names. */
   branchOf(revision: string): string | undefined {
+    return branchName(this.#fullName(revision));
+  }
+
+  #fullName(revision: string): string {
     const args = ["rev-parse", "--verify", "--quiet", "--symbolic-full-name", "--end-of-options", revision];
-    return branchName(this.#git.lines(args)[0] ?? "");
+    return this.#git.lines(args)[0] ?? "";
   }
 }
 
@@ -143,7 +170,7 @@ function branchName(ref: string): string | undefined {
   return /^refs\/(?:heads|remotes\/[^/]+)\/(.+)/.exec(ref)?.[1];
 }
 
-function isObjectId(text: string): boolean {
+export function isObjectId(text: string): boolean {
   return /^[0-9a-f]{40,64}$/.test(text);
 }
 

@@ -60,6 +60,12 @@ export class Revision {
     );
   }
 
+  /** The branches that the manifests deploy from. If they name none, `HEAD`, which stands for the default branch. */
+  followedBranches(): string[] {
+    const { followedBranches } = this.#sources;
+    return followedBranches.size > 0 ? [...followedBranches] : ["HEAD"];
+  }
+
   /** What an owner of another revision makes of this one, before its own manifest is updated. */
   renderedBy(owner: Owner): Owner | undefined {
     const { tree, settings, base } = this.#settled.world.renderer;

@@ -13,6 +13,8 @@ interface Asked {
 
 /** Decides which sources are this repository. Evidence grows as owners ask, so an early answer may change. */
 export class SourceLocator {
+  /** The branches of this repository that owners follow, a root's first. `HEAD` stands for the default branch. */
+  readonly followedBranches = new Set<string>();
   /** By URL, the directory that is its top; undefined for one that the config calls external. */
   readonly #stated = new Map<string, string | undefined>();
   readonly #asked = new Map<string, Asked>();
@@ -58,6 +60,7 @@ export class SourceLocator {
     const directory = this.#directory(url, request.url.startsWith("oci://"));
     if (directory === undefined) return EXTERNAL;
     const follows = !request.pinned && this.#follows(url, request.branch ?? "", directory);
+    if (follows && !request.url.startsWith("oci://")) this.followedBranches.add(request.branch || "HEAD");
     return { state: follows ? "local" : "pinned", directory };
   }
 

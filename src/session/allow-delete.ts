@@ -1,16 +1,19 @@
 import { parsePattern, tryPattern } from "../lint/patterns.js";
 import { readGivenFile } from "../tree/given.js";
-import type { LintOptions } from "./options.js";
 
 const ALLOW_DELETE_LINE = /^[ \t]*(?:[-*][ \t]+)?Allow-Delete:(.*)$/gim;
 /** `git commit --verbose` puts the diff below this line, after whatever the comment character is. */
 const SCISSORS = /^\S+ -+ >8 -+\r?$/m;
 
 /** The patterns that acknowledge deletions: from flags, the environment, commit messages and the message in the making. */
-export function allowedDeletions(options: LintOptions, messages: string): { patterns: string[]; notes: string[] } {
-  const given = itemsOf([...(options.allowDelete ?? []), process.env.GITOPS_LINT_ALLOW_DELETE ?? ""]);
+export function allowedDeletions(
+  flags: readonly string[],
+  messageFile: string | undefined,
+  messages: string,
+): { patterns: string[]; notes: string[] } {
+  const given = itemsOf([...flags, process.env.GITOPS_LINT_ALLOW_DELETE ?? ""]);
   for (const text of given) parsePattern(text);
-  const [draft = ""] = options.messageFile === undefined ? [] : readGivenFile(options.messageFile).split(SCISSORS, 1);
+  const [draft = ""] = messageFile === undefined ? [] : readGivenFile(messageFile).split(SCISSORS, 1);
   const written = itemsOf([...`${messages}\n${draft}`.matchAll(ALLOW_DELETE_LINE)].map(([, list = ""]) => list));
   // A commit that is already pushed cannot be mended, so a wrong line in one must not fail every later run.
   const wrong = written.filter((text) => !tryPattern(text));

@@ -7,6 +7,8 @@ export interface CiBase {
   readonly revision?: string;
   /** The branch that the change lands on. */
   readonly branch?: string;
+  /** The head replaces this revision, as in a push, so all that only the revision has is deleted. */
+  readonly isReplaced?: boolean;
 }
 
 /** What `--base auto` stands for in a GitHub or GitLab job. */
@@ -54,12 +56,13 @@ interface Push {
   readonly trunk?: string;
 }
 
-/** The commit before the push. A branch that is new, or rewritten, is compared with the default branch. */
+/** The commit before the push. A branch that is new, or whose old tip is gone, is compared with the default branch. */
 function pushBase(repository: Repository, { before, forced, branch, trunk }: Push): CiBase {
   if (!before) return { branch };
   const ofTrunk = branch && trunk && branch !== trunk ? `origin/${trunk}` : undefined;
   if (/^0+$/.test(before)) return { revision: ofTrunk, branch };
-  return { revision: ofTrunk && forced && !repository.resolve(before) ? ofTrunk : before, branch };
+  if (ofTrunk && forced && !repository.resolve(before)) return { revision: ofTrunk, branch };
+  return { revision: before, branch, isReplaced: true };
 }
 
 function branchIn(ref: string | undefined): string | undefined {

@@ -23,8 +23,8 @@ export interface LintOptions extends GraphOptions {
   readonly all?: boolean;
   /** Patterns of intended deletions. */
   readonly allowDelete?: readonly string[];
-  /** A commit message to read `Allow-Delete:` lines from. */
-  readonly messageFile?: string;
+  /** A commit message to read `Allow-Delete:` lines from. `true` stands for the one that git is committing. */
+  readonly messageFile?: string | true;
   /** Ids of the only rules to run. */
   readonly rules?: readonly string[];
   /** Load, and so execute, the config's plugins. */

@@ -33,7 +33,7 @@ export async function openRun(builtIn: Product, options: RunOptions): Promise<Ru
   if (skipped) notes.push(`Skipped ${count(skipped, "plugin")} of the config: plugins run only with --plugins.`);
   const idle = rules.filter(({ id, scope }) => scope === "change" && !base && options.rules?.includes(id));
   notes.push(...idle.map(({ id }) => `${id} did not run: it needs a change, from --base or --staged.`));
-  const allowed = allowedDeletions(options, base?.messages ?? "");
+  const allowed = allowedDeletions(options.allowDelete ?? [], workspace.messageFile, base?.messages ?? "");
   notes.push(...allowed.notes);
   const analysis: Analysis = {
     head,
@@ -41,6 +41,7 @@ export async function openRun(builtIn: Product, options: RunOptions): Promise<Ru
       base: base.tree,
       otherBase: base.merged,
       ancestors: base.ancestors,
+      deployed: base.deployed,
       allowDelete: allowed.patterns,
       all: options.all,
     },

@@ -3,13 +3,14 @@ import { type Config, parseConfig } from "../config/config.js";
 import { CONFIG_FILES, configInRoot, namedConfig } from "../config/source.js";
 import type { Listing } from "../git/listing.js";
 import { findRepository, type NoRepository, Repository, treeBelow } from "../git/repository.js";
-import { graphOf, type Product } from "../lint/analyse.js";
+import { type Comparison, graphOf, type Product } from "../lint/analyse.js";
 import { DEFAULT_SETTINGS, type Settings, type Tree } from "../model/index.js";
 import { directoryTree } from "../tree/directory.js";
 import { givenDirectory, pathFrom } from "../tree/given.js";
 import { isInside, leavesRoot, pathBelow } from "../tree/paths.js";
 import { Memo, RunError, remember } from "../util/index.js";
 import { FOUND, type GraphOptions } from "./options.js";
+import { requireChangedFiles } from "./partial-clone.js";
 import { openRevisions, type RevisionOptions, trustedRevision } from "./revisions.js";
 import { holdsConfig, isOwnRoot, type Views } from "./root.js";
 
@@ -25,6 +26,8 @@ export interface Workspace {
   readonly shown: string;
   readonly head: Tree;
   readonly base?: Base;
+  /** Holds the message of the commit in the making. */
+  readonly messageFile?: string;
   readonly config: Config;
   readonly settings: Settings;
   readonly notes: readonly string[];
@@ -34,6 +37,7 @@ export interface Base {
   readonly tree: Tree;
   /** The other parent of a merge in progress. */
   readonly merged?: Tree;
+  readonly deployed: Comparison["deployed"];
   /** Along first parents, nearest first. */
   ancestors(): Iterable<Tree>;
   /** The messages of the commits between the base and the head. */
@@ -99,6 +103,10 @@ function openRepository(
   const pathPrefix = chooseRoot();
   const root = join(top, pathPrefix);
   const treeOf = (listing: Listing): Tree => viewsOf(listing).tree(pathPrefix);
+  if (base?.commit) {
+    const compared = [base.commit, options.head ?? (options.staged ? "--cached" : "")].join(" ").trim();
+    requireChangedFiles(repository, treeOf(base.listing), treeOf(head), compared);
+  }
   const config = parseConfig(
     options.config === undefined
       ? configInRoot(treeOf(trusted ?? head), root)
@@ -117,10 +125,15 @@ function openRepository(
       tree: treeOf(base.listing),
       merged: base.merged && treeOf(base.merged),
       messages: base.messages,
+      deployed: (followed) => {
+        const found = base.deployed?.(followed);
+        return found && { name: found.name, tree: treeOf(found.listing) };
+      },
       *ancestors() {
         for (const listing of base.ancestors()) yield treeBelow(listing, pathPrefix, memo);
       },
     },
+    messageFile: options.messageFile === true ? repository.messageFile() : options.messageFile,
     config,
     settings: { ...ofGit, ...config.settings, helm: options.helm ?? false, isRepositoryTop: pathPrefix === "." },
     notes,

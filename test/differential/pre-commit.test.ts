@@ -22,7 +22,7 @@ test("pre-commit blocks a commit that only deletes a file, until the deletion is
   const blockedBy = (id) => {
     const checkout = repositoryWith({
       ...SHOP,
-      ".pre-commit-config.yaml": { repos: [{ ...source, hooks: [{ id }] }] },
+      ".pre-commit-config.yaml": { files: "^shop/", repos: [{ ...source, hooks: [{ id }] }] },
     });
     const install = checkout.spawn("pre-commit", ["install", "-t", "pre-commit", "-t", "commit-msg"], home);
     expect(install.status, "scripts/install-tools.sh installs pre-commit").toBe(0);

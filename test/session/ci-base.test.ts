@@ -21,7 +21,11 @@ describe("the base of a GitHub job", () => {
       { merge_group: { base_sha: GONE, base_ref: "refs/heads/main" } },
       { revision: GONE, branch: "main" },
     ],
-    ["a push", { before: GONE, ref: "refs/heads/a/b", repository }, { revision: GONE, branch: "a/b" }],
+    [
+      "a push",
+      { before: GONE, ref: "refs/heads/a/b", repository },
+      { revision: GONE, branch: "a/b", isReplaced: true },
+    ],
     ["a new branch", { before: NONE, ref: "refs/heads/x", repository }, { revision: "origin/main", branch: "x" }],
     [
       "a forced push",
