@@ -12,12 +12,33 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { RunError } from "../util/index.js";
 import { systemReason } from "../util/system-error.js";
 import type { Fixes } from "./fix.js";
 
+const INTERRUPTS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** Ctrl-C takes effect once the files are written, so that it leaves neither a temporary file nor half of a fix. */
+export async function writeFixes(root: string, fixes: Fixes): Promise<void> {
+  let received: NodeJS.Signals | undefined;
+  const defer = (signal: NodeJS.Signals): void => {
+    received = signal;
+  };
+  for (const signal of INTERRUPTS) process.on(signal, defer);
+  try {
+    replaceFiles(root, fixes);
+  } finally {
+    // Node delivers a signal when it polls, which it does between two turns.
+    await setImmediate();
+    await setImmediate();
+    for (const signal of INTERRUPTS) process.off(signal, defer);
+    if (received) process.kill(process.pid, received);
+  }
+}
+
 /** Writes every file beside its original before it replaces any, so that a full disk or a closed file changes nothing. */
-export function writeFixes(root: string, { before, after, files }: Fixes): void {
+function replaceFiles(root: string, { before, after, files }: Fixes): void {
   const writes = files.map((file) => {
     const path = join(realpathSync(root), file);
     return { file, path, temporary: join(dirname(path), `.gitops-lint-${randomUUID()}.tmp`) };

@@ -3,8 +3,8 @@ import { type Analysis, analyse, graphOf, type Product } from "../lint/analyse.j
 import { type Finding, type FixEdit, idText, isStuck, type LintResult, type Tree } from "../model/index.js";
 import { isSopsFile } from "../secrets/index.js";
 import { withFiles } from "../tree/views.js";
-import { compareText, groupBy, listed } from "../util/index.js";
-import { applyEdit, EditRefused } from "../yaml/edit.js";
+import { compareText, groupBy, listed, remember } from "../util/index.js";
+import { EditableFile, EditRefused } from "../yaml/edit.js";
 
 /** What `--fix` would do. Nothing is written yet. */
 export interface Fixes {
@@ -69,7 +69,7 @@ function sortOut(
     else for (const half of [batch.slice(0, batch.length / 2), batch.slice(batch.length / 2)]) attempt(half);
   };
   const editable = findings.filter((finding) => {
-    const reason = refusalOf(() => (editedFiles(tree, [finding]).size > 0 ? undefined : "it would change nothing"));
+    const reason = refusalOf(() => (changesBy(tree, [finding]).length > 0 ? undefined : "it would change nothing"));
     if (reason) refused.push({ finding, reason });
     return !reason;
   });
@@ -98,20 +98,32 @@ function harmOf(product: Product, { head, settings }: Analysis, fixed: Tree): st
   return broken.length > 0 ? `${listed(broken.map(({ name }) => name))} would no longer build` : undefined;
 }
 
-/** The new text of each file that changes. What is added comes first, so that a run cut short has lost nothing. */
+/** The new text of each file that changes. */
 function editedFiles(tree: Tree, findings: readonly Finding[]): Map<string, string> {
+  return new Map(changesBy(tree, findings).map(({ file, source, changes }) => [file, source.textWith(changes)]));
+}
+
+interface FileChanges {
+  readonly file: string;
+  readonly source: EditableFile;
+  readonly changes: ReadonlyMap<number, string>;
+}
+
+const editableFiles = (): WeakMap<Tree, Map<string, EditableFile>> => new WeakMap();
+
+/** What is added comes first, so that a run cut short has lost nothing. */
+function changesBy(tree: Tree, findings: readonly Finding[]): FileChanges[] {
   const distinct = groupBy(
     findings.flatMap(({ fix }) => fix?.edits ?? []),
     (edit) => JSON.stringify(edit),
   );
   const edits = [...distinct.values()].map(([edit]) => edit).sort(inSafeOrder);
-  const files = new Map<string, string>();
-  for (const [file, inFile] of groupBy(edits, ({ at }) => tree.resolve(at.file) ?? at.file)) {
-    const before = editableText(tree, file, inFile[0].at.file);
-    const after = inFile.reduce(applyEdit, before);
-    if (after !== before) files.set(file, after);
-  }
-  return files;
+  const sources = remember(tree.memo.table(editableFiles), tree, () => new Map<string, EditableFile>());
+  return [...groupBy(edits, ({ at }) => tree.resolve(at.file) ?? at.file)].flatMap(([file, inFile]) => {
+    const source = remember(sources, file, () => openForEdit(tree, file, inFile[0].at.file));
+    const changes = source.changes(inFile);
+    return changes.size > 0 ? { file, source, changes } : [];
+  });
 }
 
 /** Removals go last, and from the end of a list, so that every index still means what the rule saw. */
@@ -121,11 +133,11 @@ function inSafeOrder(a: FixEdit, b: FixEdit): number {
   return Number(a.op === "remove") - Number(b.op === "remove");
 }
 
-function editableText(tree: Tree, file: string, name: string): string {
+function openForEdit(tree: Tree, file: string, name: string): EditableFile {
   if (tree.kind(file) !== "file") throw new EditRefused(`${name} is no file within the root`);
   if (isSopsFile(tree, file)) throw new EditRefused(`${name} is encrypted, and an edit would break its MAC`);
   if (!isUtf8(tree.bytes(file))) throw new EditRefused(`${name} is not UTF-8`);
-  return exactText(tree, file);
+  return new EditableFile(exactText(tree, file), name);
 }
 
 /** With its byte-order mark. */

@@ -3,7 +3,7 @@ import { exactText, type Fixes } from "../edit/fix.js";
 import type { Tree } from "../model/index.js";
 import { excerptOf } from "../secrets/excerpt.js";
 import { MASK, mentionsCredential } from "../secrets/index.js";
-import { logText, printable } from "./escape.js";
+import { logText, printable, withoutLogCommands } from "./escape.js";
 import type { ReportOptions } from "./options.js";
 import { styleOf } from "./style.js";
 
@@ -18,8 +18,8 @@ export function formatDiff(fixes: Fixes, options: ReportOptions = {}): string {
   return fixes.files
     .toSorted()
     .flatMap((file) => [
-      paint.bold(`--- a/${printable(file)}`),
-      paint.bold(`+++ b/${printable(file)}`),
+      paint.bold(withoutLogCommands(`--- a/${printable(file)}`)),
+      paint.bold(withoutLogCommands(`+++ b/${printable(file)}`)),
       ...fileLines(fixes, file).map((line) => inks.get(line.charAt(0))?.(line) ?? line),
     ])
     .map((line) => `${line}\n`)

@@ -1,7 +1,7 @@
 import type { Tree } from "../model/index.js";
 import { type Entry, EntryTree } from "./entry-tree.js";
 import { type MemoryFile, memoryEntry } from "./memory.js";
-import { isInside } from "./paths.js";
+import { ancestorsOf } from "./paths.js";
 
 /** Every path below a directory, parents first. A directory that `enter` refuses is left out whole. */
 export function walk(tree: Tree, directory: string, enter: (directory: string) => boolean = () => true): string[] {
@@ -34,10 +34,10 @@ export function entryOf(tree: Tree, path: string): Entry {
 
 /** The tree with files written, and with files or directories removed (`null`). As in git, no directory stays empty. */
 export function withFiles(tree: Tree, files: Readonly<Record<string, MemoryFile | null>>): Tree {
-  const replaced = Object.keys(files);
+  const isReplaced = (path: string): boolean => Object.hasOwn(files, path);
   const entries = new Map<string, Entry>();
   for (const path of walk(tree, ".")) {
-    const stays = tree.kind(path) !== "directory" && !replaced.some((gone) => isInside(path, gone));
+    const stays = tree.kind(path) !== "directory" && ![path, ...ancestorsOf(path)].some(isReplaced);
     if (stays) entries.set(path, entryOf(tree, path));
   }
   for (const [path, file] of Object.entries(files)) if (file !== null) entries.set(path, memoryEntry(file));

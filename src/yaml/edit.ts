@@ -1,12 +1,44 @@
 import { isAlias, isCollection, isMap, isSeq, type Node, parseAllDocuments } from "yaml";
 import type { FixEdit } from "../model/index.js";
-import { isList, isSameValue, type KeyPath, listAt, type Value, valueAt, withValue } from "../util/index.js";
+import { groupBy, isList, isSameValue, type KeyPath, listAt, type Value, valueAt, withValue } from "../util/index.js";
+import { splitDocuments } from "./documents.js";
 import { parseYaml } from "./parse.js";
 import { type Collection, entryIndex, layoutOf, type Source, valueNode } from "./source.js";
 import { addEntry, removeEntry, replaceValue } from "./splice.js";
 
 /** The edit cannot be made without changing something else. The message says why, in lower case. */
 export class EditRefused extends Error {}
+
+/** A file whose documents are edited one by one, so that an edit costs as much as its document and not as the file. */
+export class EditableFile {
+  readonly #documents: readonly string[];
+
+  constructor(text: string, file: string) {
+    const { documents, error, repeatedKey } = parseYaml(text, file);
+    if (error || repeatedKey) throw new EditRefused(`${file} is not valid YAML`);
+    const parts = splitDocuments(text).map((part) => part.text);
+    // A directive, or a document that follows an end marker, does not stand alone.
+    this.#documents = parts.length === documents.length && !/^%/m.test(text) ? parts : [text];
+  }
+
+  /** The new text of each document that the edits change, by its number. */
+  changes(edits: readonly FixEdit[]): Map<number, string> {
+    const isWhole = this.#documents.length === 1;
+    const changed = new Map<number, string>();
+    for (const [number, own] of groupBy(edits, ({ at }) => (isWhole ? 0 : (at.document ?? 0)))) {
+      const before = this.#documents[number] ?? "";
+      const alone = isWhole ? own : own.map((edit) => ({ ...edit, at: { ...edit.at, document: 0 } }));
+      const after = alone.reduce(applyEdit, before);
+      if (after !== before) changed.set(number, after);
+    }
+    return changed;
+  }
+
+  /** The whole text with those changes. */
+  textWith(changes: ReadonlyMap<number, string>): string {
+    return this.#documents.map((text, number) => changes.get(number) ?? text).join("");
+  }
+}
 
 /**
  * The text with one field changed and every other character as it was. The result is parsed again and must hold exactly

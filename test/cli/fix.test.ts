@@ -92,18 +92,37 @@ test("--fix keeps CRLF and the byte-order mark", () => {
   for (const file of FIXED) expect(checkout.read(file)).toMatch(/^\uFEFF([^\r\n]*\r\n)+$/);
 });
 
-test("nothing is written if one file has changed since it was read", () => {
+test("nothing is written if one file has changed since it was read", async () => {
   const disk = directoryWith({ "a.yaml": "a: 1\n", "b.yaml": "b: edited\n" });
   const [before, after] = [1, 2].map((value) => treeOf({ "a.yaml": `a: ${value}\n`, "b.yaml": `b: ${value}\n` }));
-  expect(() => writeFixes(disk.directory, { before, after, files: ["a.yaml", "b.yaml"] })).toThrow(/^b.yaml on disk/);
+  await expect(writeFixes(disk.directory, { before, after, files: ["a.yaml", "b.yaml"] })).rejects.toThrow(
+    /^b.yaml on disk/,
+  );
   expect(readdirSync(disk.directory)).toEqual(["a.yaml", "b.yaml"]);
   expect(disk.read("a.yaml")).toBe("a: 1\n");
 });
 
-test("nothing is written through a directory that is a symlink", () => {
+test("nothing is written through a directory that is a symlink", async () => {
   const [root, outside] = [directoryWith(), directoryWith({ "a.yaml": "a: 1\n" })];
   symlinkSync(outside.directory, root.path("apps"));
   const [before, after] = [1, 2].map((value) => treeOf({ "apps/a.yaml": `a: ${value}\n` }));
-  expect(() => writeFixes(root.directory, { before, after, files: ["apps/a.yaml"] })).toThrow(/nothing was fixed/);
+  await expect(writeFixes(root.directory, { before, after, files: ["apps/a.yaml"] })).rejects.toThrow(
+    /nothing was fixed/,
+  );
   expect(outside.read("a.yaml")).toBe("a: 1\n");
+});
+
+test("Ctrl-C while the files are written ends the run, with all of them fixed and no temporary file", () => {
+  const checkout = example();
+  const interrupt = `const fs = require("node:fs"), { chmodSync } = fs;
+    fs.chmodSync = (...args) => { process.kill(process.pid, "SIGINT"); chmodSync(...args); };`;
+  const preload = directoryWith({ "interrupt.cjs": interrupt }).path("interrupt.cjs");
+  expect(checkout.run(["--fix"], { NODE_OPTIONS: `--require ${preload}` })).toMatchObject({ status: null, stdout: "" });
+  expect(checkout.git("status", "--porcelain").split(/\s*M /).slice(1)).toEqual(FIXED);
+});
+
+test("a file's name in the patch is no command to a CI runner", () => {
+  const checkout = example();
+  checkout.git("mv", "edge/argocd/kiosk.yaml", "edge/argocd/##[error]kiosk.yaml");
+  expect(checkout.run(["--diff"]).stdout).toContain("--- a/edge/argocd/##\\[error]kiosk.yaml\n");
 });

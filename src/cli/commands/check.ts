@@ -20,6 +20,6 @@ export async function run(directory: string | undefined, flags: CheckFlags): Pro
     const { status } = reportOf(fixes.found, workspace, flags, "findings");
     return { status, text: formatDiff(fixes, presentation(flags)), messages: describeFixes(fixes, "Would fix") };
   }
-  writeFixes(workspace.root, fixes);
+  await writeFixes(workspace.root, fixes);
   return { ...reportOf(fixes.remaining, workspace, flags, "findings"), messages: describeFixes(fixes, "Fixed") };
 }
