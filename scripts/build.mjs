@@ -29,16 +29,22 @@ const loadOnUse = {
 /** A program that bundles the library into an ES module has no `require`. Node 22 lacks the other way until 22.3. */
 const builtInsWithoutRequire = {
   name: "built-ins-without-require",
-  renderChunk: (code) =>
-    code.replaceAll(/\brequire(?=\("([\w:/]+)"\))/g, (call, id) =>
+  // No line moves, so the source map still holds.
+  renderChunk: (code) => ({
+    code: code.replaceAll(/\brequire(?=\("([\w:/]+)"\))/g, (call, id) =>
       isBuiltin(id) ? "(globalThis.process.getBuiltinModule ?? require)" : call,
     ),
+    map: null,
+  }),
 };
 
 /** CommonJS, because Node takes a tenth of a small run to start its ES module loader and to link chunks. */
 async function bundle(input, plugins = []) {
-  const minify = !process.argv.includes("--readable");
-  const output = { dir: "dist", format: "cjs", strict: true, topLevelVar: true, minify, comments: false };
+  // Functions keep their names, and the source maps give their lines, so that a stack trace can be read.
+  const keepNames = { function: true, class: true };
+  const minify = !process.argv.includes("--readable") && { mangle: { keepNames }, compress: { keepNames } };
+  const maps = { sourcemap: true, sourcemapExcludeSources: true };
+  const output = { dir: "dist", format: "cjs", strict: true, topLevelVar: true, minify, comments: false, ...maps };
   const built = await build({
     input,
     plugins: [...plugins, builtInsWithoutRequire],
@@ -47,7 +53,7 @@ async function bundle(input, plugins = []) {
     platform: "node",
     transform: { target: "node20.19" },
   });
-  return built.output;
+  return built.output.filter(({ type }) => type === "chunk");
 }
 
 /** One licence text for each package that has code in the bundle. */
