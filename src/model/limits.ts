@@ -1,4 +1,4 @@
-import { RunError } from "../util/errors.js";
+import { LimitError } from "../util/errors.js";
 
 /** Bounds on untrusted input, far above what real repositories reach. */
 export const LIMITS = {
@@ -28,5 +28,5 @@ export const LIMITS = {
 
 export function enforceLimit(limit: keyof typeof LIMITS, amount: number, file: string): void {
   const { most, unit } = LIMITS[limit];
-  if (amount > most) throw new RunError(`${file} is over the limit of ${most.toLocaleString("en")} ${unit}.`);
+  if (amount > most) throw new LimitError(`${file} is over the limit of ${most.toLocaleString("en")} ${unit}.`);
 }

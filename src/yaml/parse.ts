@@ -1,6 +1,7 @@
 import yaml from "js-yaml";
 import { enforceLimit, LIMITS, type Tree } from "../model/index.js";
-import { isList, isMapping, remember, UnreadableFile, type Value } from "../util/index.js";
+import { isSkipped } from "../tree/text.js";
+import { isList, isMapping, remember, type Value } from "../util/index.js";
 import { blockScalarListener, type Listener } from "./block-scalars.js";
 import { splitDocuments } from "./documents.js";
 import { type Dialect, SCHEMAS, SPELLING_SCHEMA } from "./schema.js";
@@ -40,7 +41,7 @@ export function loadYaml(tree: Tree, file: string, dialect: Dialect = "kustomize
   try {
     return parseOnce(tree, tree.read(file), tree.origin(file), dialect);
   } catch (error) {
-    if (error instanceof UnreadableFile) return failed("unreadable", error.message);
+    if (isSkipped(tree, file, error)) return failed("unreadable", error.message);
     throw error;
   }
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { directoryWith } from "../support/checkout.js";
+import { directoryWith, repositoryWith } from "../support/checkout.js";
 import {
   application,
   bootstrap,
@@ -146,4 +146,26 @@ test("a build reads nothing above the root, by a path or by a symlink", () => {
   });
   const { objects, unknowns } = JSON.parse(root.run(["render", "apps", "--format", "json"]).stdout);
   expect([objects, unknowns.map(({ reason }) => reason)]).toEqual([[], entries.map(() => "outside-root")]);
+});
+
+test.each([
+  ["size", "docs/dump.json", () => `"${"x".repeat(65 * 1024 * 1024)}"`],
+  [
+    "depth",
+    "docs/deep.yaml",
+    () => `kind: Secret\n# kind: Application argoproj.io\na: ${"[".repeat(200)}${"]".repeat(200)}\n`,
+  ],
+])("a file past the limit of %s that no build reaches is skipped with a note, and can be removed", (_, file, text) => {
+  const repository = repositoryWith({ ...deployed(""), [file]: text() });
+  const notes = [expect.stringMatching(new RegExp(`^${file} is over the limit .* skipped`))];
+  expect(repository.report()).toMatchObject({ status: 0, notes });
+  expect(repository.stage({ [file]: null }).report(["--staged"])).toMatchObject({ status: 0, notes: [] });
+});
+
+test("a file past a limit that an Application reads ends the run", () => {
+  const files = {
+    "app.yaml": application("a", "apps"),
+    "apps/a.yaml": `${HEAD}a: ${"[".repeat(200)}${"]".repeat(200)}\n`,
+  };
+  expect(capped(files)).toMatchObject({ status: 2, stderr: expect.stringMatching(/apps\/a.yaml .* 100 levels/) });
 });
