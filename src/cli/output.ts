@@ -5,6 +5,7 @@ import { maskOutput } from "../secrets/output.js";
 import { RunError, UnreadableFile } from "../util/index.js";
 import { systemReason } from "../util/system-error.js";
 import type { Outcome, OutputFlags } from "./command.js";
+import { withSourceLines } from "./stack-trace.js";
 
 /** The one place where a command's output leaves, and so the one that masks it. It runs inside `withMasking`. */
 export function deliver({ text, messages = [], status = 0 }: Outcome, { output, showSecrets }: OutputFlags): void {
@@ -21,7 +22,10 @@ export function fail(error: unknown): void {
   const lines =
     error instanceof RunError || error instanceof UnreadableFile
       ? [`gitops-lint: ${printable(error.message)}`]
-      : ["gitops-lint: This is a bug in gitops-lint.", ...printableLines(String((error as Error)?.stack ?? error))];
+      : [
+          "gitops-lint: This is a bug in gitops-lint.",
+          ...printableLines(withSourceLines(String((error as Error)?.stack ?? error))),
+        ];
   process.stderr.write(logText(lines));
 }
 

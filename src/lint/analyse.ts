@@ -12,6 +12,7 @@ import type {
 } from "../model/index.js";
 import { keyOf } from "../plan/change.js";
 import { buildPlan } from "../plan/index.js";
+import { isSpared, withoutUnpushedGuards } from "../plan/unpushed-guards.js";
 import { redactFields, redactorOf } from "../secrets/redact.js";
 import { isInside } from "../tree/paths.js";
 import { acknowledge } from "./acknowledge.js";
@@ -20,6 +21,7 @@ import { type Checks, check } from "./check.js";
 import { coverageOf } from "./coverage.js";
 import { toFindings } from "./findings.js";
 import { planEntries, uncheckedEntries } from "./plan-entries.js";
+import { skippedFileNotes } from "./skipped-files.js";
 import { countAdded } from "./suppressions.js";
 
 /** What the library wires together. Plugins add to `rules`. */
@@ -52,6 +54,8 @@ export interface Comparison {
   readonly otherBase?: Tree;
   /** The base's first-parent ancestors, nearest first. Asked for only if an owner does not build at the base. */
   readonly ancestors?: () => Iterable<Tree>;
+  /** The revision that is deployed, if the base has commits that it lacks. Only the guards that it has count. */
+  readonly deployed?: (followedBranches: readonly string[]) => { name: string; tree: Tree } | undefined;
   /** Patterns that acknowledge deletions. */
   readonly allowDelete?: readonly string[];
   /** Also list the findings that the base already had. */
@@ -61,7 +65,13 @@ export interface Comparison {
 export function analyse(product: Product, analysis: Analysis): LintResult {
   const { head, comparison, onProgress } = analysis;
   onProgress?.("Rendering");
-  const { graph, bases, plan } = comparison
+  const {
+    graph,
+    bases,
+    plan,
+    deployed,
+    notes = [],
+  } = comparison
     ? compare(product, analysis, comparison)
     : { graph: graphOf(product, head, analysis.settings), bases: [], plan: undefined };
 
@@ -85,9 +95,9 @@ export function analyse(product: Product, analysis: Analysis): LintResult {
       suppressionsAdded: comparison ? countAdded(comparison.base, head) : 0,
     },
     rules: checks.rules.map(({ rule: { id, severity, summary } }) => ({ id, severity, summary })),
-    notes: analysis.notes ?? [],
+    notes: [...(analysis.notes ?? []), ...notes, ...skippedFileNotes(graph)],
   };
-  return redactFields(result, redactorOf([graph, ...bases]));
+  return redactFields(result, redactorOf([graph, ...bases, ...(deployed ? [deployed] : [])]));
 }
 
 /** The graph of one revision, for what needs no rule. */
@@ -99,21 +109,29 @@ interface Compared {
   readonly graph: Graph;
   readonly bases: readonly Graph[];
   readonly plan: Plan;
+  /** The graph of `Comparison.deployed`, if the plan has objects of it. */
+  readonly deployed?: Graph;
+  readonly notes?: readonly string[];
 }
 
 function compare({ engines }: Product, { head, settings }: Analysis, comparison: Comparison): Compared {
-  const against = (tree: Tree, ancestors: () => Iterable<Tree> = () => []): Compared => {
+  const against = (tree: Tree, ancestors: () => Iterable<Tree> = () => []): Compared & { base: Revision } => {
     const base = new Revision(tree, settings, engines);
     const plan = buildPlan(base, new Revision(head, settings, engines, base), ancestors);
-    return { graph: plan.head, bases: [base.graph], plan };
+    return { base, graph: plan.head, bases: [base.graph], plan };
   };
   const first = against(comparison.base, comparison.ancestors);
   const second = comparison.otherBase && against(comparison.otherBase);
   const plan = second ? commonPart(first.plan, second.plan) : first.plan;
+  const deployed = plan.changes.some(isSpared) ? comparison.deployed?.(first.base.followedBranches()) : undefined;
+  const fromDeployed = deployed && against(deployed.tree).plan;
+  const unguarded = fromDeployed && withoutUnpushedGuards(plan, fromDeployed);
+  const note = `A guard in HEAD does not count, since ${deployed?.name} lacks it. Get it there and let it sync first.`;
   return {
     ...first,
+    ...(unguarded && { deployed: fromDeployed.base, notes: [note] }),
     bases: [...first.bases, ...(second?.bases ?? [])],
-    plan: acknowledge(plan, comparison.allowDelete ?? []),
+    plan: acknowledge(unguarded ?? plan, comparison.allowDelete ?? []),
   };
 }
 

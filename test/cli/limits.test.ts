@@ -153,7 +153,7 @@ test.each([
   [
     "depth",
     "docs/deep.yaml",
-    () => `kind: Secret\n# kind: Application argoproj.io\na: ${"[".repeat(200)}${"]".repeat(200)}\n`,
+    () => `apiVersion: argoproj.io/v1alpha1\nkind: Application\nspec: ${"[".repeat(200)}${"]".repeat(200)}\n`,
   ],
 ])("a file past the limit of %s that no build reaches is skipped with a note, and can be removed", (_, file, text) => {
   const repository = repositoryWith({ ...deployed(""), [file]: text() });
