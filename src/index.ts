@@ -3,8 +3,8 @@ import { analyse, graphOf } from "./lint/analyse.js";
 import { type RuleTest, runRuleTest } from "./lint/rule-tester.js";
 import type { Finding, Graph, LintResult, PlanEntry, Rule } from "./model/index.js";
 import { withMasking } from "./secrets/output.js";
-import type { GraphOptions, LintOptions } from "./session/options.js";
-import { openRun, type RunOptions } from "./session/run.js";
+import type { GraphOptions, LintOptions, RunOptions } from "./session/options.js";
+import { openRun } from "./session/run.js";
 import { openWorkspace } from "./session/workspace.js";
 
 export * from "./api/public.js";

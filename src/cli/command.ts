@@ -1,5 +1,5 @@
-/** What a command has to say. Each `commands/<name>.ts` exports a `run` that returns one; `main.ts` prints it. */
-export interface Outcome {
+/** What a command has to say. Each `commands/<name>.ts` exports a `run` that returns one; `action.ts` prints it. */
+export interface CommandResult {
   /** For stdout, or the file of `--output`. */
   readonly text: string;
   /** Sentences for stderr. */

@@ -3,7 +3,7 @@ import { Option } from "commander";
 // Named here, and held to `FORMATS` by a test, so that `--help` and `--version` load none of the product.
 const REPORT_FORMATS = ["text", "compact", "json", "sarif", "github", "gitlab", "markdown"];
 
-export function comparing(): Option[] {
+export function comparisonOptions(): Option[] {
   return [
     new Option("--base <REV>", "compare with the merge base of REV and the head; auto asks GitHub or GitLab"),
     new Option("--staged", "check the index against HEAD"),
@@ -13,9 +13,9 @@ export function comparing(): Option[] {
   ];
 }
 
-export function judging(): Option[] {
+export function reportOptions(): Option[] {
   return [
-    ...printing(...REPORT_FORMATS),
+    ...outputOptions(...REPORT_FORMATS),
     new Option("--fail-on <LEVEL>", "the least severity that exits 1")
       .choices(["error", "warning", "never"])
       .default("error"),
@@ -24,14 +24,14 @@ export function judging(): Option[] {
   ];
 }
 
-export function fixing(): Option[] {
+export function fixOptions(): Option[] {
   return [
     new Option("--fix", "apply the safe fixes to the working tree").conflicts(["head", "staged", "diff"]),
     new Option("--diff", "print the safe fixes as a patch, and change nothing"),
   ];
 }
 
-export function reading(): Option[] {
+export function inputOptions(): Option[] {
   return [
     rootOption(),
     new Option("--head <REV>", "read this revision instead of the working tree"),
@@ -46,7 +46,7 @@ export function rootOption(): Option {
 }
 
 /** The first format is the default. */
-export function printing(...formats: string[]): Option[] {
+export function outputOptions(...formats: string[]): Option[] {
   return [
     new Option("--format <FORMAT>", "the output's format").choices(formats).default(formats[0]),
     new Option("--output <FILE>", "write to this file instead of stdout"),

@@ -4,11 +4,14 @@ import { logText, printable, printableLines } from "../report/escape.js";
 import { maskOutput } from "../secrets/output.js";
 import { RunError, UnreadableFile } from "../util/index.js";
 import { systemReason } from "../util/system-error.js";
-import type { Outcome, OutputFlags } from "./command.js";
+import type { CommandResult, OutputFlags } from "./command.js";
 import { withSourceLines } from "./stack-trace.js";
 
 /** The one place where a command's output leaves, and so the one that masks it. It runs inside `withMasking`. */
-export function deliver({ text, messages = [], status = 0 }: Outcome, { output, showSecrets }: OutputFlags): void {
+export function deliver(
+  { text, messages = [], status = 0 }: CommandResult,
+  { output, showSecrets }: OutputFlags,
+): void {
   process.exitCode = status;
   const shown = showSecrets ? text : maskOutput(text);
   if (output === undefined || output === "-") process.stdout.write(shown);

@@ -3,9 +3,9 @@ import { Command, CommanderError, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { logText, printable } from "../report/escape.js";
 import { nearMiss } from "../util/words.js";
+import { commandAction } from "./action.js";
 import { EXAMPLES } from "./examples.js";
-import { comparing, fixing, judging, printing, reading, rootOption } from "./options.js";
-import { running } from "./running.js";
+import { comparisonOptions, fixOptions, inputOptions, outputOptions, reportOptions, rootOption } from "./options.js";
 
 const DIRECTORY = "the root, or the part of a repository to report on (default: .)";
 
@@ -50,7 +50,7 @@ export async function runProgram(args: readonly string[]): Promise<void> {
 
 /** A command that is misspelt, or comes after an option, would be taken for a directory to check. */
 function refuseStrayCommand(program: Command, args: readonly string[], names: readonly string[]): void {
-  const options = [...comparing(), ...judging(), ...reading()];
+  const options = [...comparisonOptions(), ...reportOptions(), ...inputOptions()];
   const isValue = (index: number): boolean =>
     options.some(({ long, required, optional }) => (required || optional) && long === args[index - 1]);
   const word = args.find((arg, index) => !arg.startsWith("-") && !isValue(index));
@@ -67,35 +67,48 @@ function declareCommands(program: Command): void {
     return command.addHelpText("after", EXAMPLES[name]);
   };
 
-  declare("check", "run the rules (the default command)", [...comparing(), ...judging(), ...fixing(), ...reading()])
-    .argument("[DIR]", DIRECTORY)
-    .action(running(() => import("./commands/check.js"), { listsRepository: true }));
-  declare("plan", "show what a change will delete, replace, move or orphan", [
-    ...comparing(),
-    ...judging(),
-    ...reading(),
+  declare("check", "run the rules (the default command)", [
+    ...comparisonOptions(),
+    ...reportOptions(),
+    ...fixOptions(),
+    ...inputOptions(),
   ])
     .argument("[DIR]", DIRECTORY)
-    .action(running(() => import("./commands/plan.js"), { listsRepository: true }));
-  declare("impact", "show what removing a file, a directory or an object would delete", [...judging(), ...reading()])
+    .action(commandAction(() => import("./commands/check.js"), { listsRepository: true }));
+  declare("plan", "show what a change will delete, replace, move or orphan", [
+    ...comparisonOptions(),
+    ...reportOptions(),
+    ...inputOptions(),
+  ])
+    .argument("[DIR]", DIRECTORY)
+    .action(commandAction(() => import("./commands/plan.js"), { listsRepository: true }));
+  declare("impact", "show what removing a file, a directory or an object would delete", [
+    ...reportOptions(),
+    ...inputOptions(),
+  ])
     .argument("<TARGET>", "a path, or Kind/[namespace/]name[@cluster]")
     .argument("[DIR]", "the root, or a directory in the repository (default: .)")
-    .action(running(() => import("./commands/impact.js"), { listsRepository: true }));
-  declare("graph", "show the clusters, owners and dependencies", [...printing("tree", "mermaid", "json"), ...reading()])
+    .action(commandAction(() => import("./commands/impact.js"), { listsRepository: true }));
+  declare("graph", "show the clusters, owners and dependencies", [
+    ...outputOptions("tree", "mermaid", "json"),
+    ...inputOptions(),
+  ])
     .argument("[DIR]", DIRECTORY)
-    .action(running(() => import("./commands/graph.js"), { listsRepository: true }));
+    .action(commandAction(() => import("./commands/graph.js"), { listsRepository: true }));
   declare("render", "print what Kustomize, or an owner, would apply", [
     new Option("--owner <PATTERN>", "render the matching owners, as Kind/[namespace/]name[@cluster] or *"),
     new Option("--show-secrets", "print Secret values instead of masking them"),
-    ...printing("yaml", "json"),
-    ...reading(),
+    ...outputOptions("yaml", "json"),
+    ...inputOptions(),
   ])
     .argument("[DIR...]", "the directories to build; with --owner, the root (default: .)")
-    .action(running(() => import("./commands/render.js")));
+    .action(commandAction(() => import("./commands/render.js")));
   declare("explain", "print a rule's page")
     .argument("<RULE>", "the rule's id")
-    .action(running(() => import("./commands/explain.js")));
-  declare("rules", "list the rules", printing("text", "json")).action(running(() => import("./commands/rules.js")));
+    .action(commandAction(() => import("./commands/explain.js")));
+  declare("rules", "list the rules", outputOptions("text", "json")).action(
+    commandAction(() => import("./commands/rules.js")),
+  );
   declare("init", "describe the repository and write a starting config; overwrites nothing", [
     rootOption(),
     new Option("--hook", "also write a pre-commit config"),
@@ -103,5 +116,5 @@ function declareCommands(program: Command): void {
     new Option("--action <REF>", "where that workflow finds the Action, as OWNER/REPO@REF").implies({ workflow: true }),
   ])
     .argument("[DIR]", "the root, or a directory in the repository (default: .)")
-    .action(running(() => import("./commands/init.js")));
+    .action(commandAction(() => import("./commands/init.js")));
 }

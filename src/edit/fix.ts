@@ -36,7 +36,7 @@ export function planFixes(product: Product, analysis: Analysis): Fixes {
   let [after, remaining] = [analysis.head, found];
   for (let round = 1; ; round++) {
     const fixable = round > MOST_ROUNDS ? [] : remaining.findings.filter(({ fix }) => fix);
-    const { accepted, refused } = sortOut(product, analysis, after, fixable);
+    const { accepted, refused } = acceptSafeFixes(product, analysis, after, fixable);
     if (accepted.length === 0) {
       return { before: analysis.head, after, files: [...files], applied, refused, found, remaining };
     }
@@ -49,7 +49,7 @@ export function planFixes(product: Product, analysis: Analysis): Fixes {
 }
 
 /** Tries all fixes at once, since a plan costs as much as a run, and halves a set that does harm. */
-function sortOut(
+function acceptSafeFixes(
   product: Product,
   analysis: Analysis,
   tree: Tree,
@@ -62,7 +62,7 @@ function sortOut(
     if (!finding) return;
     const reason = refusalOf(() => {
       const files = Object.fromEntries(editedFiles(tree, [...accepted, ...batch]));
-      return harmOf(product, analysis, withFiles(tree, files));
+      return damageBy(product, analysis, withFiles(tree, files));
     });
     if (!reason) accepted.push(...batch);
     else if (batch.length === 1) refused.push({ finding, reason });
@@ -87,7 +87,7 @@ function refusalOf(judge: () => string | undefined): string | undefined {
 }
 
 /** A broken build prunes nothing, so the plan alone would pass a fix that breaks one. */
-function harmOf(product: Product, { head, settings }: Analysis, fixed: Tree): string | undefined {
+function damageBy(product: Product, { head, settings }: Analysis, fixed: Tree): string | undefined {
   const { plan = [] } = analyse({ ...product, rules: [] }, { head: fixed, settings, comparison: { base: head } });
   const lost = plan.filter(({ action }) => action === "delete" || action === "replace");
   if (lost.length > 0) return `it would delete ${listed(lost.map(({ object }) => idText(object)))}`;

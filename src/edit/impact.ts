@@ -1,9 +1,7 @@
-import { existsSync } from "node:fs";
 import { kustomizationsIn } from "../kustomize/file-name.js";
 import { type Analysis, graphOf, type Product } from "../lint/analyse.js";
 import { tryPattern } from "../lint/patterns.js";
 import { type Graph, type Inclusion, idText, type Owner, type Place, type Tree } from "../model/index.js";
-import { givenPath, pathFrom } from "../tree/given.js";
 import { joinPath } from "../tree/paths.js";
 import { withFiles } from "../tree/views.js";
 import { listed, nearMiss, RunError } from "../util/index.js";
@@ -12,11 +10,20 @@ import { itemAround, withoutPlaces } from "./removal.js";
 /** Each round mends one fault of every build that the removal broke. What is broken after these is reported as such. */
 const MOST_ROUNDS = 20;
 
+/** What to remove. */
+export interface Target {
+  /** A path or an object's pattern, as the user wrote it. */
+  readonly text: string;
+  /** That text as a path from the current directory, seen from the root. */
+  readonly path: string;
+  readonly isOnDisk: boolean;
+}
+
 /** The run's analysis, turned into that of a change which removes a file, a directory or an object. */
-export function impactOf(target: string, product: Product, analysis: Analysis, root: string): Analysis {
+export function impactOf(target: Target, product: Product, analysis: Analysis): Analysis {
   const base = analysis.head;
   const before = graphOf(product, base, analysis.settings);
-  const path = [pathFrom(root, givenPath(target)), joinPath(target)].find((one) => base.kind(one));
+  const path = [target.path, joinPath(target.text)].find((one) => base.kind(one));
   const declared = path === undefined ? declarationsOf(target, before) : [];
   let head = path === undefined ? withoutPlaces(base, declared) : withFiles(base, { [path]: null });
 
@@ -35,15 +42,14 @@ export function impactOf(target: string, product: Product, analysis: Analysis, r
     if (!mend(broken().flatMap((owner) => causeOfFailure(owner, head) ?? []))) break;
   }
 
-  const removed = path ?? `${target} from ${listed(declared.map(({ file }) => file))}`;
+  const removed = path ?? `${target.text} from ${listed(declared.map(({ file }) => file))}`;
   const also = mended.length > 0 ? `, with what refers to it in ${listed(mended.map(({ file }) => file))}` : "";
   const notes = [`This is the plan for removing ${removed}${also}. No file was changed.`, ...(analysis.notes ?? [])];
   return { ...analysis, head, comparison: { base }, within: ".", notes };
 }
 
-function declarationsOf(target: string, { owners, roots, tree }: Graph): Place[] {
-  if (existsSync(target))
-    throw new RunError(`${target} lies outside the root, or holds nothing that git would commit.`);
+function declarationsOf({ text: target, isOnDisk }: Target, { owners, roots, tree }: Graph): Place[] {
+  if (isOnDisk) throw new RunError(`${target} lies outside the root, or holds nothing that git would commit.`);
   const matches = tryPattern(target);
   const all = [
     ...roots.map(({ id, home, resource }) => ({ id, cluster: home.name, origin: resource.origin })),

@@ -129,3 +129,13 @@ function changesOnDisk(git: Git): Map<string, string> {
   for (let at = 0; at < records.length; at += 2) changes.set(records[at + 1] ?? "", records[at] ?? "");
   return changes;
 }
+
+/** Listings of one repository share the blobs of equal content. */
+export function isSameListing(a: Listing, b: Listing): boolean {
+  if (a.size !== b.size) return false;
+  for (const [path, entry] of a) {
+    const other = b.get(path);
+    if (other?.kind !== entry.kind || ("blob" in entry && "blob" in other && entry.blob !== other.blob)) return false;
+  }
+  return true;
+}

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { createSecureContext, rootCertificates, type SecureContext } from "node:tls";
 import { gunzipSync } from "node:zlib";
 import { type Dispatcher, EnvHttpProxyAgent } from "undici";
-import { readGivenFile } from "../tree/given.js";
+import { readTextFile } from "../tree/disk-paths.js";
 import { isWhollyPrivate } from "./addresses.js";
 import { FetchError, type FetchLimits, tooLarge } from "./failure.js";
 import type { Resolver } from "./resolver.js";
@@ -170,6 +170,6 @@ function retryAfter({ "retry-after": after = "" }: IncomingHttpHeaders): number 
 /** Node itself reads `NODE_EXTRA_CA_CERTS`. Helm and Flux read `SSL_CERT_FILE`, which is what their users have set. */
 function extraAuthorities({ SSL_CERT_FILE, NODE_EXTRA_CA_CERTS }: NodeJS.ProcessEnv): SecureContext | undefined {
   if (!SSL_CERT_FILE) return undefined;
-  const extra = [SSL_CERT_FILE, NODE_EXTRA_CA_CERTS].flatMap((file) => (file ? readGivenFile(file) : []));
+  const extra = [SSL_CERT_FILE, NODE_EXTRA_CA_CERTS].flatMap((file) => (file ? readTextFile(file) : []));
   return createSecureContext({ ca: [...rootCertificates, ...extra] });
 }

@@ -1,5 +1,5 @@
 import { parsePattern, tryPattern } from "../lint/patterns.js";
-import { readGivenFile } from "../tree/given.js";
+import { readTextFile } from "../tree/disk-paths.js";
 
 const ALLOW_DELETE_LINE = /^[ \t]*(?:[-*][ \t]+)?Allow-Delete:(.*)$/gim;
 /** `git commit --verbose` puts the diff below this line, after whatever the comment character is. */
@@ -11,14 +11,14 @@ export function allowedDeletions(
   messageFile: string | undefined,
   messages: string,
 ): { patterns: string[]; notes: string[] } {
-  const given = itemsOf([...flags, process.env.GITOPS_LINT_ALLOW_DELETE ?? ""]);
-  for (const text of given) parsePattern(text);
-  const [draft = ""] = messageFile === undefined ? [] : readGivenFile(messageFile).split(SCISSORS, 1);
+  const flagged = itemsOf([...flags, process.env.GITOPS_LINT_ALLOW_DELETE ?? ""]);
+  for (const text of flagged) parsePattern(text);
+  const [draft = ""] = messageFile === undefined ? [] : readTextFile(messageFile).split(SCISSORS, 1);
   const written = itemsOf([...`${messages}\n${draft}`.matchAll(ALLOW_DELETE_LINE)].map(([, list = ""]) => list));
   // A commit that is already pushed cannot be mended, so a wrong line in one must not fail every later run.
   const wrong = written.filter((text) => !tryPattern(text));
   return {
-    patterns: [...given, ...written.filter(tryPattern)],
+    patterns: [...flagged, ...written.filter(tryPattern)],
     notes: wrong.map((text) => `"Allow-Delete: ${text}" was ignored: write Kind/name or Kind/namespace/name.`),
   };
 }

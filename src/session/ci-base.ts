@@ -1,8 +1,9 @@
 import type { Repository } from "../git/repository.js";
-import { readGivenFile } from "../tree/given.js";
+import { readTextFile } from "../tree/disk-paths.js";
 import { RunError, stringAt, type Value, valueAt } from "../util/index.js";
 
-export interface CiBase {
+/** What `--base` stands for. */
+export interface BaseTarget {
   /** Absent if the job is for no change: a schedule, a tag, the first push. */
   readonly revision?: string;
   /** The branch that the change lands on. */
@@ -12,7 +13,7 @@ export interface CiBase {
 }
 
 /** What `--base auto` stands for in a GitHub or GitLab job. */
-export function ciBase(repository: Repository, head: string | undefined, env = process.env): CiBase {
+export function ciBase(repository: Repository, head: string | undefined, env = process.env): BaseTarget {
   if (env.GITHUB_ACTIONS || env.GITHUB_EVENT_PATH || env.GITHUB_BASE_REF) return githubBase(repository, head, env);
   if (env.GITLAB_CI || env.CI_MERGE_REQUEST_DIFF_BASE_SHA || env.CI_COMMIT_BEFORE_SHA) {
     return gitlabBase(repository, env);
@@ -20,7 +21,7 @@ export function ciBase(repository: Repository, head: string | undefined, env = p
   throw new RunError("The revision auto needs the environment of a GitHub or GitLab job: name one, as in --base main.");
 }
 
-function githubBase(repository: Repository, head: string | undefined, env: NodeJS.ProcessEnv): CiBase {
+function githubBase(repository: Repository, head: string | undefined, env: NodeJS.ProcessEnv): BaseTarget {
   const event = readEvent(env.GITHUB_EVENT_PATH);
   const branch = stringAt(event, "pull_request", "base", "ref") ?? (env.GITHUB_BASE_REF || undefined);
   const recorded = stringAt(event, "pull_request", "base", "sha") ?? (branch && `origin/${branch}`);
@@ -40,7 +41,7 @@ function githubBase(repository: Repository, head: string | undefined, env: NodeJ
   });
 }
 
-function gitlabBase(repository: Repository, env: NodeJS.ProcessEnv): CiBase {
+function gitlabBase(repository: Repository, env: NodeJS.ProcessEnv): BaseTarget {
   // Only a merged-results pipeline has the first, and there the head holds all of the target's commits.
   const target = env.CI_MERGE_REQUEST_TARGET_BRANCH_SHA || env.CI_MERGE_REQUEST_DIFF_BASE_SHA;
   if (target) return { revision: target, branch: env.CI_MERGE_REQUEST_TARGET_BRANCH_NAME };
@@ -57,7 +58,7 @@ interface Push {
 }
 
 /** The commit before the push. A branch that is new, or whose old tip is gone, is compared with the default branch. */
-function pushBase(repository: Repository, { before, forced, branch, trunk }: Push): CiBase {
+function pushBase(repository: Repository, { before, forced, branch, trunk }: Push): BaseTarget {
   if (!before) return { branch };
   const ofTrunk = branch && trunk && branch !== trunk ? `origin/${trunk}` : undefined;
   if (/^0+$/.test(before)) return { revision: ofTrunk, branch };
@@ -70,7 +71,7 @@ function branchIn(ref: string | undefined): string | undefined {
 }
 
 function readEvent(file: string | undefined): Value {
-  const text = file ? readGivenFile(file) : "null";
+  const text = file ? readTextFile(file) : "null";
   try {
     return JSON.parse(text) as Value;
   } catch {

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { findRepository, Repository } from "../git/repository.js";
 import type { Product } from "../lint/analyse.js";
-import { givenDirectory, pathFrom } from "../tree/given.js";
+import { pathFrom, realDirectory } from "../tree/disk-paths.js";
 import { leavesRoot } from "../tree/paths.js";
 import { RunError } from "../util/index.js";
 import type { GraphOptions } from "./options.js";
@@ -15,8 +15,8 @@ export function openDirectories(
   options: Omit<GraphOptions, "directory">,
 ): { workspace: Workspace; paths: string[] } {
   // A revision may have a directory that the working tree lacks.
-  const onDisk = directories.map((given) =>
-    options.head && !existsSync(given) ? resolve(given) : givenDirectory(given),
+  const onDisk = directories.map((named) =>
+    options.head && !existsSync(named) ? resolve(named) : realDirectory(named),
   );
   const workspace = openWorkspace(product, { ...options, root: options.root ?? rootAround(onDisk.find(existsSync)) });
   const paths = onDisk.map((directory, index) => {
@@ -30,9 +30,9 @@ export function openDirectories(
   return { workspace, paths };
 }
 
-function rootAround(given: string | undefined): string {
-  const current = givenDirectory(".");
-  const directory = given ?? current;
+function rootAround(named: string | undefined): string {
+  const current = realDirectory(".");
+  const directory = named ?? current;
   const found = findRepository(directory);
   if (found instanceof Repository) return found.top;
   return leavesRoot(pathFrom(current, directory)) ? directory : current;

@@ -31,5 +31,8 @@ export interface LintOptions extends GraphOptions {
   readonly plugins?: boolean;
 }
 
-/** @internal The key of an option that only the CLI gives, so that no field of a caller's options is taken for it. */
-export const FOUND: unique symbol = Symbol("repository");
+/** The options of the library, and what a command adds to them. */
+export interface RunOptions extends LintOptions {
+  /** Compare even if no base is named: the working tree or the index with `HEAD`, a commit with its parent. */
+  readonly alwaysCompare?: boolean;
+}

@@ -1,33 +1,39 @@
-import { CONFIG_FILES } from "../config/source.js";
+import type { Listing } from "../git/listing.js";
 import type { Graph, Owner, Source, Tree } from "../model/index.js";
 import { ancestorsOf, isInside, joinPath } from "../tree/paths.js";
+import { holdsConfig } from "./config-file.js";
+import type { Revisions } from "./revisions.js";
 
-/** One revision, seen from the top of the repository or from a directory in it. */
-export interface Views {
-  tree(root: string): Tree;
-  graph(root: string): Graph;
+/** Reads a revision from the top of the repository, or from a directory in it. */
+export interface RevisionReader {
+  tree(listing: Listing, root: string): Tree;
+  graph(listing: Listing, root: string): Graph;
+}
+
+/** The root for a directory of a repository: that directory, or the top. */
+export function findRoot(directory: string, { head, base, configFrom }: Revisions, reader: RevisionReader): string {
+  if (directory === "." || holdsConfig(reader.tree(configFrom ?? head, directory))) return directory;
+  // The base decides first, so that a change which breaks every path cannot move the root from under its own check.
+  const isRoot = (base && isOwnRoot(directory, base.listing, reader)) ?? isOwnRoot(directory, head, reader);
+  return isRoot ? directory : ".";
 }
 
 /**
  * Whether a directory inside a repository is a root of its own, such as an example or a vendored repository,
  * rather than a part of the whole. Undefined if it holds no owner to tell by.
  */
-export function isOwnRoot(directory: string, views: Views): boolean | undefined {
-  const { owners, tree } = views.graph(directory);
+function isOwnRoot(directory: string, listing: Listing, reader: RevisionReader): boolean | undefined {
+  const { owners, tree } = reader.graph(listing, directory);
   if (owners.length === 0) return undefined;
-  const top = views.tree(".");
+  const top = reader.tree(listing, ".");
   const written = owners.flatMap(writtenSources);
   const isIn = (where: Tree, { path }: Source): boolean => where.kind(joinPath(path)) !== undefined;
   const inside = written.filter((source) => source.state !== "missing" && isIn(tree, source)).length;
   const onlyAtTop = written.filter((source) => !isIn(tree, source) && isIn(top, source)).length;
   if (onlyAtTop > inside) return false;
   if (inside > 0) return !owners.some(reachesOut);
-  // No path tells, so the whole is asked.
-  return !isTiedIn(directory, views.graph("."));
-}
-
-export function holdsConfig(tree: Tree): boolean {
-  return CONFIG_FILES.some((name) => tree.kind(name) !== undefined);
+  // No path settles it, so the graph of the whole repository does.
+  return !isTiedIn(directory, reader.graph(listing, "."));
 }
 
 /** A path that is found rather than written, by a generator or from a file's own place, fits any root. So does `.`. */

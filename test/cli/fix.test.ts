@@ -1,6 +1,6 @@
 import { chmodSync, cpSync, readdirSync, statSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { writeFixes } from "../../src/edit/fix-write.js";
+import { writeFixes } from "../../src/session/write-fixes.js";
 import { directoryWith, repositoryWith } from "../support/checkout.js";
 import { treeOf } from "../support/repository.js";
 

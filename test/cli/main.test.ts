@@ -148,7 +148,7 @@ it("names the functions and the source lines in the stack of a bug", () => {
     "bug.cjs": 'require("node:fs").realpathSync.native = () => { throw new Error("no"); };',
   });
   const { status, stderr } = directory.run([], { NODE_OPTIONS: `--require ${directory.path("bug.cjs")}` });
-  const [, file, line] = /givenDirectory \((src\/.*\.ts):(\d+)\)/.exec(stderr);
+  const [, file, line] = /realDirectory \((src\/.*\.ts):(\d+)\)/.exec(stderr);
   expect([status, readFileSync(file, "utf8").split("\n")[line - 1]]).toEqual([
     2,
     expect.stringContaining("realpathSync"),

@@ -1,11 +1,20 @@
+import { existsSync } from "node:fs";
 import { BUILT_IN } from "../../built-in.js";
 import { impactOf } from "../../edit/impact.js";
 import { analyse } from "../../lint/analyse.js";
+import type { RunLocation } from "../../session/location.js";
 import { openRun } from "../../session/run.js";
-import type { Outcome } from "../command.js";
-import { type ReportFlags, reportOf, runOptions } from "../reporting.js";
+import { pathFrom, realPath } from "../../tree/disk-paths.js";
+import type { CommandResult } from "../command.js";
+import { findingsResult, type ReportFlags, runOptions } from "../findings.js";
 
-export async function run(target: string, directory: string | undefined, flags: ReportFlags): Promise<Outcome> {
-  const { product, analysis, workspace } = await openRun(BUILT_IN, runOptions(directory, flags));
-  return reportOf(analyse(product, impactOf(target, product, analysis, workspace.root)), workspace, flags, "plan");
+export async function run(
+  text: string,
+  directory: string | undefined,
+  flags: ReportFlags,
+  location: RunLocation,
+): Promise<CommandResult> {
+  const { product, analysis, workspace } = await openRun(BUILT_IN, runOptions(directory, flags), location);
+  const target = { text, path: pathFrom(workspace.root, realPath(text)), isOnDisk: existsSync(text) };
+  return findingsResult(analyse(product, impactOf(target, product, analysis)), workspace, flags, "plan");
 }

@@ -1,16 +1,16 @@
 import { lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { BUILT_IN } from "../../built-in.js";
-import { CONFIG_FILE } from "../../config/source.js";
 import { graphOf } from "../../lint/analyse.js";
 import type { EngineName, Graph } from "../../model/index.js";
 import { logText, printable } from "../../report/escape.js";
+import { CONFIG_FILE } from "../../session/config-file.js";
 import { openWorkspace } from "../../session/workspace.js";
 import { ancestorsOf } from "../../tree/paths.js";
 import { count, groupBy, listed, RunError } from "../../util/index.js";
 import { systemReason } from "../../util/system-error.js";
-import type { Outcome } from "../command.js";
-import { STARTER_CONFIG, starterHook, starterWorkflow } from "../starter.js";
+import type { CommandResult } from "../command.js";
+import { STARTER_CONFIG, starterHook, starterWorkflow } from "../init-files.js";
 
 interface InitFlags {
   readonly root?: string;
@@ -22,7 +22,7 @@ interface InitFlags {
 const CONTROLLERS: Readonly<Record<EngineName, string>> = { flux: "Flux", argocd: "Argo CD", helmfile: "Helmfile" };
 const LOCAL_ACTION = "./.github/actions/gitops-lint";
 
-export function run(directory: string | undefined, flags: InitFlags): Outcome {
+export function run(directory: string | undefined, flags: InitFlags): CommandResult {
   const { root, top = root, pathPrefix, head, config, settings } = openWorkspace(BUILT_IN, { ...flags, directory });
   const graph = graphOf(BUILT_IN, head, settings);
   const lines = [...describe(graph), ""];

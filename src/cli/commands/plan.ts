@@ -1,13 +1,16 @@
 import { BUILT_IN } from "../../built-in.js";
 import { analyse } from "../../lint/analyse.js";
+import type { RunLocation } from "../../session/location.js";
 import { openRun } from "../../session/run.js";
-import type { Outcome } from "../command.js";
-import { type ReportFlags, reportOf, runOptions } from "../reporting.js";
+import type { CommandResult } from "../command.js";
+import { findingsResult, type ReportFlags, runOptions } from "../findings.js";
 
-export async function run(directory: string | undefined, flags: ReportFlags): Promise<Outcome> {
-  const { product, analysis, workspace } = await openRun(BUILT_IN, {
-    ...runOptions(directory, flags),
-    alwaysCompare: true,
-  });
-  return reportOf(analyse(product, analysis), workspace, flags, "plan");
+export async function run(
+  directory: string | undefined,
+  flags: ReportFlags,
+  location: RunLocation,
+): Promise<CommandResult> {
+  const options = { ...runOptions(directory, flags), alwaysCompare: true };
+  const { product, analysis, workspace } = await openRun(BUILT_IN, options, location);
+  return findingsResult(analyse(product, analysis), workspace, flags, "plan");
 }

@@ -11,7 +11,7 @@ import { redactFields, redactorOf } from "../../secrets/redact.js";
 import { openDirectories } from "../../session/directories.js";
 import { nearMiss, RunError } from "../../util/index.js";
 import { locate } from "../../yaml/locate.js";
-import type { Outcome } from "../command.js";
+import type { CommandResult } from "../command.js";
 
 interface RenderFlags extends GraphOptions {
   readonly owner?: string;
@@ -20,7 +20,7 @@ interface RenderFlags extends GraphOptions {
 }
 
 /** Exits 1 if a build fails, and prints the others all the same. */
-export function run(directories: readonly string[], flags: RenderFlags): Outcome {
+export function run(directories: readonly string[], flags: RenderFlags): CommandResult {
   const renders =
     flags.owner === undefined
       ? renderDirectories(directories.length > 0 ? directories : ["."], flags)

@@ -6,22 +6,22 @@ import { systemReason } from "../util/system-error.js";
 import { joinPath } from "./paths.js";
 
 /** The text of a file that the user names, wherever it lies. */
-export function readGivenFile(file: string): string {
-  return given(file, () => {
+export function readTextFile(file: string): string {
+  return orRefuse(file, () => {
     enforceLimit("fileBytes", statSync(file).size, file);
     return new TextDecoder().decode(readFileSync(file));
   });
 }
 
 /** The real path of a directory that the user names. */
-export function givenDirectory(directory: string): string {
-  const real = given(directory, () => realpathSync.native(directory));
+export function realDirectory(directory: string): string {
+  const real = orRefuse(directory, () => realpathSync.native(directory));
   if (!statSync(real).isDirectory()) throw new RunError(`${directory} is a file: name a directory.`);
   return real;
 }
 
 /** A path that the user names, with the symlinks above it followed as the root's are. It need not exist. */
-export function givenPath(path: string): string {
+export function realPath(path: string): string {
   const parent = dirname(resolve(path));
   return join(existsSync(parent) ? realpathSync.native(parent) : parent, basename(resolve(path)));
 }
@@ -32,7 +32,7 @@ export function pathFrom(root: string, path: string): string {
   return isAbsolute(below) ? ".." : joinPath(...below.split(sep));
 }
 
-function given<T>(path: string, read: () => T): T {
+function orRefuse<T>(path: string, read: () => T): T {
   try {
     return read();
   } catch (error) {

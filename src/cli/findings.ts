@@ -1,10 +1,9 @@
 import manifest from "../../package.json" with { type: "json" };
 import { compareSeverity, type LintResult } from "../model/index.js";
 import { type Format, formatReport, type ReportOptions } from "../report/index.js";
-import type { LintOptions } from "../session/options.js";
-import type { RunOptions } from "../session/run.js";
+import type { LintOptions, RunOptions } from "../session/options.js";
 import type { Workspace } from "../session/workspace.js";
-import { type Outcome, type OutputFlags, presentation } from "./command.js";
+import { type CommandResult, type OutputFlags, presentation } from "./command.js";
 
 /** The flags of the commands that report findings. */
 export interface ReportFlags extends Omit<LintOptions, "directory" | "rules">, OutputFlags {
@@ -17,12 +16,12 @@ export function runOptions(directory: string | undefined, flags: ReportFlags): R
   return { ...flags, directory, rules: flags.rule };
 }
 
-export function reportOf(
+export function findingsResult(
   result: LintResult,
   { pathPrefix }: Workspace,
   flags: ReportFlags,
   view: ReportOptions["view"],
-): Outcome {
+): CommandResult {
   const { format, failOn } = flags;
   const fails = failOn !== "never" && result.findings.some(({ severity }) => compareSeverity(severity, failOn) <= 0);
   const text = formatReport(result, format, { ...presentation(flags), view, pathPrefix, version: manifest.version });

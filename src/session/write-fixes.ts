@@ -13,9 +13,9 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
+import type { Fixes } from "../edit/fix.js";
 import { RunError } from "../util/index.js";
 import { systemReason } from "../util/system-error.js";
-import type { Fixes } from "./fix.js";
 
 const INTERRUPTS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
