@@ -74,3 +74,12 @@ describe("against a base", () => {
     expect(findingsOf(result)).toEqual([`error change-deletes-data ${OWNERS}:8`]);
   });
 });
+
+test("builds that fail in different ways are in different groups", () => {
+  const broken = Object.entries({ a: "lost.yaml", b: "lost.yaml", c: "." }).flatMap(([name, entry]) => [
+    [`clusters/prod/${name}.yaml`, fluxKustomization(name, `./${name}`)],
+    [`${name}/kustomization.yaml`, kustomization([entry])],
+  ]);
+  const [a, b, c] = lintFiles({ ...bootstrap(), ...Object.fromEntries(broken) }).findings;
+  expect([a.groupKey === b.groupKey, a.groupKey === c.groupKey]).toEqual([true, false]);
+});

@@ -140,10 +140,3 @@ test("a change says what it plans and what is not shown", () => {
     "
   `);
 });
-
-test("errors of one rule that say different things stay apart", () => {
-  const findings = ["does not exist", "is listed twice", "is no object"].map((cause) =>
-    finding({ message: `a.yaml ${cause}.` }),
-  );
-  expect(text({ findings }).match(/remedy:/g)).toHaveLength(3);
-});
