@@ -9,7 +9,7 @@ import {
   textOf,
 } from "../../src/api/index.js";
 
-interface Leftover {
+interface DecryptedFile {
   readonly maker: string;
   readonly ignore: string;
 }
@@ -36,7 +36,7 @@ export default defineRule({
 
 const VALUES = /\.(?:ya?ml|json|env|ini|toml|properties|conf|tfvars|key|pem)(?:\.|$)/;
 
-function leftoverAt(tree: Tree, file: string): Leftover | undefined {
+function leftoverAt(tree: Tree, file: string): DecryptedFile | undefined {
   if (!/dec|secret\d|helmfile-/.test(file)) return undefined;
   const name = baseName(file);
   const directory = file.slice(0, -name.length);

@@ -1,5 +1,5 @@
 /** The API versions of some kinds, oldest first. `since` and `until` are the minors of Flux 2 that add and drop one. */
-interface History {
+interface VersionHistory {
   readonly group: string;
   readonly kinds?: readonly string[];
   readonly versions: readonly ServedVersion[];
@@ -15,7 +15,7 @@ const BETA_1 = { name: "v1beta1", until: 7 };
 const BETA_2 = { name: "v1beta2", until: 8 };
 const LATE_BETA_2 = { name: "v1beta2", until: 9 };
 
-const HISTORIES: readonly History[] = [
+const HISTORIES: readonly VersionHistory[] = [
   { group: "kustomize", versions: [BETA_1, BETA_2, { name: "v1", since: 0 }] },
   { group: "source", kinds: ["GitRepository"], versions: [BETA_1, BETA_2, { name: "v1", since: 0 }] },
   { group: "source", kinds: ["HelmRepository", "HelmChart"], versions: [BETA_1, BETA_2, { name: "v1", since: 3 }] },

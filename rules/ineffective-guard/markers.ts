@@ -8,7 +8,7 @@ import {
   remember,
 } from "../../src/api/index.js";
 import { isPrunable } from "../common/ownership.js";
-import { type Fault, guardAdvice } from "./fault.js";
+import { guardAdvice, type IneffectiveGuard } from "./guard.js";
 import { optionFault, SYNC_OPTIONS } from "./sync-options.js";
 
 /** Each tool's marker against pruning, with the values that mean to keep the object. */
@@ -26,13 +26,13 @@ interface Marker {
 }
 
 /** Markers on an object that its own controller does not read as they are written. */
-export function* markerFaults(subject: AppliedObject): Iterable<Fault> {
+export function* markerFaults(subject: AppliedObject): Iterable<IneffectiveGuard> {
   const { manifest, owner } = subject;
   const own = owner.policy.advice.guard?.annotation;
   if (own === undefined) return;
   for (const marker of markersOn(subject)) {
     const { field, key, value } = marker;
-    const fault = (problem: string, remedy = guardAdvice(owner, "it")): Fault => ({
+    const fault = (problem: string, remedy = guardAdvice(owner, "it")): IneffectiveGuard => ({
       subject,
       at: placeOfMarker(subject, marker),
       problem,

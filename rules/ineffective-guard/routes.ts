@@ -1,10 +1,10 @@
 import { type AppliedObject, type Graph, idKey, idText, placeOf } from "../../src/api/index.js";
 import { isPrunable } from "../common/ownership.js";
-import { type Fault, guardAdvice } from "./fault.js";
+import { guardAdvice, type IneffectiveGuard } from "./guard.js";
 import { placeOfGuard } from "./markers.js";
 
 /** Data that is guarded against pruning, but can still go by another route. */
-export function* routeFaults(graph: Graph, subject: AppliedObject): Iterable<Fault> {
+export function* routeFaults(graph: Graph, subject: AppliedObject): Iterable<IneffectiveGuard> {
   const { id, manifest, owner } = subject;
   const at = graph.holdsData(subject) && owner.policy.guard(manifest, "prune") ? placeOfGuard(subject) : undefined;
   if (!at) return;

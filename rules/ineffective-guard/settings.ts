@@ -1,12 +1,12 @@
 import { isMapping, listAt, type Owner, placeOf, valueAt } from "../../src/api/index.js";
-import { type Fault, guardAdvice } from "./fault.js";
+import { guardAdvice, type IneffectiveGuard } from "./guard.js";
 import { GUARD_OPTIONS, optionFault } from "./sync-options.js";
 
 const PRESERVE = "preserveResourcesOnDeletion";
 const CASCADING = /^resources-finalizer\.argocd\.argoproj\.io(\/(fore|back)ground)?$/;
 
 /** Guards in the spec of an Application or an ApplicationSet that Argo CD does not honour. */
-export function* settingFaults(subject: Owner): Iterable<Fault> {
+export function* settingFaults(subject: Owner): Iterable<IneffectiveGuard> {
   if (subject.engine !== "argocd") return;
   yield* unsupportedOptions(subject);
   // A generated Application repeats its set's template, which is judged once.
@@ -47,7 +47,7 @@ export function* settingFaults(subject: Owner): Iterable<Fault> {
 }
 
 /** The policy knows the Argo CD version, so an option that guards no plain object is one that it does not read. */
-function* unsupportedOptions(subject: Owner): Iterable<Fault> {
+function* unsupportedOptions(subject: Owner): Iterable<IneffectiveGuard> {
   const path = ["spec", "syncPolicy", "syncOptions"];
   for (const [index, item] of listAt(subject.resource.manifest, ...path).entries()) {
     const option = GUARD_OPTIONS.find((guard) => guard === item);

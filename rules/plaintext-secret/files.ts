@@ -9,10 +9,10 @@ import {
 } from "../../src/api/index.js";
 
 /** Why values that were meant to be encrypted are not. */
-export type Fault = "never-encrypted" | "added-by-hand" | "out-of-scope";
+export type ExposureCause = "never-encrypted" | "added-by-hand" | "out-of-scope";
 
 export interface Exposed {
-  readonly fault: Fault;
+  readonly cause: ExposureCause;
   readonly fields: readonly Field[];
 }
 
@@ -32,10 +32,10 @@ export function exposedIn(document: ValuesDocument, file: readonly ValuesDocumen
   const entries = resourcesIn([content ?? null], place.file)
     .flatMap((resource) => secretFields(resource))
     .map((field) => ({ ...field, place: { ...field.place, document: place.document } }));
-  if (!sops) return { fault: "never-encrypted", fields: isManifest ? neverEncrypted(entries) : plainValues(document) };
+  if (!sops) return { cause: "never-encrypted", fields: isManifest ? neverEncrypted(entries) : plainValues(document) };
 
   const inScope = readable(entries.length > 0 ? entries : fields).filter(({ path }) => sops.scope.covers(path));
-  if (inScope.length > 0) return { fault: "added-by-hand", fields: inScope };
+  if (inScope.length > 0) return { cause: "added-by-hand", fields: inScope };
   const encrypts = (some: readonly Field[]): boolean => some.some(({ value }) => isCiphertext(value));
   if (entries.length > 0) {
     const forgotten = readable(entries).filter((entry) => {
@@ -43,10 +43,10 @@ export function exposedIn(document: ValuesDocument, file: readonly ValuesDocumen
       if (!encrypts(entries.filter(({ path }) => path[0] === entry.path[0]))) return true;
       return !sops.scope.exempts && exposureOf(entry) === "credential";
     });
-    return { fault: "out-of-scope", fields: forgotten };
+    return { cause: "out-of-scope", fields: forgotten };
   }
-  if (file.some((other) => encrypts(other.fields))) return { fault: "out-of-scope", fields: [] };
-  return { fault: "out-of-scope", fields: isManifest ? credentials(fields) : readable(fields) };
+  if (file.some((other) => encrypts(other.fields))) return { cause: "out-of-scope", fields: [] };
+  return { cause: "out-of-scope", fields: isManifest ? credentials(fields) : readable(fields) };
 }
 
 /** Beside a reference that is still to be filled in, a setting such as a user's name gives nothing away. */

@@ -11,11 +11,11 @@ import {
   sopsFiles,
   type Tree,
 } from "../../src/api/index.js";
-import { exposedIn, type Fault, isMoreThanSetting, isNamedEncrypted } from "./files.js";
+import { type ExposureCause, exposedIn, isMoreThanSetting, isNamedEncrypted } from "./files.js";
 
 const ROTATE = "If it has been pushed, change the secret too: history keeps it.";
 
-const FAULTS: Readonly<Record<Fault, { readonly why: string; readonly remedy: string }>> = {
+const CAUSES: Readonly<Record<ExposureCause, { readonly why: string; readonly remedy: string }>> = {
   "never-encrypted": {
     why: "The file looks encrypted, but sops has not been run on this document.",
     remedy: "Run `sops encrypt -i` on the file.",
@@ -39,9 +39,9 @@ export default defineRule({
     for (const file of promised) {
       const documents = readValues(tree, file);
       for (const document of documents) {
-        const { fault, fields } = exposedIn(document, documents);
-        const { why, remedy } = FAULTS[fault];
-        const scope = fault === "out-of-scope" ? document.sops?.scope.option : undefined;
+        const { cause, fields } = exposedIn(document, documents);
+        const { why, remedy } = CAUSES[cause];
+        const scope = cause === "out-of-scope" ? document.sops?.scope.option : undefined;
         for (const report of reportOn(fields, file, why, remedy)) {
           const related = [...(report.related ?? []), ...(scope ? [{ at: scope.place, label: "the scope" }] : [])];
           yield { ...report, related };

@@ -17,13 +17,13 @@ import {
 } from "../../src/api/index.js";
 
 /** Ciphertext that is still there when the owner applies it. */
-export interface Arrival {
+export interface AppliedCiphertext {
   readonly route: "manifest" | "generator" | "patch" | "embedded" | "config-map" | "stray";
   readonly place: Place;
   readonly object?: AppliedObject;
 }
 
-export function arrivalsAt(owner: Owner, tree: Tree): Arrival[] {
+export function ciphertextAppliedBy(owner: Owner, tree: Tree): AppliedCiphertext[] {
   const inputs = encryptedInputs(owner, tree);
   if (owner.failure) {
     return owner.failure.cause === "ciphertext" ? [...inputs, { route: "manifest", place: owner.failure.place }] : [];
@@ -37,13 +37,13 @@ export function arrivalsAt(owner: Owner, tree: Tree): Arrival[] {
   return [...written.filter(({ place }) => !known.has(place.file)), ...files];
 }
 
-const ROUTES: Partial<Record<Input["role"], Arrival["route"]>> = {
+const ROUTES: Partial<Record<Input["role"], AppliedCiphertext["route"]>> = {
   secretGenerator: "generator",
   configMapGenerator: "config-map",
   patch: "patch",
 };
 
-function encryptedInputs({ inputs, decrypts, engine }: Owner, tree: Tree): Arrival[] {
+function encryptedInputs({ inputs, decrypts, engine }: Owner, tree: Tree): AppliedCiphertext[] {
   return inputs
     .filter(({ role }) => role in ROUTES)
     .flatMap(({ file, role }) => {
@@ -72,7 +72,7 @@ function mayCarry({ manifest, id, release }: AppliedObject): boolean {
   return Boolean(manifest.sops) || id.kind === "Secret" || id.kind === "ConfigMap" || release !== undefined;
 }
 
-function inObject(object: AppliedObject, tree: Tree): Arrival[] {
+function inObject(object: AppliedObject, tree: Tree): AppliedCiphertext[] {
   const { manifest, owner } = object;
   if (manifest.sops && !owner.decrypts && ciphertextIn(manifest.sops).length > 0) {
     return [{ route: "manifest", place: placeOf(object, "sops"), object }];

@@ -1,7 +1,7 @@
 import { argocdDetails, defineRule, groupBy, listed, type Owner, placeOf, type Report } from "../../src/api/index.js";
-import { type Arrival, arrivalsAt } from "./ciphertext.js";
+import { type AppliedCiphertext, ciphertextAppliedBy } from "./ciphertext.js";
 
-type Words = Pick<Report, "message" | "remedy">;
+type Wording = Pick<Report, "message" | "remedy">;
 
 export default defineRule({
   id: "sops-not-decrypted",
@@ -10,22 +10,22 @@ export default defineRule({
   *check({ graph }) {
     for (const owner of graph.owners) {
       if (hasOwnRule(owner)) continue;
-      const byCause = groupBy(arrivalsAt(owner, graph.tree), ({ route }) =>
+      const byCause = groupBy(ciphertextAppliedBy(owner, graph.tree), ({ route }) =>
         route === "stray" || (route === "config-map" && owner.engine === "flux") ? route : "undecrypted",
       );
-      for (const [cause, arrivals] of byCause) {
-        const files = groupBy(arrivals, ({ place }) => place.file);
+      for (const [cause, ciphertexts] of byCause) {
+        const files = groupBy(ciphertexts, ({ place }) => place.file);
         const [, ...others] = [...files.values()].map(([first]) => first);
         yield {
-          ...WORDS[cause](owner, listed(files.keys()), arrivals),
-          at: arrivals[0].place,
+          ...WORDS[cause](owner, listed(files.keys()), ciphertexts),
+          at: ciphertexts[0].place,
           label: "encrypted",
           group: `${cause} ${owner.engine}`,
           related: [
             { at: placeOf(owner.resource, "metadata", "name"), label: `applied by ${owner.name}` },
             ...others.map(({ place }) => ({ at: place, label: "encrypted too" })),
           ],
-          subjects: [owner, ...arrivals.map(({ object, place }) => object ?? `${owner.key} ${place.file}`)],
+          subjects: [owner, ...ciphertexts.map(({ object, place }) => object ?? `${owner.key} ${place.file}`)],
           key: `${cause} ${owner.name}`,
         };
       }
@@ -40,26 +40,26 @@ function hasOwnRule(owner: Owner): boolean {
 }
 
 const WORDS = {
-  undecrypted: (owner: Owner, files: string, arrivals: readonly Arrival[]): Words => ({
-    message: `${owner.name} applies ${files} without decrypting. ${effect(owner, arrivals)}`,
+  undecrypted: (owner: Owner, files: string, ciphertexts: readonly AppliedCiphertext[]): Wording => ({
+    message: `${owner.name} applies ${files} without decrypting. ${effect(owner, ciphertexts)}`,
     remedy:
       owner.engine === "flux"
         ? fluxRemedy(owner)
         : "Argo CD does not decrypt by itself. List the file in a KSOPS generator instead, or render the path with a plugin that runs sops.",
   }),
-  "config-map": (owner: Owner, files: string): Words => ({
+  "config-map": (owner: Owner, files: string): Wording => ({
     message: `${owner.name} puts ${files} into a ConfigMap as ciphertext: Flux never decrypts the inputs of configMapGenerator.`,
     remedy: `Use secretGenerator for it${owner.decrypts ? "" : `, and set \`decryption.provider: sops\` on ${owner.name}`}.`,
   }),
-  stray: (owner: Owner, files: string): Words => ({
+  stray: (owner: Owner, files: string): Wording => ({
     message: `${owner.name} applies ciphertext in ${files} as if it were the value. sops decrypts only what the document's own metadata covers.`,
     remedy:
       "Restore the `sops` block and its scope from history, or enter the value again with `sops edit`. Ciphertext cannot be copied to another key or file.",
   }),
 } as const;
 
-function effect(owner: Owner, arrivals: readonly Arrival[]): string {
-  const refused = arrivals.some(({ route, object }) => route === "manifest" && object?.id.kind === "Secret");
+function effect(owner: Owner, ciphertexts: readonly AppliedCiphertext[]): string {
+  const refused = ciphertexts.some(({ route, object }) => route === "manifest" && object?.id.kind === "Secret");
   if (owner.failure) return "It stops there, and applies nothing.";
   if (owner.engine === "flux" && refused) return "Flux refuses an encrypted Secret, and then applies nothing.";
   return "The cluster refuses the ciphertext, or stores it as if it were the value.";

@@ -1,11 +1,11 @@
 export { resourcesIn } from "../kubernetes/manifest.js";
 export type {
   CreationRule,
+  EncryptionScope,
   Exposure,
   Field,
   KeyGroups,
   PrivateKey,
-  Scope,
   SopsMetadata,
   ValuesDocument,
 } from "../secrets/index.js";

@@ -3,13 +3,13 @@ import { isList, isMapping, isSameValue, type KeyPath, stringAt, type Value, val
 import { groupOf, kindOf } from "./manifest.js";
 
 /** A field, and the value that the API server gives it if a manifest leaves it out. `kept` if it keeps the live one. */
-type Field = readonly [path: string, fallback?: Value];
+type ImmutableField = readonly [path: string, fallback?: Value];
 
 const KEPT = "\0kept";
 
-const SELECTOR: Field = ["spec.selector"];
+const SELECTOR: ImmutableField = ["spec.selector"];
 
-const IMMUTABLE = new Map<string, readonly Field[]>([
+const IMMUTABLE = new Map<string, readonly ImmutableField[]>([
   ["apps/Deployment", [SELECTOR]],
   ["apps/DaemonSet", [SELECTOR]],
   ["apps/ReplicaSet", [SELECTOR]],
@@ -36,7 +36,7 @@ const IMMUTABLE = new Map<string, readonly Field[]>([
   [
     "/PersistentVolume",
     [
-      ...["csi", "nfs", "hostPath", "local", "iscsi"].map((source): Field => [`spec.${source}`]),
+      ...["csi", "nfs", "hostPath", "local", "iscsi"].map((source): ImmutableField => [`spec.${source}`]),
       ["spec.volumeMode", "Filesystem"],
     ],
   ],
@@ -51,7 +51,7 @@ const IMMUTABLE = new Map<string, readonly Field[]>([
   ["apiextensions.k8s.io/CustomResourceDefinition", [["spec.scope"]]],
 ]);
 
-const SEALED: readonly Field[] = [["immutable"], ["data"], ["binaryData"], ["stringData"]];
+const SEALED: readonly ImmutableField[] = [["immutable"], ["data"], ["binaryData"], ["stringData"]];
 const STORAGE = ["spec", "resources", "requests", "storage"];
 
 /** The first field whose change the API server would refuse, down to the value that differs. */

@@ -23,7 +23,7 @@ export function nameOf(manifest: Manifest): string {
   return metadataText(manifest, "name");
 }
 
-/** As written: empty if there is none. */
+/** The namespace as the manifest has it, or empty if it has none. */
 export function namespaceOf(manifest: Manifest): string {
   return metadataText(manifest, "namespace");
 }

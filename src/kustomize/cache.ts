@@ -15,7 +15,7 @@ export interface CachedBuild {
 }
 
 interface BuildCache {
-  /** Null while a build is being built. */
+  /** An entry is null while its directory is being built. */
   readonly byTree: WeakMap<Tree, Map<string, CachedBuild | null>>;
   /** The latest builds that built, in any tree. */
   readonly shared: Map<string, CachedBuild[]>;

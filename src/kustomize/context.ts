@@ -65,7 +65,7 @@ export interface BuildContext {
 }
 
 export interface InputFile extends YamlText {
-  /** In the tree. */
+  /** The file's path in the tree, which may be a view of the repository. */
   readonly path: string;
 }
 

@@ -67,7 +67,7 @@ function isDump({ manifest, origin }: Resource): boolean {
   return origin.place.path !== undefined && stringAt(manifest, "metadata", "uid") !== undefined;
 }
 
-/** In the namespace that a broken overlay, or the kustomization that lists it, gives it: a break must not rename it. */
+/** A broken overlay must not rename an object, so it gets the namespace that the overlay or its own kustomization sets. */
 export function unbuiltIn(tree: Tree, overlay: string, resource: Resource): Resource {
   const listers = references.get(tree)?.includers.get(resource.origin.place.file) ?? [];
   const namespace = [overlay, ...(listers.length === 1 ? listers : [])]

@@ -77,10 +77,10 @@ export function analyse(product: Product, analysis: Analysis): LintResult {
 
   onProgress?.("Checking");
   const checks = checksOf(product, analysis);
-  const { drafts, suppressed } = check(checks, graph, plan);
+  const { reports, suppressed } = check(checks, graph, plan);
   // A deletion matters wherever its cause lies.
   const changeRules = new Set(product.rules.filter(({ scope }) => scope === "change").map(({ id }) => id));
-  const here = drafts.filter(
+  const here = reports.filter(
     ({ rule, report }) => changeRules.has(rule) || isInside(report.at.file, analysis.within ?? "."),
   );
   const fresh = comparison?.all ? here : bases.reduce((rest, base) => newAgainst(checks, base, graph, rest), here);

@@ -13,14 +13,14 @@ import { textOf } from "../tree/text.js";
 import { isSameValue, remember } from "../util/index.js";
 import { splitDocuments } from "../yaml/documents.js";
 import { type Checks, check } from "./check.js";
-import { type Draft, draftOf, type Said, subjectKeys } from "./collect.js";
+import { type MergedReport, mergeReports, type RatedReport, subjectKeys } from "./collect.js";
 
 /** The findings that `base` had not: one of their subjects is new, or they have grown worse. */
-export function newAgainst(checks: Checks, base: Graph, head: Graph, drafts: readonly Draft[]): Draft[] {
-  const reporting = checks.rules.filter(({ rule }) => drafts.some((draft) => draft.rule === rule.id));
+export function newAgainst(checks: Checks, base: Graph, head: Graph, reports: readonly MergedReport[]): MergedReport[] {
+  const reporting = checks.rules.filter(({ rule }) => reports.some((merged) => merged.rule === rule.id));
   // Whether a comment was idle depends on every rule.
   const rules = reporting.some(({ rule }) => rule.scope === "suppressions") ? checks.rules : reporting;
-  const old = rules.length > 0 ? check({ ...checks, rules }, base).drafts : [];
+  const old = rules.length > 0 ? check({ ...checks, rules }, base).reports : [];
   const baseline = new Baseline(
     base,
     head,
@@ -28,9 +28,9 @@ export function newAgainst(checks: Checks, base: Graph, head: Graph, drafts: rea
   );
   const changeRules = new Set(rules.filter(({ rule }) => rule.scope === "change").map(({ rule }) => rule.id));
   // Many apps may share one line. A new warning on it must not bring back another app's old error.
-  return drafts.flatMap(({ parts }) => {
+  return reports.flatMap(({ parts }) => {
     const [first, ...rest] = parts.filter((part) => changeRules.has(part.rule) || !baseline.has(part));
-    return first ? draftOf([first, ...rest]) : [];
+    return first ? mergeReports([first, ...rest]) : [];
   });
 }
 
@@ -44,7 +44,7 @@ class Baseline {
   constructor(
     readonly base: Graph,
     readonly head: Graph,
-    reports: readonly Said[],
+    reports: readonly RatedReport[],
   ) {
     for (const rated of reports) {
       for (const key of subjectKeys(rated)) {
@@ -56,12 +56,12 @@ class Baseline {
     this.#mended = mendedOwners(base, head);
   }
 
-  has(rated: Said): boolean {
+  has(rated: RatedReport): boolean {
     return rated.report.existing === true || this.#wasReported(rated) || this.#wasBehindFailure(rated);
   }
 
   /** A finding that names an owner also counts under the name of the owner that its objects came from. */
-  #wasReported(rated: Said): boolean {
+  #wasReported(rated: RatedReport): boolean {
     const { severity, report } = rated;
     const wasAsBad = (key: string, file?: string): boolean => {
       const before = this.#reported.get(key);
@@ -92,7 +92,7 @@ class Baseline {
   }
 
   /** A build that fails shows no object, so what is wrong in its untouched files only comes to light when it is mended. */
-  #wasBehindFailure({ report: { subjects, at, related = [] } }: Said): boolean {
+  #wasBehindFailure({ report: { subjects, at, related = [] } }: RatedReport): boolean {
     if (this.#mended.size === 0) return false;
     const named = subjects.flatMap(ownerOf);
     const owners = named.length > 0 ? named : this.head.owners.filter((owner) => reads(owner, at.file));

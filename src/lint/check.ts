@@ -1,6 +1,6 @@
 import type { Graph, IgnoreEntry, Plan } from "../model/index.js";
-import { type ActiveRule, collect, type Draft } from "./collect.js";
-import { Hiding } from "./hiding.js";
+import { type ActiveRule, collect, type MergedReport } from "./collect.js";
+import { Suppressor } from "./suppressor.js";
 
 /** The rules of a run, and what hides their findings. */
 export interface Checks {
@@ -11,20 +11,20 @@ export interface Checks {
 }
 
 export interface Checked {
-  readonly drafts: readonly Draft[];
+  readonly reports: readonly MergedReport[];
   readonly suppressed: number;
 }
 
 /** What the rules say of one revision and, given a plan, of the change to it. */
 export function check({ rules, known, ignore }: Checks, graph: Graph, plan?: Plan): Checked {
-  const hiding = new Hiding(graph.tree, ignore);
+  const suppressor = new Suppressor(graph.tree, ignore);
   const found = collect(rules, graph, (rule, context) => {
     if (rule.scope === "change") return plan ? rule.check({ ...context, plan }) : [];
     return rule.scope === "suppressions" ? [] : rule.check({ ...context, plan });
   });
-  const shown = found.filter((draft) => !hiding.hides(draft));
+  const shown = found.filter((merged) => !suppressor.hides(merged));
   const ran = rules.map(({ rule }) => rule).filter(({ scope }) => scope !== "change" || plan?.changes.length);
-  const suppressions = hiding.uses(
+  const suppressions = suppressor.uses(
     known,
     ran.map(({ id }) => id),
   );
@@ -32,7 +32,7 @@ export function check({ rules, known, ignore }: Checks, graph: Graph, plan?: Pla
     rule.scope === "suppressions" ? rule.check({ ...context, suppressions }) : [],
   );
   return {
-    drafts: [...shown, ...idle.filter((draft) => !hiding.hides(draft))],
+    reports: [...shown, ...idle.filter((merged) => !suppressor.hides(merged))],
     suppressed: found.length - shown.length,
   };
 }

@@ -20,19 +20,19 @@ export interface ActiveRule {
   readonly setting: RuleSetting;
 }
 
-/** What one rule said once, at the severity that the config gives it. */
-export interface Said {
+/** One report of one rule, with the severity that it ends up with. */
+export interface RatedReport {
   readonly rule: string;
   readonly severity: Severity;
   readonly report: Report;
 }
 
-/** One finding before it has a position: all that a rule said of one place. The first is the worst, and speaks for all. */
-export interface Draft extends Said {
-  readonly parts: readonly Said[];
+/** One finding before it has a position: all of a rule's reports on one place. The worst comes first, and gives the message. */
+export interface MergedReport extends RatedReport {
+  readonly parts: readonly RatedReport[];
 }
 
-export function draftOf(parts: readonly [Said, ...Said[]]): Draft {
+export function mergeReports(parts: readonly [RatedReport, ...RatedReport[]]): MergedReport {
   return { ...parts[0], parts };
 }
 
@@ -41,19 +41,19 @@ export function collect(
   rules: readonly ActiveRule[],
   graph: Graph,
   check: (rule: Rule, context: RuleContext) => Iterable<Report>,
-): Draft[] {
-  const said = rules.flatMap((active) =>
+): MergedReport[] {
+  const rated = rules.flatMap((active) =>
     Array.from(check(active.rule, { graph, options: active.setting.options }), (report) => ({
       rule: active.rule.id,
       ...rate(report, active.rule, active.setting),
     })),
   );
   // The sort is stable, so among equals the earlier rule stays first.
-  said.sort((a, b) => compareSeverity(a.severity, b.severity));
-  const causes = groupBy(said, ({ report }) => report.cause);
-  const kept = said.filter(({ rule, report }) => !report.cause || causes.get(report.cause)?.[0].rule === rule);
+  rated.sort((a, b) => compareSeverity(a.severity, b.severity));
+  const causes = groupBy(rated, ({ report }) => report.cause);
+  const kept = rated.filter(({ rule, report }) => !report.cause || causes.get(report.cause)?.[0].rule === rule);
   const places = groupBy(kept, ({ rule, report }) => `${rule}\0${placeKey(report.at)}\0${report.key ?? ""}`);
-  return Array.from(places.values(), draftOf);
+  return Array.from(places.values(), mergeReports);
 }
 
 export function clusterOf(subject: Subject): string | undefined {
@@ -66,14 +66,14 @@ function nameOf(subject: Subject): string {
 }
 
 /** What a finding is about, in words that hold across revisions. */
-export function subjectKeys({ rule, report: { subjects, at, key = "" } }: Said): string[] {
+export function subjectKeys({ rule, report: { subjects, at, key = "" } }: RatedReport): string[] {
   return (subjects.length > 0 ? subjects : [at.file]).map(
     (subject) => `${rule}\0${key}\0${clusterOf(subject)}\0${nameOf(subject)}`,
   );
 }
 
 /** Holds no line and, for an object, no path. `repeat` keeps apart findings that would otherwise share one. */
-export function fingerprintOf({ rule, report }: Draft, repeat = 0): string {
+export function fingerprintOf({ rule, report }: MergedReport, repeat = 0): string {
   const subject = nameOf(report.subjects[0] ?? report.at.file);
   const text = [rule, subject, report.key ?? "", repeat].join("\0");
   return createHash("sha256").update(text).digest("hex").slice(0, 32);

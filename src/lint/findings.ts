@@ -2,34 +2,34 @@ import { compareSeverity, type Finding, idText, type Location, type Report, type
 import { excerptOf } from "../secrets/excerpt.js";
 import { compareText, count, listed } from "../util/index.js";
 import { locate, type Span } from "../yaml/locate.js";
-import { clusterOf, type Draft, fingerprintOf } from "./collect.js";
+import { clusterOf, fingerprintOf, type MergedReport } from "./collect.js";
 
-/** Gives drafts their positions and fingerprints, worst first. */
-export function toFindings(drafts: readonly Draft[], head: Tree, base: Tree | undefined): Finding[] {
-  const placed = drafts.map((draft) => ({
-    draft,
-    at: { file: draft.report.at.file, ...locate(head, draft.report.at) },
+/** Gives merged reports their positions and fingerprints, worst first. */
+export function toFindings(mergedReports: readonly MergedReport[], head: Tree, base: Tree | undefined): Finding[] {
+  const placed = mergedReports.map((merged) => ({
+    merged,
+    at: { file: merged.report.at.file, ...locate(head, merged.report.at) },
   }));
   placed.sort(
     (a, b) =>
-      compareSeverity(a.draft.severity, b.draft.severity) ||
+      compareSeverity(a.merged.severity, b.merged.severity) ||
       compareText(a.at.file, b.at.file) ||
       a.at.line - b.at.line ||
       a.at.column - b.at.column ||
-      compareText(a.draft.rule, b.draft.rule),
+      compareText(a.merged.rule, b.merged.rule),
   );
   const repeats = new Map<string, number>();
-  return placed.map(({ draft, at }): Finding => {
-    const { rule, severity, report } = draft;
-    const reports = draft.parts.map((part) => part.report);
-    const first = fingerprintOf(draft);
+  return placed.map(({ merged, at }): Finding => {
+    const { rule, severity, report } = merged;
+    const reports = merged.parts.map((part) => part.report);
+    const first = fingerprintOf(merged);
     const repeat = repeats.get(first) ?? 0;
     repeats.set(first, repeat + 1);
     const clusters = reports.flatMap(({ subjects }) => subjects.flatMap((subject) => clusterOf(subject) ?? []));
     return located(head, report.at.file, at, {
       rule,
       severity,
-      message: report.message + otherSubjects(draft),
+      message: report.message + otherSubjects(merged),
       remedy: report.remedy,
       label: report.label,
       groupKey: report.group ?? report.label ?? report.message,
@@ -41,7 +41,7 @@ export function toFindings(drafts: readonly Draft[], head: Tree, base: Tree | un
       clusters: [...new Set(clusters)].sort(),
       allowDelete: [...new Set(reports.flatMap(({ allowDelete }) => allowDelete ?? []))],
       fix: report.fix,
-      fingerprint: repeat === 0 ? first : fingerprintOf(draft, repeat),
+      fingerprint: repeat === 0 ? first : fingerprintOf(merged, repeat),
     });
   });
 }
@@ -53,7 +53,7 @@ function mainNameOf({ subjects: [main] }: Report): string | undefined {
 const MOST_NAMED = 50;
 
 /** The message follows one report. Where a shared file makes the same finding for other objects, it names them all. */
-function otherSubjects({ parts, report }: Draft): string {
+function otherSubjects({ parts, report }: MergedReport): string {
   const ids = parts.flatMap(
     ({
       report: {

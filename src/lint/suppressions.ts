@@ -10,7 +10,7 @@ export interface Suppression extends SuppressionComment {
 /** Prose, and languages in which `#` starts no comment: there it is only quoted. */
 const QUOTES_ONLY = /\.(?:mdx?|rst|adoc|html|svg|json|snap|patch|diff|[cm]?[jt]sx?|go|rs|java)$/;
 
-/** Far quicker to search every file for than the directive itself. */
+/** A search of every file for this text is far quicker than one for the whole directive. */
 const MENTION = /gitops-lint:/;
 
 const scans = (): Map<string, Suppression[]> => new Map();
@@ -31,7 +31,7 @@ export function findSuppressions(tree: Tree): Suppression[] {
  * One that only shifts, gets a new reason, or moves with its reason to another file is not counted.
  */
 export function countAdded(base: Tree, head: Tree): number {
-  const uses = (tree: Tree): Use[] =>
+  const uses = (tree: Tree): SuppressedRule[] =>
     findSuppressions(tree).flatMap((comment) => comment.rules.map((rule) => ({ comment, rule })));
   let [before, after] = [uses(base), uses(head)];
   for (const keyOf of SAME) {
@@ -42,12 +42,12 @@ export function countAdded(base: Tree, head: Tree): number {
   return new Set(after.map(({ comment }) => comment)).size;
 }
 
-interface Use {
+interface SuppressedRule {
   readonly comment: Suppression;
   readonly rule: string;
 }
 
-const SAME: readonly ((use: Use) => string)[] = [
+const SAME: readonly ((use: SuppressedRule) => string)[] = [
   ({ comment, rule }) => `${rule} ${comment.file}\0${comment.reason}`,
   ({ comment, rule }) => `${rule} ${comment.file}`,
   ({ comment, rule }) => `${rule} ${comment.reason}`,

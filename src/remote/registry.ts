@@ -1,10 +1,10 @@
 import { listAt, remember, stringAt, type Value } from "../util/index.js";
 import { isLoopback } from "./addresses.js";
-import { basicAuthorization, type Login, registryOf, TOKEN_USER } from "./credentials.js";
+import { basicAuthorization, type Credentials, type Login, registryOf, TOKEN_USER } from "./credentials.js";
 import { verifyDigest } from "./digest.js";
 import { FetchError } from "./failure.js";
-import { bodyOf, type HttpRequest, type HttpResponse, linkFrom, NotTlsError } from "./http.js";
-import type { Network } from "./network.js";
+import { bodyOf, type HttpClient, type HttpRequest, type HttpResponse, linkFrom, NotTlsError } from "./http.js";
+import type { Resolver } from "./resolver.js";
 import { parseUrl } from "./urls.js";
 
 const MANIFEST_TYPES =
@@ -12,6 +12,12 @@ const MANIFEST_TYPES =
 const NAME = /^[a-z0-9][\w.-]*(?:\/[a-z0-9][\w.-]*)*$/i;
 const TAG_OR_DIGEST = /^(?:\w[\w.-]{0,127}|sha(?:256|512):[0-9a-f]+)$/;
 const MOST_TAG_PAGES = 1000;
+
+interface RegistryNetwork {
+  readonly http: HttpClient;
+  readonly resolver: Resolver;
+  readonly credentials: Credentials;
+}
 
 /** One repository of an OCI registry, as the distribution specification has a client pull from it. */
 export class Registry {
@@ -24,7 +30,7 @@ export class Registry {
 
   /** A mirror's `url` may start with `http://`. */
   constructor(
-    private readonly network: Network,
+    private readonly network: RegistryNetwork,
     url: string,
     insecure: boolean,
   ) {

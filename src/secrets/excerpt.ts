@@ -4,10 +4,10 @@ import { remember } from "../util/index.js";
 import { splitDocuments } from "../yaml/documents.js";
 import type { Span } from "../yaml/locate.js";
 import { DIRECTIVE } from "../yaml/suppression-comments.js";
-import { MASK } from "./credentials.js";
-import { readValues } from "./documents.js";
-import { isStructured, yamlMasks } from "./file-masks.js";
-import { applyMasks, type Mask } from "./mask-source.js";
+import { MASK } from "./masking/credentials.js";
+import { isStructured, yamlMasks } from "./masking/files.js";
+import { applyMasks, type Mask } from "./masking/yaml-text.js";
+import { readValues } from "./sops/documents.js";
 
 type Excerpt = Location["excerpt"];
 
@@ -29,7 +29,7 @@ export function excerptOf(tree: Tree, file: string, span: Span): Excerpt {
   return all && excerpt(line, all, span, shown);
 }
 
-/** With offsets from the start of the line. */
+/** The masks of one line, with offsets from its start. */
 function masksOnLine(tree: Tree, file: string, text: string, start: number, line: string): Mask[] | undefined {
   const document = splitDocuments(text).findLast(({ offset }) => offset <= start + line.length - 1);
   if (!document || start + line.length > document.offset + document.text.length) return undefined;

@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { Tree } from "../model/index.js";
 import { remember } from "../util/index.js";
-import { MASK, maskCredentials } from "./credentials.js";
+import { MASK, maskCredentials } from "./masking/credentials.js";
 import { maskableLines } from "./redact.js";
 
 /** The values that the builds of one run carried out of Secrets. Runs of the library may overlap, so each has its own. */

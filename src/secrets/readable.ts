@@ -1,7 +1,7 @@
 import { isPlaceholder } from "../util/index.js";
-import { CIPHERTEXT_MARK } from "./ciphertext.js";
-import { maskCredentials, namesCredential } from "./credentials.js";
-import type { Field } from "./fields.js";
+import { maskCredentials, namesCredential } from "./masking/credentials.js";
+import { CIPHERTEXT_MARK } from "./sops/ciphertext.js";
+import type { Field } from "./sops/fields.js";
 
 /** Something that another tool fills in: a variable, a template tag, a vault's path, another tool's ciphertext. */
 const REFERENCE =

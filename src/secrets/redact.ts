@@ -1,6 +1,6 @@
-import type { Graph, Tree } from "../model/index.js";
+import type { Graph, Owner, Tree } from "../model/index.js";
 import { remember } from "../util/index.js";
-import { MASK, maskCredentials } from "./credentials.js";
+import { MASK, maskCredentials } from "./masking/credentials.js";
 
 export type Redact = (text: string) => string;
 
@@ -15,6 +15,11 @@ export function redactorOf(graphs: readonly Graph[]): Redact {
   );
   const redacted = new Map<string, string>();
   return (text) => remember(redacted, text, () => maskCredentials(withoutValues(text, secrets)));
+}
+
+/** What a parent substitutes into an owner's spec reaches that owner's objects too. */
+export function inheritedSecrets({ secretValues = [], parent }: Owner): readonly string[] {
+  return parent ? [...secretValues, ...inheritedSecrets(parent)] : secretValues;
 }
 
 /** The lines of secret values that can be masked wherever they occur, longest first. */

@@ -2,8 +2,8 @@ import { isKind } from "../kubernetes/manifest.js";
 import { type Manifest, placeOf, type Resource } from "../model/index.js";
 import { type Mapping, mappingAt, remember, stringAt } from "../util/index.js";
 import { continuations } from "./continuations.js";
-import { MASK } from "./credentials.js";
-import type { Field } from "./fields.js";
+import { MASK } from "./masking/credentials.js";
+import type { Field } from "./sops/fields.js";
 
 /** The entries of a Secret, with base64 decoded, each at the place that last set it. Empty for any other object. */
 export function secretFields(resource: Resource): Field[] {
@@ -16,15 +16,15 @@ export function secretFields(resource: Resource): Field[] {
   }));
 }
 
-interface Entry extends Omit<Field, "place"> {
+interface SecretEntry extends Omit<Field, "place"> {
   readonly block: string;
   readonly key: string;
 }
 
 /** Several rules ask, and clusters share most of their manifests. */
-const decodedEntries = new WeakMap<Manifest, Entry[]>();
+const decodedEntries = new WeakMap<Manifest, SecretEntry[]>();
 
-function entriesOf(manifest: Manifest): Entry[] {
+function entriesOf(manifest: Manifest): SecretEntry[] {
   return ["data", "stringData"].flatMap((block) => {
     const entries = mappingAt(manifest, block);
     if (!entries) return [];

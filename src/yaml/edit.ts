@@ -3,7 +3,7 @@ import type { FixEdit } from "../model/index.js";
 import { groupBy, isList, isSameValue, type KeyPath, listAt, type Value, valueAt, withValue } from "../util/index.js";
 import { splitDocuments } from "./documents.js";
 import { parseYaml } from "./parse.js";
-import { type Collection, entryIndex, layoutOf, type Source, valueNode } from "./source.js";
+import { type Collection, entryIndex, layoutOf, type SourceText, valueNode } from "./source.js";
 import { addEntry, removeEntry, replaceValue } from "./splice.js";
 
 /** The edit cannot be made without changing something else. The message says why, in lower case. */
@@ -80,7 +80,7 @@ function withEdit(documents: readonly Value[], path: KeyPath, edit: FixEdit): [V
   return [changed(path, [...listAt(current), edit.value])];
 }
 
-function splice(source: Source, parent: Collection, [key = "", ...rest]: KeyPath, edit: FixEdit): string {
+function splice(source: SourceText, parent: Collection, [key = "", ...rest]: KeyPath, edit: FixEdit): string {
   const index = entryIndex(parent, key);
   const node = valueNode(parent, index);
   if (isAlias(node) && (rest.length > 0 || edit.op === "append")) throw new EditRefused("the field is an alias");

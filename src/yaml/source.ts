@@ -13,8 +13,8 @@ import {
 
 export type Collection = YAMLMap | YAMLSeq;
 
-/** A file's text with the habits that new lines must follow. */
-export interface Source {
+/** A file's text with the indentation that new lines must follow. */
+export interface SourceText {
   readonly text: string;
   /** Spaces for each level of mappings. */
   readonly indent: number;
@@ -22,7 +22,7 @@ export interface Source {
   readonly indentSeq: boolean;
 }
 
-export function layoutOf(text: string, root: Node): Omit<Source, "text"> {
+export function layoutOf(text: string, root: Node): Omit<SourceText, "text"> {
   let indent: number | undefined;
   let indentSeq: boolean | undefined;
   visit(root, {

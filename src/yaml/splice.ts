@@ -9,7 +9,7 @@ import {
   lineBreakAt,
   lineEnd,
   lineStart,
-  type Source,
+  type SourceText,
   startOf,
   startsLine,
   valueNode,
@@ -20,7 +20,7 @@ import {
 const PLAINLY = { compat: "yaml-1.1", lineWidth: 0, aliasDuplicateObjects: false } as const;
 
 /** Adds the one entry of `addition`, a mapping or a list, at the end of a collection of the same kind. */
-export function addEntry(source: Source, parent: Collection, addition: Value): string {
+export function addEntry(source: SourceText, parent: Collection, addition: Value): string {
   const { text } = source;
   const last = parent.items.length - 1;
   if (!parent.flow) {
@@ -41,7 +41,7 @@ export function addEntry(source: Source, parent: Collection, addition: Value): s
   return replaced(replaced(text, lineEnd(text, end), lineEnd(text, end), line), end, end, hasComma ? "" : ",");
 }
 
-export function replaceValue(source: Source, parent: Collection, index: number, value: Value): string {
+export function replaceValue(source: SourceText, parent: Collection, index: number, value: Value): string {
   const { text } = source;
   const node = valueNode(parent, index);
   const [from, end] = [valueStart(text, parent, index), entryEnd(text, parent, index)];
@@ -66,7 +66,7 @@ export function replaceValue(source: Source, parent: Collection, index: number, 
   return replaced(text, from, close, `${opening}${text.slice(end, close)}${newLines(text, end, column, below)}`);
 }
 
-export function removeEntry({ text }: Source, parent: Collection, index: number): string {
+export function removeEntry({ text }: SourceText, parent: Collection, index: number): string {
   const [start, end] = [entryStart(text, parent, index), entryEnd(text, parent, index)];
   const isLast = index === parent.items.length - 1;
   if (!parent.flow && parent.items.length === 1) return replaced(text, start, end, emptyLike(parent, text, start));
@@ -111,7 +111,7 @@ function newLines(text: string, at: number, column: number, lines: readonly stri
   return lines.map((line) => `${lineBreakAt(text, at)}${line && " ".repeat(column)}${line}`).join("");
 }
 
-function blockLines({ indent, indentSeq }: Source, value: Value): string[] {
+function blockLines({ indent, indentSeq }: SourceText, value: Value): string[] {
   return stringify(value, { ...PLAINLY, indent, indentSeq })
     .replace(/\n$/, "")
     .split("\n");

@@ -1,10 +1,10 @@
-import { isYamlFile, type Token, tokensOf } from "./tokens.js";
+import { isYamlFile, tokensOf, type YamlToken } from "./tokens.js";
 
 /** A comment such as `# gitops-lint: ignore[plaintext-secret, empty-path] demo data`. */
 export interface SuppressionComment {
   readonly line: number;
   readonly column: number;
-  /** One empty id if it names none, so that it is reported rather than overlooked. */
+  /** A comment that names no rule gets one empty id, so that it is reported rather than overlooked. */
   readonly rules: readonly string[];
   readonly reason: string;
   /** The first and last line that it covers. */
@@ -14,12 +14,12 @@ export interface SuppressionComment {
 export const DIRECTIVE = /[#;][ \t]*gitops-lint:[ \t]*(?:ignore[ \t]*\[([^\]\n]*)\]|(?:ignore|disable|skip)\b)/;
 
 /** The lines on which a YAML file's parts begin and end. */
-interface Layout {
+interface CommentLayout {
   /** Each comment, with the line of the content that it follows or, on a line of its own, precedes. */
-  readonly comments: { readonly token: Token; target?: number }[];
-  /** From the first line of a document's content. */
+  readonly comments: { readonly token: YamlToken; target?: number }[];
+  /** The last line of each document, keyed by the first line of its content. */
   readonly documents: Map<number, { end: number }>;
-  /** From the line that opens a scalar of several lines to its last. */
+  /** The last line of each scalar of several lines, keyed by the line that opens it. */
   readonly scalars: Map<number, number>;
 }
 
@@ -44,7 +44,11 @@ export function suppressionCommentsIn(file: string, text: string): SuppressionCo
   });
 }
 
-function coveredLines({ documents, scalars }: Layout, line: number, target: number | undefined): [number, number] {
+function coveredLines(
+  { documents, scalars }: CommentLayout,
+  line: number,
+  target: number | undefined,
+): [number, number] {
   const [first] = documents.keys();
   if (target === undefined) return [first === undefined ? 1 : line, line];
   const document = line < target ? documents.get(target) : undefined;
@@ -53,9 +57,9 @@ function coveredLines({ documents, scalars }: Layout, line: number, target: numb
   return [target === first ? 1 : line, document.end];
 }
 
-function layoutOf(tokens: Iterable<Token>): Layout {
-  const layout: Layout = { comments: [], documents: new Map(), scalars: new Map() };
-  let waiting: Layout["comments"] = [];
+function layoutOf(tokens: Iterable<YamlToken>): CommentLayout {
+  const layout: CommentLayout = { comments: [], documents: new Map(), scalars: new Map() };
+  let waiting: CommentLayout["comments"] = [];
   let document: { end: number } | undefined;
   let lastLine = 0;
   for (const token of tokens) {
@@ -83,7 +87,7 @@ function layoutOf(tokens: Iterable<Token>): Layout {
 }
 
 /** Outside YAML, as in a dotenv file or `.tool-versions`, the syntax is not known and the whole file is one document. */
-function* plainTokens(source: string): Iterable<Token> {
+function* plainTokens(source: string): Iterable<YamlToken> {
   let offset = 0;
   for (const [index, line] of source.split("\n").entries()) {
     const start = line.search(/(?<!\S)[#;]/);

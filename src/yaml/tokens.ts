@@ -1,6 +1,6 @@
 import { CST, Lexer } from "yaml";
 
-export interface Token {
+export interface YamlToken {
   /** `property` is a tag or an anchor, `block` the body of a block scalar, and `marker` is `---` or `...`. */
   readonly type: "comment" | "property" | "block" | "marker" | "content";
   readonly text: string;
@@ -15,7 +15,7 @@ export function isYamlFile(file: string): boolean {
 }
 
 /** What is written in a YAML text, less the white space. The text need not be valid, as a template is not. */
-export function* tokensOf(source: string): Iterable<Token> {
+export function* tokensOf(source: string): Iterable<YamlToken> {
   let [offset, line, lineStart] = [0, 1, 0];
   let [isScalar, inBlock] = [false, false];
   for (const text of new Lexer().lex(source)) {
@@ -38,7 +38,7 @@ export function* tokensOf(source: string): Iterable<Token> {
   }
 }
 
-const TYPES: Partial<Record<CST.TokenType, Token["type"]>> = {
+const TYPES: Partial<Record<CST.TokenType, YamlToken["type"]>> = {
   comment: "comment",
   tag: "property",
   anchor: "property",

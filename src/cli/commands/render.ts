@@ -7,7 +7,7 @@ import type { Build, Failure, Owner, Resource, Tree } from "../../model/index.js
 import { formatRenders, type Render, renderMessages } from "../../report/render.js";
 import { maskManifests } from "../../secrets/index.js";
 import { recordSecrets } from "../../secrets/output.js";
-import { redactFields, redactorOf } from "../../secrets/redact.js";
+import { inheritedSecrets, redactFields, redactorOf } from "../../secrets/redact.js";
 import { openDirectories } from "../../session/directories.js";
 import { nearMiss, RunError } from "../../util/index.js";
 import { locate } from "../../yaml/locate.js";
@@ -86,11 +86,6 @@ function renderOwners(pattern: string, directories: readonly string[], flags: Re
     const heading = redactFields({ owner: owner.name, cluster: owner.cluster.name, dir }, redact);
     return { ...heading, objects, ...redactFields(rest, redact) };
   });
-}
-
-/** What a parent substitutes into an owner's spec reaches that owner's objects too. */
-function inheritedSecrets({ secretValues = [], parent }: Owner): readonly string[] {
-  return parent ? [...secretValues, ...inheritedSecrets(parent)] : secretValues;
 }
 
 function missingPath({ sources }: Owner): Failure | undefined {

@@ -1,8 +1,8 @@
-import { type Field, flag, list, mapping, optional, struct, values } from "../../kubernetes/lenient.js";
+import { type FieldReader, flag, list, mapping, optional, struct, values } from "../../kubernetes/lenient.js";
 import { isMapping } from "../../util/index.js";
 
-const string: Field<string> = (value) => (value === undefined || typeof value === "object" ? "" : String(value));
-const givenFlag: Field<boolean | undefined> = (value) => (typeof value === "boolean" ? value : undefined);
+const string: FieldReader<string> = (value) => (value === undefined || typeof value === "object" ? "" : String(value));
+const givenFlag: FieldReader<boolean | undefined> = (value) => (typeof value === "boolean" ? value : undefined);
 
 const directory = struct({
   recurse: flag,

@@ -1,16 +1,25 @@
-import { type Field, flag, list, mapping, type Shape, type Struct, struct, values } from "../../kubernetes/lenient.js";
+import {
+  type FieldReader,
+  flag,
+  list,
+  mapping,
+  type ReadStruct,
+  type Shape,
+  struct,
+  values,
+} from "../../kubernetes/lenient.js";
 import type { Manifest } from "../../model/index.js";
 import { remember } from "../../util/index.js";
 
-const text: Field<string | undefined> = (value) => (typeof value === "string" ? value : undefined);
-const name: Field<string> = (value) => (typeof value === "string" ? value : "");
-const version: Field<string | number | undefined> = (value) =>
+const text: FieldReader<string | undefined> = (value) => (typeof value === "string" ? value : undefined);
+const name: FieldReader<string> = (value) => (typeof value === "string" ? value : "");
+const version: FieldReader<string | number | undefined> = (value) =>
   typeof value === "string" || typeof value === "number" ? value : undefined;
 
 /** Reads a manifest's `spec`, once however often it is asked. */
-function specReader<S extends Shape>(shape: S): (manifest: Manifest) => Struct<S> {
+function specReader<S extends Shape>(shape: S): (manifest: Manifest) => ReadStruct<S> {
   const read = struct(shape);
-  const specs = new WeakMap<Manifest, Struct<S>>();
+  const specs = new WeakMap<Manifest, ReadStruct<S>>();
   return (manifest) => remember(specs, manifest, () => read(manifest.spec));
 }
 

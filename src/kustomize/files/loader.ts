@@ -8,7 +8,7 @@ export interface PathTarget {
   readonly path: string;
   /** The same place in the repository, where the tree is a view. */
   readonly origin: string;
-  /** For a file, unless it cannot be read. */
+  /** A file's content, unless it cannot be read. */
   readonly text?: string;
 }
 

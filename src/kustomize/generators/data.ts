@@ -7,7 +7,7 @@ import { type BuildContext, readFile } from "../context.js";
 import { fail } from "../failure.js";
 import type { DataGenerator, GeneratorOptions } from "../kustomization/fields.js";
 import { newResource } from "../resources/resource.js";
-import { type Plugin, withOrigin } from "../steps/build-metadata.js";
+import { type PluginReference, withOrigin } from "../steps/build-metadata.js";
 import { absorb } from "./absorb.js";
 
 interface DataEntry {
@@ -25,7 +25,7 @@ export function generateData(
   kind: "ConfigMap" | "Secret",
   generator: DataGenerator,
   shared?: GeneratorOptions,
-  plugin: Plugin = { kind: `${kind}Generator`, place: generator.place },
+  plugin: PluginReference = { kind: `${kind}Generator`, place: generator.place },
 ): void {
   const { name, namespace, options, place } = generator;
   const role = kind === "Secret" ? "secretGenerator" : "configMapGenerator";

@@ -10,7 +10,7 @@ export interface Gvk {
 /** Kustomize's identity of an object. Unlike a cluster's, it includes the API version. */
 export interface Id extends Gvk {
   readonly name: string;
-  /** As written. */
+  /** The namespace as the manifest has it. */
   readonly namespace: string;
   /** The namespace that identities compare: `default` for none, `CLUSTER` for a cluster-scoped kind. */
   readonly scope: string;

@@ -52,7 +52,7 @@ export function newResource(resource: Resource, documents: readonly SourceDocume
   };
 }
 
-/** Spelt out, because this runs for each object at each step, and a spread is several times slower. */
+/** The fields are listed one by one, because this runs for each object at each step, and a spread is several times slower. */
 export function revised(
   item: BuildResource,
   changes: Partial<Omit<BuildResource, "manifest" | "flaw">>,

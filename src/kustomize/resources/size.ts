@@ -1,13 +1,13 @@
 import { enforceLimit, type Manifest } from "../../model/index.js";
 import { remember, type Value } from "../../util/index.js";
 
-interface Size {
+interface ObjectSize {
   readonly characters: number;
   readonly depth: number;
 }
 
 /** A copy shares its nodes with the original, so each is measured once however often it occurs. */
-const sizes = new WeakMap<object, Size>();
+const sizes = new WeakMap<object, ObjectSize>();
 
 /** An object that is copied into itself doubles each time, so a few lines could fill the memory. */
 export function enforceObjectLimits(manifest: Manifest, file: string): void {
@@ -16,7 +16,7 @@ export function enforceObjectLimits(manifest: Manifest, file: string): void {
   enforceLimit("yamlDepth", depth - 1, file);
 }
 
-function sizeOf(value: Value | undefined): Size {
+function sizeOf(value: Value | undefined): ObjectSize {
   if (typeof value !== "object" || value === null) return { characters: String(value).length, depth: 0 };
   return remember(sizes, value, () => {
     let [characters, depth] = [2, 0];

@@ -22,7 +22,7 @@ export function withBuildMetadata(context: BuildContext, { buildMetadata }: Kust
 }
 
 /** A generator or transformer: a field of a kustomization, or an object of its own with a name. */
-export interface Plugin {
+export interface PluginReference {
   readonly kind: string;
   readonly place: Place;
   readonly name?: string;
@@ -30,7 +30,7 @@ export interface Plugin {
 }
 
 /** The object with the file that it was read from, or the generator that made it. */
-export function withOrigin(context: BuildContext, item: BuildResource, generator?: Plugin): BuildResource {
+export function withOrigin(context: BuildContext, item: BuildResource, generator?: PluginReference): BuildResource {
   const pathTo = pathsFor(context, ORIGIN);
   if (!pathTo) return item;
   const lines = generator ? pluginLines(generator, pathTo) : [`path: ${pathTo(item.resource.origin.place)}`];
@@ -38,7 +38,7 @@ export function withOrigin(context: BuildContext, item: BuildResource, generator
 }
 
 /** Kustomize notes a transformer on every object that it was given, changed or not: see `multiTransformer.Transform`. */
-export function noteTransformers(context: BuildContext, transformers: () => readonly Plugin[]): void {
+export function noteTransformers(context: BuildContext, transformers: () => readonly PluginReference[]): void {
   const pathTo = pathsFor(context, TRANSFORMATIONS);
   if (!pathTo) return;
   const text = transformers()
@@ -51,7 +51,7 @@ export function noteTransformers(context: BuildContext, transformers: () => read
 }
 
 /** One for each transformer that kustomize makes of a kustomization's fields: see `configureBuiltinTransformers`. */
-export function transformersOf(fields: Kustomization): Plugin[] {
+export function transformersOf(fields: Kustomization): PluginReference[] {
   const hasLabels = fields.labels.length > 0 || Object.keys(fields.commonLabels.value).length > 0;
   const runs = {
     PatchStrategicMerge: fields.patchesStrategicMerge.length > 0,
@@ -71,7 +71,7 @@ export function transformersOf(fields: Kustomization): Plugin[] {
   );
 }
 
-export function pluginOf({ id: { kind, name, namespace }, resource }: BuildResource): Plugin {
+export function pluginOf({ id: { kind, name, namespace }, resource }: BuildResource): PluginReference {
   return { kind, name, namespace, place: resource.origin.place };
 }
 
@@ -81,7 +81,7 @@ function pathsFor({ mode: { buildMetadata } }: BuildContext, annotation: string)
   return ({ file }) => posix.relative(`/${buildMetadata.directory}`, `/${file}`);
 }
 
-function pluginLines({ kind, name, namespace, place }: Plugin, pathTo: (at: Place) => string): string[] {
+function pluginLines({ kind, name, namespace, place }: PluginReference, pathTo: (at: Place) => string): string[] {
   const reference = Object.entries({ apiVersion: "builtin", kind, name, namespace }).filter(([, value]) => value);
   return [`configuredIn: ${pathTo(place)}`, "configuredBy:", ...reference.map(([key, value]) => `  ${key}: ${value}`)];
 }

@@ -8,22 +8,22 @@ import { lookUp, type PathTarget } from "../files/loader.js";
 import type { Kustomization } from "../kustomization/fields.js";
 import { readKustomization } from "../kustomization/load.js";
 
-interface Size {
+interface BuildSize {
   readonly visits: number;
   readonly objects: number;
   readonly depth: number;
 }
 
-const NOTHING: Size = { visits: 0, objects: 0, depth: 0 };
-const sizes = (): WeakMap<Tree, Map<string, Size>> => new WeakMap();
+const NOTHING: BuildSize = { visits: 0, objects: 0, depth: 0 };
+const sizes = (): WeakMap<Tree, Map<string, BuildSize>> => new WeakMap();
 
 /**
  * Refuses a build that is over a limit before any of it is built. Overlays that include each other twice double at
  * each level, which counting takes in one step a directory.
  */
 export function enforceBuildLimits(tree: Tree, directory: string, top: Kustomization): void {
-  const known = remember(tree.memo.table(sizes), tree, () => new Map<string, Size>());
-  const measure = (from: string, fields: Kustomization, level: number): Size => {
+  const known = remember(tree.memo.table(sizes), tree, () => new Map<string, BuildSize>());
+  const measure = (from: string, fields: Kustomization, level: number): BuildSize => {
     const { resources, bases, components, generators, transformers, validators, place } = fields;
     enforceLimit("overlayDepth", level, top.place.file);
     let [visits, objects, depth] = [1, fields.configMapGenerator.length + fields.secretGenerator.length, 0];
@@ -39,7 +39,7 @@ export function enforceBuildLimits(tree: Tree, directory: string, top: Kustomiza
     enforceLimit("buildObjects", objects, place.file);
     return { visits, objects, depth: depth + 1 };
   };
-  const measureDirectory = (path: string, level: number): Size =>
+  const measureDirectory = (path: string, level: number): BuildSize =>
     remember(known, path, () => {
       // A cycle counts for nothing here, and the build reports it.
       known.set(path, NOTHING);
@@ -49,7 +49,7 @@ export function enforceBuildLimits(tree: Tree, directory: string, top: Kustomiza
   measure(directory, top, 1);
 }
 
-function measureFile(tree: Tree, { text, origin }: PathTarget): Size {
+function measureFile(tree: Tree, { text, origin }: PathTarget): BuildSize {
   if (text === undefined) return NOTHING;
   const { documents } = parseOnce(tree, text, origin);
   const objects = documents.reduce((sum: number, document) => sum + (listAt(document, "items").length || 1), 0);

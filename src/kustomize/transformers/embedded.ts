@@ -2,10 +2,10 @@ import { isCollection, isScalar, parseDocument } from "yaml";
 import type { KeyPath, Value } from "../../util/index.js";
 import { parseYaml } from "../../yaml/parse.js";
 import { goJson } from "../resources/go-json.js";
-import { type FieldUpdate, updateMatches } from "./field-path.js";
+import { type PathUpdate, updateMatches } from "./field-path.js";
 
 /** A string that holds JSON or YAML, with the fields at a path inside it updated. Undefined if it has none. */
-export function updateEmbedded(text: string, parts: readonly string[], update: FieldUpdate): string | undefined {
+export function updateEmbedded(text: string, parts: readonly string[], update: PathUpdate): string | undefined {
   const [content] = parseYaml(text, "A replacement's target").documents;
   if (typeof content !== "object" || content === null) return undefined;
   const changes: [KeyPath, Value][] = [];

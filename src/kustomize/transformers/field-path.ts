@@ -47,7 +47,7 @@ export function lookUpField(root: Value, parts: readonly string[]): KeyPath | un
   return path;
 }
 
-export interface FieldUpdate {
+export interface PathUpdate {
   /** Gets undefined for a field that is being created. */
   readonly set: (old: Value | undefined, path: KeyPath) => Value;
   readonly create: boolean;
@@ -61,7 +61,7 @@ export interface FieldUpdate {
 export function updateMatches(
   node: Value | undefined,
   parts: readonly string[],
-  update: FieldUpdate,
+  update: PathUpdate,
   path: KeyPath = [],
 ): Value | undefined {
   const [part, ...rest] = parts;

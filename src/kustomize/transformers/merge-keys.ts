@@ -4,7 +4,7 @@ import { gvkKey } from "../resources/id.js";
 export interface MergeSchema {
   /** For a list that merges: the fields that identify an item, or none for a set of scalars. */
   readonly keys?: readonly string[];
-  /** Of the mapping, or of each item of the list. */
+  /** The schema of a field of the mapping, or of each item of the list. */
   readonly field?: (name: string) => MergeSchema | undefined;
 }
 
@@ -63,7 +63,7 @@ const KIND_FIELDS: Readonly<Record<string, Readonly<Record<string, MergeSchema>>
   ValidatingWebhookConfiguration: { webhooks: keyed("name") },
 };
 
-/** By group. A kind is known in `v1` and `v1beta1`, unless its versions follow it. */
+/** The table is keyed by API group. A kind is known in `v1` and `v1beta1`, unless its versions follow it. */
 const KNOWN_KINDS: Readonly<Record<string, string>> = {
   "": `Binding ComponentStatus ConfigMap Endpoints Event LimitRange Namespace Node PersistentVolume
     PersistentVolumeClaim Pod PodTemplate ReplicationController ResourceQuota Secret Service ServiceAccount`,
@@ -87,7 +87,7 @@ const KNOWN_KINDS: Readonly<Record<string, string>> = {
   "storage.k8s.io": "CSIDriver CSINode CSIStorageCapacity:v1beta1 StorageClass VolumeAttachment",
 };
 
-/** By `gvkKey`. Made once a run, through `Memo.table`. */
+/** The table is keyed by `gvkKey`, and is made once a run, through `Memo.table`. */
 export function builtInShapes(): ReadonlyMap<string, MergeSchema> {
   const shapes = new Map<string, MergeSchema>();
   for (const [group, kinds] of Object.entries(KNOWN_KINDS)) {

@@ -23,7 +23,7 @@ interface ReferenceRule {
 }
 
 interface Index {
-  /** By earlier name, then by present scope. */
+  /** The renamed objects, keyed by previous name and then by present scope. */
   readonly renamed: Map<string, Map<string, BuildResource[]>>;
   /** The earlier names that are no longer the present ones. */
   readonly replaced: Set<string>;

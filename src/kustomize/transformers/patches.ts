@@ -36,7 +36,7 @@ export function applyPatch(context: BuildContext, patch: Patch): void {
   for (const document of patches) {
     patchUnknowns(context.state, target ?? document.id, contentOf(document));
     if (target) mergeInto(context, select(context, target), withTextMetadata(document), options);
-    else attempt(context, () => mergeInto(context, [namesakeOf(context, document)], document, options));
+    else attempt(context, () => mergeInto(context, [targetOf(context, document)], document, options));
   }
 }
 
@@ -61,7 +61,7 @@ export function applyMergePatches(context: BuildContext, entries: readonly Place
   if (entries[0] && patches.length === 0 && sources.every(Boolean)) fail("the patch is empty", entries[0].place);
   for (const patch of patches) {
     patchUnknowns(context.state, patch.id, contentOf(patch));
-    attempt(context, () => mergeInto(context, [namesakeOf(context, patch)], withTextMetadata(patch), {}));
+    attempt(context, () => mergeInto(context, [targetOf(context, patch)], withTextMetadata(patch), {}));
   }
 }
 
@@ -113,7 +113,7 @@ function withBookkeeping(item: BuildResource): BuildResource {
 }
 
 /** The one object that has or had the patch's own identity. */
-function namesakeOf({ state }: BuildContext, { id, resource: { origin } }: BuildResource): Slot {
+function targetOf({ state }: BuildContext, { id, resource: { origin } }: BuildResource): Slot {
   const [slot, second] = state.items.find(id.name, (other) => sameId(other, id));
   if (second) fail(`the patch for ${describe(id)} matches more than one object`, origin.place);
   if (slot) return slot;

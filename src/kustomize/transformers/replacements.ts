@@ -16,7 +16,7 @@ import { type BuildResource, changed, hadId } from "../resources/resource.js";
 import { enforceObjectLimits } from "../resources/size.js";
 import { textAt } from "../resources/spelling.js";
 import { updateEmbedded } from "./embedded.js";
-import { type FieldUpdate, lookUpField, splitFieldPath, updateMatches } from "./field-path.js";
+import { lookUpField, type PathUpdate, splitFieldPath, updateMatches } from "./field-path.js";
 import { candidatesOf, idTest, metadataTest, partMatcher } from "./select.js";
 
 type Target = NonNullable<Replacement["targets"]>[number];
@@ -111,7 +111,7 @@ function written(
 ): BuildResource {
   const { tree } = context.loader;
   const { place } = field;
-  const update: FieldUpdate = {
+  const update: PathUpdate = {
     create: options.create,
     set: (old, path) => assigned(old, spliced(item, old, path, options, copied), isAnnotation(path), place),
     matches: (pattern, text) => (partMatcher(tree, pattern) ?? fail(`${pattern} is not a valid pattern`, place))(text),

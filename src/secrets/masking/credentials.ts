@@ -1,3 +1,5 @@
+import { stringAt, type Value } from "../../util/index.js";
+
 /** Stands for a secret in all that is printed. In an `Allow-Delete` pattern it is a wildcard, so the pattern still works. */
 export const MASK = "***";
 
@@ -49,4 +51,19 @@ export function maskAssignments(text: string): string {
 /** Whether a comment may give a credential away. It is prose, so the word alone is reason enough. */
 export function mentionsCredential(comment: string): boolean {
   return maskAssignments(comment) !== comment || comment.split(/[^\w-]+/).some(namesCredential);
+}
+
+/** A JSON pointer into a Secret, cut where it cannot be a key: a value may have run into it. */
+export function maskPointer(pointer: string): string {
+  return pointer.replace(/([^\w./~-]).+/s, `$1${MASK}`);
+}
+
+/** `key=value` under a secretGenerator's `files` or `envs` may be a literal in the wrong list. */
+export function maskSource(entry: string): string {
+  return entry.includes("=") ? maskLiteral(entry) : entry;
+}
+
+/** A generator's literal keeps its key. */
+export function maskLiteral(literal: Value): string {
+  return `${/^[\w.-]+=(?=[^=])/.exec(stringAt(literal) ?? "") ?? ""}${MASK}`;
 }

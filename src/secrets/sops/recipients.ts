@@ -1,10 +1,10 @@
-import { compareText, groupBy, isList, listAt, type Mapping, stringAt, type Value, valueAt } from "../util/index.js";
+import { compareText, groupBy, isList, listAt, type Mapping, stringAt, type Value, valueAt } from "../../util/index.js";
 import type { Field } from "./fields.js";
 
 /** Public identifiers of master keys, sorted. One key of each group is needed to decrypt. */
 export type KeyGroups = readonly (readonly string[])[];
 
-type Identify = (key: Value) => string;
+type RecipientOf = (key: Value) => string;
 
 const field = (key: Value, name: string): string => String(valueAt(key, name) ?? "").trim();
 /** An SSH recipient ends in a comment, which is no part of the key. */
@@ -15,7 +15,7 @@ const kms = (arn: string): string => arn.replaceAll(" ", "").replace(/\+arn:.*/,
 const azure = (url: string): string => url.replace(/\/+keys\/([^/]+).*/, "/keys/$1");
 
 /** How each kind of key is identified in a file's metadata. */
-const RECORDED = new Map<string, Identify>([
+const RECORDED = new Map<string, RecipientOf>([
   ["age", (key) => age(field(key, "recipient"))],
   ["pgp", (key) => pgp(field(key, "fp"))],
   ["kms", (key) => kms(field(key, "arn"))],

@@ -1,14 +1,14 @@
-import type { KeyPath, Memo } from "../util/index.js";
+import type { KeyPath, Memo } from "../../util/index.js";
 import { type Field, settingOf } from "./fields.js";
 import { searchFor } from "./search.js";
 
 /** Which values sops encrypts. It comes from the file's own metadata, never from `.sops.yaml`. */
-export interface Scope {
+export interface EncryptionScope {
   /** The option that sets it, if one does. */
   readonly option?: Field;
   /** Whether the option names what stays readable, rather than what is encrypted. */
   readonly exempts: boolean;
-  /** Undefined where comments decide. */
+  /** The answer is undefined where comments set the scope. */
   covers(path: KeyPath): boolean | undefined;
 }
 
@@ -22,7 +22,7 @@ const OPTIONS = [
 ];
 
 /** See `shouldBeEncrypted` in sops: each key on the path is tested alone, and one hit suffices. */
-export function scopeOf(metadata: readonly Field[], memo: Memo): Scope {
+export function scopeOf(metadata: readonly Field[], memo: Memo): EncryptionScope {
   const option = OPTIONS.map((name) => settingOf(metadata, name)).find(Boolean);
   const name = String(option?.path[0] ?? "unencrypted_suffix");
   const setting = String(option?.value ?? "_unencrypted");

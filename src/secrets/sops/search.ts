@@ -1,4 +1,4 @@
-import { goRegex, type Memo, remember } from "../util/index.js";
+import { goRegex, type Memo, remember } from "../../util/index.js";
 
 type Search = (text: string) => boolean;
 

@@ -1,9 +1,9 @@
-import type { Place, Tree } from "../model/index.js";
-import { filesMatching } from "../tree/search.js";
-import { type Mapping, remember } from "../util/index.js";
+import type { Place, Tree } from "../../model/index.js";
+import { filesMatching } from "../../tree/search.js";
+import { type Mapping, remember } from "../../util/index.js";
 import { type Field, readFields, settingOf } from "./fields.js";
 import { type KeyGroups, recipientsOf } from "./recipients.js";
-import { type Scope, scopeOf } from "./scope.js";
+import { type EncryptionScope, scopeOf } from "./scope.js";
 
 /** A YAML or JSON document, or a whole dotenv or INI file, as sops sees it. */
 export interface ValuesDocument {
@@ -18,7 +18,7 @@ export interface ValuesDocument {
 export interface SopsMetadata {
   /** Its first line. */
   readonly place: Place;
-  readonly scope: Scope;
+  readonly scope: EncryptionScope;
   readonly recipients: KeyGroups;
 }
 

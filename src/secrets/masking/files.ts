@@ -1,15 +1,15 @@
-import { KUSTOMIZATION_FILES } from "../kubernetes/kinds.js";
-import { baseName } from "../tree/paths.js";
-import { isList, isMapping, stringAt, type Value } from "../util/index.js";
-import { isYamlFile, type Token, tokensOf } from "../yaml/tokens.js";
-import { hasSopsMetadata } from "./ciphertext.js";
+import { KUSTOMIZATION_FILES } from "../../kubernetes/kinds.js";
+import { baseName } from "../../tree/paths.js";
+import { isList, isMapping, stringAt, type Value } from "../../util/index.js";
+import { isYamlFile, tokensOf, type YamlToken } from "../../yaml/tokens.js";
+import { hasSopsMetadata } from "../sops/ciphertext.js";
 import { MASK, mentionsCredential } from "./credentials.js";
-import { maskDocument, type Secrecy } from "./mask.js";
-import { type Mask, masksIn } from "./mask-source.js";
+import { maskDocument, type Secrecy } from "./manifests.js";
+import { type Mask, masksIn } from "./yaml-text.js";
 
 const DECRYPTED_NAME = /\.dec(?:rypted)?(?:[.~]|$)/;
 const SECRET_NAME = /secret|credential|.\.(?:sops|enc)\./i;
-/** Also where they are commented out. */
+/** These words count even where they are commented out. */
 const SECRET_WORDS = /\b(?:Secret|secretGenerator|stringData|values)\b/;
 const TOOL_CONFIG = /^\.(?:sops|gitops-lint)\.ya?ml$/;
 const HELMFILE_KEYS = ["releases", "helmfiles", "environments", "bases", "templates", "helmDefaults"];
@@ -44,7 +44,7 @@ function secrecyOf(file: string, document: Value): Secrecy {
 function tokenMasks(text: string, values: readonly Mask[], keepsComments: boolean): Mask[] {
   const starts = new Set(values.map(({ start }) => start));
   const tokens = [...tokensOf(text)];
-  const names = (next: Token | undefined, line: number): boolean =>
+  const names = (next: YamlToken | undefined, line: number): boolean =>
     next?.line === line && next.type === "content" && /^[\w./$]/.test(next.text) && !starts.has(next.offset);
   return tokens.flatMap(({ type, text: written, offset, line }, index) => {
     const end = offset + written.trimEnd().length;

@@ -1,6 +1,6 @@
-import type { Tree } from "../model/index.js";
-import { textOf } from "../tree/text.js";
-import { isMapping, type Value, valueAt } from "../util/index.js";
+import type { Tree } from "../../model/index.js";
+import { textOf } from "../../tree/text.js";
+import { isMapping, type Value, valueAt } from "../../util/index.js";
 
 /** How every value that sops encrypts begins. */
 export const CIPHERTEXT_MARK = "ENC[AES256_GCM,";

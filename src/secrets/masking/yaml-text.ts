@@ -1,6 +1,6 @@
 import { type Document, isAlias, isMap, isScalar, isSeq, parseAllDocuments, type Scalar } from "yaml";
-import { isMapping, type Value, valueAt } from "../util/index.js";
-import { parseYaml } from "../yaml/parse.js";
+import { isMapping, type Value, valueAt } from "../../util/index.js";
+import { parseYaml } from "../../yaml/parse.js";
 import { MASK } from "./credentials.js";
 
 /** Text to show in place of part of one line. */

@@ -1,7 +1,7 @@
 import type { AppliedObject, Owner, Place, Related } from "../../src/api/index.js";
 
 /** A guard that fails what it was meant to protect. */
-export interface Fault {
+export interface IneffectiveGuard {
   readonly subject: AppliedObject | Owner;
   readonly at: Place;
   /** A clause whose subject is the guard. */

@@ -1,9 +1,9 @@
-import type { Manifest } from "../model/index.js";
-import { isList, isMapping, type Mapping, mappingAt, stringAt, type Value } from "../util/index.js";
-import { MASK, maskAssignments, namesCredential } from "./credentials.js";
-import { applyMasks, masksIn } from "./mask-source.js";
-import { redactValues } from "./redact.js";
-import { strayKeys } from "./secret-fields.js";
+import type { Manifest } from "../../model/index.js";
+import { isList, isMapping, type Mapping, mappingAt, stringAt, type Value } from "../../util/index.js";
+import { redactValues } from "../redact.js";
+import { strayKeys } from "../secret-fields.js";
+import { MASK, maskAssignments, maskLiteral, maskPointer, maskSource, namesCredential } from "./credentials.js";
+import { applyMasks, masksIn } from "./yaml-text.js";
 
 /**
  * What is known of a value from where it stands. A `secret` is masked. In `values`, such as a chart's, any text
@@ -11,7 +11,7 @@ import { strayKeys } from "./secret-fields.js";
  */
 export type Secrecy = "secret" | "values" | "open";
 
-interface Setting {
+interface MaskContext {
   readonly secrecy: Secrecy;
   /** What free-form values count as. */
   readonly values: Secrecy;
@@ -35,7 +35,7 @@ const VARIABLE = /^\$\{\w+\}$/;
 const EMBEDDED =
   /\b(?:stringData|data|literals|values?)["']?\s*:|(?:password|secret|token|key)["']?:[ \t]*(?:[|>]|\r?\n)/i;
 const MOST_NESTING = 4;
-const OPEN: Setting = { secrecy: "open", values: "open", patched: "open", nesting: 0 };
+const OPEN: MaskContext = { secrecy: "open", values: "open", patched: "open", nesting: 0 };
 
 /** A manifest fit to print: it keeps its shape and keys, and loses the values of Secrets and other credentials. */
 export function maskManifest(manifest: Manifest): Manifest {
@@ -49,66 +49,56 @@ export function maskManifests(manifests: readonly Manifest[], secretValues: read
 
 /** As `maskManifest`, but in doubt it masks, since a line of source is shown for its key more than for its value. */
 export function maskDocument(document: Value, secrecy: Secrecy): Value {
-  const setting: Setting = { secrecy, values: "values", patched: "values", nesting: 0 };
-  if (secrecy !== "secret" || !isMapping(document)) return mask(document, setting);
+  const context: MaskContext = { secrecy, values: "values", patched: "values", nesting: 0 };
+  if (secrecy !== "secret" || !isMapping(document)) return mask(document, context);
   const isOpen = (key: string): boolean => (document.kind ? ENVELOPE.test(key) : key === "sops");
-  return mapFields(document, (key, field) => mask(field, isOpen(key) ? { ...setting, secrecy: "open" } : setting));
+  return mapFields(document, (key, field) => mask(field, isOpen(key) ? { ...context, secrecy: "open" } : context));
 }
 
 function mapFields(mapping: Mapping, map: (key: string, field: Value) => Value): Mapping {
   return Object.fromEntries(Object.entries(mapping).map(([key, field = null]) => [key, map(key, field)]));
 }
 
-function mask(value: Value, setting: Setting): Value {
-  if (isList(value)) return value.map((item) => mask(item, setting));
-  if (isMapping(value)) return mapFields(value, (key, field) => maskField(value, key, field, setting));
+function mask(value: Value, context: MaskContext): Value {
+  if (isList(value)) return value.map((item) => mask(item, context));
+  if (isMapping(value)) return mapFields(value, (key, field) => maskField(value, key, field, context));
   if (value === null || value === "") return value;
-  if (setting.secrecy === "open") return typeof value === "string" ? maskString(value, setting) : value;
-  const harmless = setting.secrecy === "values" && (typeof value === "boolean" || VARIABLE.test(String(value)));
+  if (context.secrecy === "open") return typeof value === "string" ? maskString(value, context) : value;
+  const harmless = context.secrecy === "values" && (typeof value === "boolean" || VARIABLE.test(String(value)));
   return harmless ? value : MASK;
 }
 
-function maskField(parent: Mapping, key: string, field: Value, setting: Setting): Value {
-  const as = (secrecy: Secrecy, value = field): Value => mask(value, { ...setting, secrecy });
+function maskField(parent: Mapping, key: string, field: Value, context: MaskContext): Value {
+  const as = (secrecy: Secrecy, value = field): Value => mask(value, { ...context, secrecy });
   if (isSecretData(parent, key, field)) return maskData(field);
   if (isCredential(parent, key, field)) return MASK;
-  if (setting.secrecy === "secret") return as("secret");
+  if (context.secrecy === "secret") return as("secret");
   if (key === "literals") return isList(field) ? field.map(maskLiteral) : as("secret");
-  if (parent.kind === "SecretGenerator" && SOURCES.test(key)) return as(setting.secrecy, maskSources(field));
-  if (key === "secretGenerator" && isList(field)) return as(setting.secrecy, field.map(maskGeneratorSources));
-  if (setting.secrecy === "values") return as(typeof field === "string" && DESCRIPTIVE.test(key) ? "open" : "values");
-  if (key === "value" && /\/(?:values|helm)\b/.test(stringAt(parent, "path") ?? "")) return as(setting.values);
-  if (key === "patch") return mask(field, { ...setting, patched: patchSecrecy(parent, setting) });
-  if (parent.op !== undefined) return maskOperationField(parent, key, field, setting);
+  if (parent.kind === "SecretGenerator" && SOURCES.test(key)) return as(context.secrecy, maskSources(field));
+  if (key === "secretGenerator" && isList(field)) return as(context.secrecy, field.map(maskGeneratorSources));
+  if (context.secrecy === "values") return as(typeof field === "string" && DESCRIPTIVE.test(key) ? "open" : "values");
+  if (key === "value" && /\/(?:values|helm)\b/.test(stringAt(parent, "path") ?? "")) return as(context.values);
+  if (key === "patch") return mask(field, { ...context, patched: patchSecrecy(parent, context) });
+  if (parent.op !== undefined) return maskOperationField(parent, key, field, context);
   if (!FREE_FORM.test(key)) return as("open");
-  if (!isList(field)) return as(setting.values);
+  if (!isList(field)) return as(context.values);
   // In a helmfile, a string in such a list is the name of a file.
-  return field.map((item) => as(typeof item === "string" ? "open" : setting.values, item));
+  return field.map((item) => as(typeof item === "string" ? "open" : context.values, item));
 }
 
-function patchSecrecy(entry: Mapping, { values }: Setting): Secrecy {
+function patchSecrecy(entry: Mapping, { values }: MaskContext): Secrecy {
   const kind = stringAt(entry, "target", "kind");
   if (kind === undefined) return values;
   return /\bSecret\b/.test(kind) ? "secret" : "open";
 }
 
 /** A patch that fails may have any path, so only its target, not its path, can show that a value is no secret. */
-function maskOperationField(operation: Mapping, key: string, field: Value, setting: Setting): Value {
-  if (setting.patched === "open" || key === "op") return mask(field, setting);
+function maskOperationField(operation: Mapping, key: string, field: Value, context: MaskContext): Value {
+  if (context.patched === "open" || key === "op") return mask(field, context);
   if (key === "path" || key === "from") return typeof field === "string" ? maskPointer(field) : MASK;
   const isMetadata =
     key === "value" && /^\/metadata\/(?:name|namespace|labels|annotations)/.test(String(operation.path));
-  return mask(field, isMetadata ? setting : { ...setting, secrecy: setting.patched });
-}
-
-/** A JSON pointer into a Secret, cut where it cannot be a key: a value may have run into it. */
-export function maskPointer(pointer: string): string {
-  return pointer.replace(/([^\w./~-]).+/s, `$1${MASK}`);
-}
-
-/** `key=value` under a secretGenerator's `files` or `envs` may be a literal in the wrong list. */
-export function maskSource(entry: string): string {
-  return entry.includes("=") ? maskLiteral(entry) : entry;
+  return mask(field, isMetadata ? context : { ...context, secrecy: context.patched });
 }
 
 function maskSources(entries: Value): Value {
@@ -148,22 +138,18 @@ function isCredential(parent: Mapping, key: string, field: Value): boolean {
   return names.some((name) => namesCredential(name ?? ""));
 }
 
-function maskLiteral(literal: Value): string {
-  return `${/^[\w.-]+=(?=[^=])/.exec(stringAt(literal) ?? "") ?? ""}${MASK}`;
-}
-
-function maskString(text: string, setting: Setting): string {
-  if (setting.patched !== "secret" && !EMBEDDED.test(text)) return maskAssignments(text);
-  const inner = { ...setting, nesting: setting.nesting + 1 };
+function maskString(text: string, context: MaskContext): string {
+  if (context.patched !== "secret" && !EMBEDDED.test(text)) return maskAssignments(text);
+  const inner = { ...context, nesting: context.nesting + 1 };
   const masks = inner.nesting > MOST_NESTING ? undefined : masksIn(text, (document) => maskEmbedded(document, inner));
   if (masks) return maskAssignments(applyMasks(text, masks));
   // It does not parse, so a Secret in it cannot be told from the rest.
-  return setting.patched === "secret" || /\bSecret\b|stringData|\/data\b/.test(text) ? MASK : maskAssignments(text);
+  return context.patched === "secret" || /\bSecret\b|stringData|\/data\b/.test(text) ? MASK : maskAssignments(text);
 }
 
-function maskEmbedded(document: Value, setting: Setting): Value {
+function maskEmbedded(document: Value, context: MaskContext): Value {
   if (typeof document === "string") return document;
-  const masked = mask(document, setting);
+  const masked = mask(document, context);
   // A patch with a `target` need not say that it is for a Secret.
   if (!isMapping(masked) || masked.data === undefined || masked.kind === "ConfigMap") return masked;
   return { ...masked, data: maskData(masked.data) };

@@ -1,7 +1,7 @@
-import type { Place, Tree } from "../model/index.js";
-import { ancestorsOf, joinPath, pathBelow } from "../tree/paths.js";
-import { listAt, valueAt } from "../util/index.js";
-import { loadYaml } from "../yaml/parse.js";
+import type { Place, Tree } from "../../model/index.js";
+import { ancestorsOf, joinPath, pathBelow } from "../../tree/paths.js";
+import { listAt, valueAt } from "../../util/index.js";
+import { loadYaml } from "../../yaml/parse.js";
 import { type KeyGroups, recipientsOfRule } from "./recipients.js";
 import { searchFor } from "./search.js";
 

@@ -1,10 +1,10 @@
-import { type Place, type Tree, within } from "../model/index.js";
-import { baseName } from "../tree/paths.js";
-import { textOf } from "../tree/text.js";
-import { forEachLeaf, isMapping, type KeyPath, type Mapping, type Value } from "../util/index.js";
-import { loadYaml } from "../yaml/parse.js";
+import { type Place, type Tree, within } from "../../model/index.js";
+import { baseName } from "../../tree/paths.js";
+import { textOf } from "../../tree/text.js";
+import { forEachLeaf, isMapping, type KeyPath, type Mapping, type Value } from "../../util/index.js";
+import { loadYaml } from "../../yaml/parse.js";
+import { continuations } from "../continuations.js";
 import { hasSopsMetadata } from "./ciphertext.js";
-import { continuations } from "./continuations.js";
 
 export interface Field {
   readonly path: KeyPath;

@@ -1,6 +1,6 @@
-import type { Place, Tree } from "../model/index.js";
-import { filesMatching } from "../tree/search.js";
-import { ENCODED_KEY } from "./credentials.js";
+import type { Place, Tree } from "../../model/index.js";
+import { filesMatching } from "../../tree/search.js";
+import { ENCODED_KEY } from "../masking/credentials.js";
 import { isUsablePgpKey } from "./openpgp.js";
 
 export interface PrivateKey {
@@ -10,7 +10,7 @@ export interface PrivateKey {
   readonly encoded: boolean;
 }
 
-interface Found extends Omit<PrivateKey, "place"> {
+interface KeyMatch extends Omit<PrivateKey, "place"> {
   readonly offset: number;
 }
 
@@ -36,7 +36,7 @@ export function privateKeysIn(tree: Tree): PrivateKey[] {
   });
 }
 
-function* plainKeys(text: string): Iterable<Found> {
+function* plainKeys(text: string): Iterable<KeyMatch> {
   for (const { 1: prefix = "", 2: data = "", index } of text.matchAll(AGE_KEY)) {
     if (hasBech32Checksum(prefix, data)) yield { type: "age", encoded: false, offset: index };
   }
@@ -45,7 +45,7 @@ function* plainKeys(text: string): Iterable<Found> {
   }
 }
 
-function* encodedKeys(text: string): Iterable<Found> {
+function* encodedKeys(text: string): Iterable<KeyMatch> {
   for (const { 0: encoded, index } of text.matchAll(BASE64)) {
     const [key] = plainKeys(Buffer.from(encoded, "base64").toString());
     if (key) yield { type: key.type, encoded: true, offset: index };

@@ -1,12 +1,12 @@
 import type { IgnoreEntry, SuppressionUse, Tree } from "../model/index.js";
 import { groupBy, nearMiss } from "../util/index.js";
 import { locate } from "../yaml/locate.js";
-import type { Draft } from "./collect.js";
+import type { MergedReport } from "./collect.js";
 import { pathMatcher } from "./ignored-paths.js";
 import { findSuppressions, type Suppression } from "./suppressions.js";
 
 /** Hides the findings that a comment or the config's `ignore` names, and remembers which comments did anything. */
-export class Hiding {
+export class Suppressor {
   readonly #comments: ReadonlyMap<string, readonly Suppression[]>;
   readonly #ignores: readonly { readonly matches: (path: string) => boolean; readonly rules?: readonly string[] }[];
   readonly #used = new Set<string>();
@@ -19,7 +19,7 @@ export class Hiding {
     this.#ignores = ignore.map(({ paths, rules }) => ({ matches: pathMatcher(paths), rules }));
   }
 
-  hides({ rule, report: { at } }: Draft): boolean {
+  hides({ rule, report: { at } }: MergedReport): boolean {
     const named = this.#comments.get(at.file)?.filter(({ rules }) => rules.includes(rule)) ?? [];
     const line = named.length > 0 ? locate(this.tree, at).line : 0;
     const covering = named.filter(({ covers }) => covers[0] <= line && line <= covers[1]);
