@@ -41,7 +41,7 @@ export function testRule(rule: Rule, test: RuleTest): readonly Finding[] {
 
 function run(options: RunOptions): Promise<LintResult> {
   return withMasking(async () => {
-    const { product, analysis } = await openRun(BUILT_IN, options);
-    return analyse(product, analysis);
+    const { registry, analysis } = await openRun(BUILT_IN, options);
+    return analyse(registry, analysis);
   });
 }

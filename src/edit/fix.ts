@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { type Analysis, analyse, graphOf, type Product } from "../lint/analyse.js";
+import { type Analysis, analyse, graphOf, type Registry } from "../lint/analyse.js";
 import { type Finding, type FixEdit, idText, isStuck, type LintResult, type Tree } from "../model/index.js";
 import { isSopsFile } from "../secrets/index.js";
 import { withFiles } from "../tree/views.js";
@@ -29,14 +29,14 @@ export interface Refusal {
 const MOST_ROUNDS = 10;
 
 /** Works out the fixes of a run's findings, and keeps those that are safe to merge as they are. */
-export function planFixes(product: Product, analysis: Analysis): Fixes {
+export function planFixes(registry: Registry, analysis: Analysis): Fixes {
   const files = new Set<string>();
   const applied: Finding[] = [];
-  const found = analyse(product, analysis);
+  const found = analyse(registry, analysis);
   let [after, remaining] = [analysis.head, found];
   for (let round = 1; ; round++) {
     const fixable = round > MOST_ROUNDS ? [] : remaining.findings.filter(({ fix }) => fix);
-    const { accepted, refused } = acceptSafeFixes(product, analysis, after, fixable);
+    const { accepted, refused } = acceptSafeFixes(registry, analysis, after, fixable);
     if (accepted.length === 0) {
       return { before: analysis.head, after, files: [...files], applied, refused, found, remaining };
     }
@@ -44,13 +44,13 @@ export function planFixes(product: Product, analysis: Analysis): Fixes {
     for (const file of edited.keys()) files.add(file);
     applied.push(...accepted);
     after = withFiles(after, Object.fromEntries(edited));
-    remaining = analyse(product, { ...analysis, head: after });
+    remaining = analyse(registry, { ...analysis, head: after });
   }
 }
 
 /** Tries all fixes at once, since a plan costs as much as a run, and halves a set that does harm. */
 function acceptSafeFixes(
-  product: Product,
+  registry: Registry,
   analysis: Analysis,
   tree: Tree,
   findings: readonly Finding[],
@@ -62,7 +62,7 @@ function acceptSafeFixes(
     if (!finding) return;
     const reason = refusalOf(() => {
       const files = Object.fromEntries(editedFiles(tree, [...accepted, ...batch]));
-      return damageBy(product, analysis, withFiles(tree, files));
+      return damageBy(registry, analysis, withFiles(tree, files));
     });
     if (!reason) accepted.push(...batch);
     else if (batch.length === 1) refused.push({ finding, reason });
@@ -87,12 +87,12 @@ function refusalOf(judge: () => string | undefined): string | undefined {
 }
 
 /** A broken build prunes nothing, so the plan alone would pass a fix that breaks one. */
-function damageBy(product: Product, { head, settings }: Analysis, fixed: Tree): string | undefined {
-  const { plan = [] } = analyse({ ...product, rules: [] }, { head: fixed, settings, comparison: { base: head } });
+function damageBy(registry: Registry, { head, settings }: Analysis, fixed: Tree): string | undefined {
+  const { plan = [] } = analyse({ ...registry, rules: [] }, { head: fixed, settings, comparison: { base: head } });
   const lost = plan.filter(({ action }) => action === "delete" || action === "replace");
   if (lost.length > 0) return `it would delete ${listed(lost.map(({ object }) => idText(object)))}`;
-  const stuck = graphOf(product, fixed, settings).owners.filter(isStuck);
-  const before = stuck.length > 0 ? graphOf(product, head, settings).owners : [];
+  const stuck = graphOf(registry, fixed, settings).owners.filter(isStuck);
+  const before = stuck.length > 0 ? graphOf(registry, head, settings).owners : [];
   const working = new Set(before.filter((owner) => !isStuck(owner)).map(({ key }) => key));
   const broken = stuck.filter(({ key }) => working.has(key));
   return broken.length > 0 ? `${listed(broken.map(({ name }) => name))} would no longer build` : undefined;

@@ -1,5 +1,5 @@
 import { kustomizationsIn } from "../kustomize/file-name.js";
-import { type Analysis, graphOf, type Product } from "../lint/analyse.js";
+import { type Analysis, graphOf, type Registry } from "../lint/analyse.js";
 import { tryPattern } from "../lint/patterns.js";
 import { type Graph, type Inclusion, idText, type Owner, type Place, type Tree } from "../model/index.js";
 import { joinPath } from "../tree/paths.js";
@@ -20,9 +20,9 @@ export interface Target {
 }
 
 /** The run's analysis, turned into that of a change which removes a file, a directory or an object. */
-export function impactOf(target: Target, product: Product, analysis: Analysis): Analysis {
+export function impactOf(target: Target, registry: Registry, analysis: Analysis): Analysis {
   const base = analysis.head;
-  const before = graphOf(product, base, analysis.settings);
+  const before = graphOf(registry, base, analysis.settings);
   const path = [target.path, joinPath(target.text)].find((one) => base.kind(one));
   const declared = path === undefined ? declarationsOf(target, before) : [];
   let head = path === undefined ? withoutPlaces(base, declared) : withFiles(base, { [path]: null });
@@ -31,7 +31,7 @@ export function impactOf(target: Target, product: Product, analysis: Analysis): 
   const mended: Place[] = [];
   const building = new Set(before.owners.filter((owner) => !owner.failure).map((owner) => owner.key));
   const broken = (): Owner[] =>
-    graphOf(product, head, analysis.settings).owners.filter((owner) => owner.failure && building.has(owner.key));
+    graphOf(registry, head, analysis.settings).owners.filter((owner) => owner.failure && building.has(owner.key));
   const mend = (places: readonly Place[]): boolean => {
     if (places.length > 0) head = withoutPlaces(head, places);
     mended.push(...places);

@@ -25,7 +25,7 @@ import { skippedFileNotes } from "./skipped-files.js";
 import { countAdded } from "./suppressions.js";
 
 /** What the library wires together. Plugins add to `rules`. */
-export interface Product {
+export interface Registry {
   readonly engines: readonly Engine[];
   readonly rules: readonly Rule[];
 }
@@ -62,7 +62,7 @@ export interface Comparison {
   readonly all?: boolean;
 }
 
-export function analyse(product: Product, analysis: Analysis): LintResult {
+export function analyse(registry: Registry, analysis: Analysis): LintResult {
   const { head, comparison, onProgress } = analysis;
   onProgress?.("Rendering");
   const {
@@ -72,14 +72,14 @@ export function analyse(product: Product, analysis: Analysis): LintResult {
     deployed,
     notes = [],
   } = comparison
-    ? compare(product, analysis, comparison)
-    : { graph: graphOf(product, head, analysis.settings), bases: [], plan: undefined };
+    ? compare(registry, analysis, comparison)
+    : { graph: graphOf(registry, head, analysis.settings), bases: [], plan: undefined };
 
   onProgress?.("Checking");
-  const checks = checksOf(product, analysis);
+  const checks = checksOf(registry, analysis);
   const { reports, suppressed } = check(checks, graph, plan);
   // A deletion matters wherever its cause lies.
-  const changeRules = new Set(product.rules.filter(({ scope }) => scope === "change").map(({ id }) => id));
+  const changeRules = new Set(registry.rules.filter(({ scope }) => scope === "change").map(({ id }) => id));
   const here = reports.filter(
     ({ rule, report }) => changeRules.has(rule) || isInside(report.at.file, analysis.within ?? "."),
   );
@@ -101,7 +101,7 @@ export function analyse(product: Product, analysis: Analysis): LintResult {
 }
 
 /** The graph of one revision, for what needs no rule. */
-export function graphOf({ engines }: Product, tree: Tree, settings: Settings): Graph {
+export function graphOf({ engines }: Registry, tree: Tree, settings: Settings): Graph {
   return new Revision(tree, settings, engines).graph;
 }
 
@@ -114,7 +114,7 @@ interface Compared {
   readonly notes?: readonly string[];
 }
 
-function compare({ engines }: Product, { head, settings }: Analysis, comparison: Comparison): Compared {
+function compare({ engines }: Registry, { head, settings }: Analysis, comparison: Comparison): Compared {
   const against = (tree: Tree, ancestors: () => Iterable<Tree> = () => []): Compared & { base: Revision } => {
     const base = new Revision(tree, settings, engines);
     const plan = buildPlan(base, new Revision(head, settings, engines, base), ancestors);
@@ -153,7 +153,7 @@ function commonPart(plan: Plan, other: Plan): Plan {
 }
 
 function checksOf(
-  { rules }: Product,
+  { rules }: Registry,
   { ruleSettings = {}, only, comparison, ignore = [], skippedPlugins }: Analysis,
 ): Checks {
   const active = rules

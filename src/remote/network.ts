@@ -2,7 +2,7 @@ import { remember } from "../util/index.js";
 import { basicAuthorization, Credentials } from "./credentials.js";
 import { FETCH_LIMITS, type FetchLimits } from "./failure.js";
 import { bodyOf, HttpClient, type HttpResponse } from "./http.js";
-import { Registry } from "./registry.js";
+import { OciRegistry } from "./registry.js";
 import { type Dns, Resolver } from "./resolver.js";
 import type { ArtifactStore } from "./store.js";
 
@@ -20,7 +20,7 @@ export class Network {
   readonly http: HttpClient;
   readonly credentials: Credentials;
   readonly #documents = new Map<string, Promise<Buffer>>();
-  readonly #registries = new Map<string, Registry>();
+  readonly #registries = new Map<string, OciRegistry>();
 
   constructor(
     readonly store: ArtifactStore,
@@ -33,8 +33,8 @@ export class Network {
     this.credentials = new Credentials(env);
   }
 
-  registry(url: string, insecure = false): Registry {
-    return remember(this.#registries, `${url} ${insecure}`, () => new Registry(this, url, insecure));
+  registry(url: string, insecure = false): OciRegistry {
+    return remember(this.#registries, `${url} ${insecure}`, () => new OciRegistry(this, url, insecure));
   }
 
   /** Each hop gets the login for its own host. One that is written in a URL stays with that URL's origin. */

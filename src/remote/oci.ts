@@ -5,7 +5,7 @@ import { chartTree } from "./chart-archive.js";
 import { FetchError } from "./failure.js";
 import type { Network } from "./network.js";
 import { isExactVersion } from "./references.js";
-import type { Registry } from "./registry.js";
+import type { OciRegistry } from "./registry.js";
 import type { Answer } from "./store.js";
 
 const CHART_LAYERS = ["application/vnd.cncf.helm.chart.content.v1.tar+gzip", "application/tar+gzip"];
@@ -34,7 +34,7 @@ export async function fetchRegistryChart(network: Network, reference: ChartRefer
   return { content, version, revision };
 }
 
-async function highestTag(registry: Registry, range: string, filter?: string): Promise<string> {
+async function highestTag(registry: OciRegistry, range: string, filter?: string): Promise<string> {
   const pattern = filter ? goRegex(filter) : undefined;
   if (filter && !pattern) throw new FetchError("its semverFilter is not a regular expression");
   const tags = (await registry.tags()).filter((tag) => pattern?.matcher(tag).find() ?? true);
@@ -44,7 +44,7 @@ async function highestTag(registry: Registry, range: string, filter?: string): P
 }
 
 async function layerOf(
-  registry: Registry,
+  registry: OciRegistry,
   tagOrDigest: string,
   types?: readonly string[],
 ): Promise<{ revision: string; layer: string }> {

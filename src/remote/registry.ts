@@ -20,7 +20,7 @@ interface RegistryNetwork {
 }
 
 /** One repository of an OCI registry, as the distribution specification has a client pull from it. */
-export class Registry {
+export class OciRegistry {
   readonly #name: string;
   #origin: URL;
   #authorization?: string;

@@ -1,8 +1,6 @@
 import { type StructuredPatchHunk, structuredPatch } from "diff";
 import { exactText, type Fixes } from "../edit/fix.js";
-import type { Tree } from "../model/index.js";
-import { excerptOf } from "../secrets/excerpt.js";
-import { MASK, mentionsCredential } from "../secrets/index.js";
+import { maskedLine } from "../secrets/excerpt.js";
 import { logText, printable, withoutLogCommands } from "./escape.js";
 import type { ReportOptions } from "./options.js";
 import { styleOf } from "./style.js";
@@ -53,17 +51,4 @@ function safeLines({ before, after }: Fixes, file: string, hunk: StructuredPatch
     const safe = logText([sign + text.split("\t").map(printable).join("\t")]).slice(0, -1);
     return safe.trimEnd() === line.replace("\uFEFF", "").trimEnd() ? line : safe;
   });
-}
-
-function maskedLine(tree: Tree, file: string, line: number): string {
-  const text = tree.read(file);
-  const written = text.split("\n", line).at(-1)?.trimEnd() ?? "";
-  const shown = written === "---" ? written : (excerptOf(tree, file, { line, column: 1, length: 0 })?.text ?? "");
-  const rest = written.startsWith(shown) ? written.slice(shown.length).trimStart() : undefined;
-  return rest === "" || (rest?.startsWith("#") && isHarmless(rest, text)) ? written : shown || MASK;
-}
-
-/** An excerpt drops the comments of a document with a masked value. A patch needs those that are nowhere near a secret. */
-function isHarmless(comment: string, file: string): boolean {
-  return !/\bSecret\b|stringData|secretGenerator|values/.test(file) && !mentionsCredential(comment);
 }

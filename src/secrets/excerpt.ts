@@ -4,7 +4,7 @@ import { remember } from "../util/index.js";
 import { splitDocuments } from "../yaml/documents.js";
 import type { Span } from "../yaml/locate.js";
 import { DIRECTIVE } from "../yaml/suppression-comments.js";
-import { MASK } from "./masking/credentials.js";
+import { MASK, mentionsCredential } from "./masking/credentials.js";
 import { isStructured, yamlMasks } from "./masking/files.js";
 import { applyMasks, type Mask } from "./masking/yaml-text.js";
 import { readValues } from "./sops/documents.js";
@@ -71,4 +71,18 @@ function excerpt(line: string, masks: readonly Mask[], span: Span, quoted: strin
   );
   const length = quoted.length || Math.min(span.length + growth, text.length - from);
   return text.trim() ? { text, length: Math.max(1, length) } : undefined;
+}
+
+/** A whole line as a patch shows it. */
+export function maskedLine(tree: Tree, file: string, line: number): string {
+  const text = tree.read(file);
+  const written = text.split("\n", line).at(-1)?.trimEnd() ?? "";
+  const shown = written === "---" ? written : (excerptOf(tree, file, { line, column: 1, length: 0 })?.text ?? "");
+  const rest = written.startsWith(shown) ? written.slice(shown.length).trimStart() : undefined;
+  return rest === "" || (rest?.startsWith("#") && isHarmless(rest, text)) ? written : shown || MASK;
+}
+
+/** An excerpt drops the comments of a document with a masked value. A patch needs those that are nowhere near a secret. */
+function isHarmless(comment: string, file: string): boolean {
+  return !/\bSecret\b|stringData|secretGenerator|values/.test(file) && !mentionsCredential(comment);
 }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { findRepository, Repository } from "../git/repository.js";
-import type { Product } from "../lint/analyse.js";
+import type { Registry } from "../lint/analyse.js";
 import { pathFrom, realDirectory } from "../tree/disk-paths.js";
 import { leavesRoot } from "../tree/paths.js";
 import { RunError } from "../util/index.js";
@@ -10,7 +10,7 @@ import { openWorkspace, type Workspace } from "./workspace.js";
 
 /** The widest root around some directories, since an overlay reaches above itself, and their paths in it. */
 export function openDirectories(
-  product: Product,
+  registry: Registry,
   directories: readonly string[],
   options: Omit<GraphOptions, "directory">,
 ): { workspace: Workspace; paths: string[] } {
@@ -18,7 +18,7 @@ export function openDirectories(
   const onDisk = directories.map((named) =>
     options.head && !existsSync(named) ? resolve(named) : realDirectory(named),
   );
-  const workspace = openWorkspace(product, { ...options, root: options.root ?? rootAround(onDisk.find(existsSync)) });
+  const workspace = openWorkspace(registry, { ...options, root: options.root ?? rootAround(onDisk.find(existsSync)) });
   const paths = onDisk.map((directory, index) => {
     const path = pathFrom(workspace.root, directory);
     if (workspace.head.kind(path) === "directory") return path;

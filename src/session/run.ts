@@ -1,5 +1,5 @@
 import { checkRuleIds, unknownRule } from "../config/rule-ids.js";
-import type { Analysis, Product } from "../lint/analyse.js";
+import type { Analysis, Registry } from "../lint/analyse.js";
 import type { Rule } from "../model/index.js";
 import { count, RunError } from "../util/index.js";
 import { allowedDeletions } from "./allow-delete.js";
@@ -11,13 +11,13 @@ import { openWorkspace, type Workspace } from "./workspace.js";
 /** All that `analyse` needs, with where it came from. */
 export interface Run {
   /** The built-in engines and rules, and the plugins' rules. */
-  readonly product: Product;
+  readonly registry: Registry;
   readonly analysis: Analysis;
   readonly workspace: Workspace;
 }
 
 /** Opens the workspace, loads the rules, and gathers the acknowledged deletions. */
-export async function openRun(builtIn: Product, options: RunOptions, location?: RunLocation): Promise<Run> {
+export async function openRun(builtIn: Registry, options: RunOptions, location?: RunLocation): Promise<Run> {
   const workspace = openWorkspace(builtIn, options, location);
   const { head, comparison, config, settings } = workspace;
   const { rules, skippedPlugins, notes } = await loadRules(builtIn.rules, workspace, options);
@@ -33,7 +33,7 @@ export async function openRun(builtIn: Product, options: RunOptions, location?: 
     skippedPlugins,
     notes: [...workspace.notes, ...notes, ...allowed.notes],
   };
-  return { product: { ...builtIn, rules }, analysis, workspace };
+  return { registry: { ...builtIn, rules }, analysis, workspace };
 }
 
 interface LoadedRules {

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Config } from "../config/config.js";
 import type { Listing } from "../git/listing.js";
 import { Repository, treeBelow } from "../git/repository.js";
-import { type Comparison, graphOf, type Product } from "../lint/analyse.js";
+import { type Comparison, graphOf, type Registry } from "../lint/analyse.js";
 import { DEFAULT_SETTINGS, type Settings, type Tree } from "../model/index.js";
 import { directoryTree } from "../tree/directory.js";
 import { pathFrom } from "../tree/disk-paths.js";
@@ -37,16 +37,16 @@ export interface Workspace {
   readonly notes: readonly string[];
 }
 
-export function openWorkspace(product: Product, options: RunOptions, location = findLocation(options)): Workspace {
+export function openWorkspace(registry: Registry, options: RunOptions, location = findLocation(options)): Workspace {
   const { repository } = location;
   return repository instanceof Repository
-    ? openRepository(product, options, location, repository)
+    ? openRepository(registry, options, location, repository)
     : openDirectory(options, location, repository.problem);
 }
 
 /** Opens the revisions, finds the root in them, and reads the config in that root. */
 function openRepository(
-  product: Product,
+  registry: Registry,
   options: RunOptions,
   location: RunLocation,
   repository: Repository,
@@ -56,7 +56,7 @@ function openRepository(
   const { head, base, configFrom, branches } = revisions;
   const notes = [...revisions.notes];
   const gitSettings = { ...DEFAULT_SETTINGS, remotes: repository.remoteUrls(), branches };
-  const reader = revisionReader(product, gitSettings);
+  const reader = revisionReader(registry, gitSettings);
 
   const directory = pathFrom(top, location.directory);
   const holdsFiles = (listing?: Listing): boolean => !!listing && reader.tree(listing, directory).list(".").length > 0;
@@ -120,14 +120,14 @@ function settingsOf(defaults: Settings, config: Config, options: RunOptions): Se
 }
 
 /** The trees share one memo, so that content which several revisions have is parsed and built once. */
-function revisionReader(product: Product, settings: Settings): RevisionReader {
+function revisionReader(registry: Registry, settings: Settings): RevisionReader {
   const memo = new Memo();
   const trees = new WeakMap<Listing, Map<string, Tree>>();
   const tree = (listing: Listing, root: string): Tree => {
     const byRoot = remember(trees, listing, () => new Map<string, Tree>());
     return remember(byRoot, root, () => treeBelow(listing, root, memo));
   };
-  return { tree, graph: (listing, root) => graphOf(product, tree(listing, root), settings) };
+  return { tree, graph: (listing, root) => graphOf(registry, tree(listing, root), settings) };
 }
 
 function comparisonWith(base: BaseRevision, treeOf: (listing: Listing) => Tree): Comparison {

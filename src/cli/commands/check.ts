@@ -18,9 +18,9 @@ export async function run(
   flags: CheckFlags,
   location: RunLocation,
 ): Promise<CommandResult> {
-  const { product, analysis, workspace } = await openRun(BUILT_IN, runOptions(directory, flags), location);
-  if (!flags.fix && !flags.diff) return findingsResult(analyse(product, analysis), workspace, flags, "findings");
-  const fixes = planFixes(product, analysis);
+  const { registry, analysis, workspace } = await openRun(BUILT_IN, runOptions(directory, flags), location);
+  if (!flags.fix && !flags.diff) return findingsResult(analyse(registry, analysis), workspace, flags, "findings");
+  const fixes = planFixes(registry, analysis);
   if (flags.diff) {
     const { status } = findingsResult(fixes.found, workspace, flags, "findings");
     return { status, text: formatDiff(fixes, presentation(flags)), messages: describeFixes(fixes, "Would fix") };

@@ -14,7 +14,7 @@ export async function run(
   flags: ReportFlags,
   location: RunLocation,
 ): Promise<CommandResult> {
-  const { product, analysis, workspace } = await openRun(BUILT_IN, runOptions(directory, flags), location);
+  const { registry, analysis, workspace } = await openRun(BUILT_IN, runOptions(directory, flags), location);
   const target = { text, path: pathFrom(workspace.root, realPath(text)), isOnDisk: existsSync(text) };
-  return findingsResult(analyse(product, impactOf(target, product, analysis)), workspace, flags, "plan");
+  return findingsResult(analyse(registry, impactOf(target, registry, analysis)), workspace, flags, "plan");
 }

@@ -11,6 +11,6 @@ export async function run(
   location: RunLocation,
 ): Promise<CommandResult> {
   const options = { ...runOptions(directory, flags), alwaysCompare: true };
-  const { product, analysis, workspace } = await openRun(BUILT_IN, options, location);
-  return findingsResult(analyse(product, analysis), workspace, flags, "plan");
+  const { registry, analysis, workspace } = await openRun(BUILT_IN, options, location);
+  return findingsResult(analyse(registry, analysis), workspace, flags, "plan");
 }
