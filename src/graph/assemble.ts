@@ -14,8 +14,8 @@ import {
   type ReleaseContext,
 } from "../model/index.js";
 import { groupBy, remember } from "../util/index.js";
-import type { Node } from "./node.js";
-import type { Round } from "./round.js";
+import type { RenderedOwner } from "./owner.js";
+import type { Pass } from "./pass.js";
 
 class IndexedCluster implements Cluster {
   readonly owners: Owner[] = [];
@@ -60,18 +60,19 @@ interface GrowingOwner extends Owner {
 }
 
 /** The finished walk as a `Graph`: each object gets its identity, and each cluster its indexes. */
-export function assemble(round: Round): Graph {
-  const { tree, settings } = round.world.renderer;
+export function assemble(pass: Pass): Graph {
+  const { renderer } = pass.context;
+  const { tree, settings } = renderer;
   const clusters = new Map<string, IndexedCluster>();
   const clusterNamed = (name: string): IndexedCluster => remember(clusters, name, () => new IndexedCluster(name));
-  const identifierIn = identifier(round);
+  const identifierIn = identifier(pass);
   const owners = new Map<string, GrowingOwner>();
-  for (const node of round.nodes.values()) {
-    const { rendering } = node;
-    const { resources, target = node.home } = rendering;
-    const parent = node.parent && owners.get(node.parent.key);
-    const id = idOf(node.resource.manifest);
-    // Spelt out, because spreading the rendering is slow for thousands of owners.
+  for (const rendered of pass.owners.values()) {
+    const { rendering } = rendered;
+    const { resources, target = rendered.home } = rendering;
+    const parent = rendered.parent && owners.get(rendered.parent.key);
+    const id = idOf(rendered.resource.manifest);
+    // The fields are spelt out, because spreading the rendering is slow for thousands of owners.
     const owner: GrowingOwner = {
       unknowns: rendering.unknowns,
       failure: rendering.failure,
@@ -87,22 +88,25 @@ export function assemble(round: Round): Graph {
       decrypts: rendering.decrypts,
       uninstalls: rendering.uninstalls,
       details: rendering.details,
-      engine: node.engine.name,
+      engine: rendered.engine.name,
       id,
       name: idText(id),
-      key: node.key,
-      resource: node.resource,
-      home: clusterNamed(node.home),
+      key: rendered.key,
+      resource: rendered.resource,
+      home: clusterNamed(rendered.home),
       cluster: clusterNamed(target),
-      root: !parent && node.start.resource === node.start.root.resource ? node.start.root : undefined,
-      top: node.start.root,
+      root:
+        !parent && rendered.clusterRoot.resource === rendered.clusterRoot.root.resource
+          ? rendered.clusterRoot.root
+          : undefined,
+      top: rendered.clusterRoot.root,
       parent,
       children: [],
       objects: [],
       nameless: resources.filter(({ manifest }) => !nameOf(manifest)).length,
-      assumed: node.resource.assumed === true || parent?.assumed === true,
+      assumed: rendered.resource.assumed === true || parent?.assumed === true,
     };
-    owner.objects = objectsOf(node, owner, round, identifierIn);
+    owner.objects = objectsOf(rendered, owner, pass, identifierIn);
     parent?.children.push(owner);
     clusterNamed(target).owners.push(owner);
     owners.set(owner.key, owner);
@@ -115,6 +119,8 @@ export function assemble(round: Round): Graph {
     owners: all,
     objects: objectsOfAll(all),
     clusters,
+    sourceDecisions: () =>
+      renderer.sources.decisions([...pass.owners.values()].flatMap((rendered) => renderer.sourceUrls(rendered))),
     owner: (key) => owners.get(key),
     ownerFor: (object) => owners.get(`${object.owner.cluster.name}\0${object.key}`),
     holdsData: ({ manifest, owner }) =>
@@ -128,9 +134,9 @@ type Identity = Pick<AppliedObject, "id" | "key">;
 type Identifier = (defaultNamespace?: string) => (manifest: Manifest) => Identity;
 
 /** A cluster-scoped object has no namespace, whatever a transformer stamped on it. A CRD in the repository decides. */
-function identifier(round: Round): Identifier {
+function identifier(pass: Pass): Identifier {
   const scoped = new Map<string, boolean>();
-  for (const { rendering } of round.nodes.values()) {
+  for (const { rendering } of pass.owners.values()) {
     for (const { manifest } of rendering.resources) {
       const defined = definedKind(manifest);
       if (defined) scoped.set(`${defined.group}/${defined.kind}`, defined.clusterScoped);
@@ -153,9 +159,9 @@ function identifier(round: Round): Identifier {
 }
 
 /** Of two with one identity the last is applied. One that the server names, by `generateName`, has none to track. */
-function objectsOf({ rendering }: Node, owner: Owner, round: Round, identifierIn: Identifier): AppliedObject[] {
-  const { tree, sources } = round.world.renderer;
-  const { find } = round.lookup(owner.cluster.name);
+function objectsOf({ rendering }: RenderedOwner, owner: Owner, pass: Pass, identifierIn: Identifier): AppliedObject[] {
+  const { tree, sources } = pass.context.renderer;
+  const { find } = pass.lookup(owner.cluster.name);
   const context: ReleaseContext = { tree, find, locate: (request) => sources.locate(request) };
   const identify = identifierIn(rendering.defaultNamespace);
   const objects = new Map<string, AppliedObject>();
@@ -163,7 +169,7 @@ function objectsOf({ rendering }: Node, owner: Owner, round: Round, identifierIn
     const { id, key } = identify(resource.manifest);
     if (!id.name) continue;
     let release: Release | undefined;
-    for (const engine of round.world.engines) release ??= engine.release?.(resource, context);
+    for (const engine of pass.context.engines) release ??= engine.release?.(resource, context);
     const { manifest, origin, assumed } = resource;
     objects.set(key, { manifest, origin, assumed: assumed || owner.assumed, id, key, owner, release });
   }

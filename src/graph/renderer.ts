@@ -1,7 +1,7 @@
 import type { Graph, Lookup, RenderContext, Rendering, Resource, Settings, Tree } from "../model/index.js";
 import { recordSecrets } from "../secrets/output.js";
 import { isSameValue } from "../util/index.js";
-import type { Pending } from "./node.js";
+import type { PendingOwner } from "./owner.js";
 import type { SourceLocator } from "./sources.js";
 import { withStandInFailure } from "./stand-in.js";
 
@@ -9,9 +9,11 @@ import { withStandInFailure } from "./stand-in.js";
 type Check = (lookup: Lookup) => boolean;
 
 interface Rendered {
-  readonly owner: Pending;
+  readonly owner: PendingOwner;
   readonly rendering: Rendering;
   readonly checks: readonly Check[];
+  /** The URLs of the sources that it asked for. */
+  readonly urls: readonly string[];
 }
 
 /** Renders each owner once, and again only if its manifest or something that it looked up has changed. */
@@ -25,22 +27,32 @@ export class Renderer {
     readonly base?: Graph,
   ) {}
 
-  render(owner: Pending, lookup: Lookup): Rendering {
+  render(owner: PendingOwner, lookup: Lookup): Rendering {
     const known = this.#rendered.get(owner.key);
     if (known && isSameOwner(known.owner, owner) && this.isCurrent(owner, lookup)) return known.rendering;
     const checks: Check[] = [];
-    const built = owner.engine.render(owner.resource, this.#context(owner, lookup, checks));
+    const urls: string[] = [];
+    const built = owner.engine.render(owner.resource, this.#context(owner, lookup, checks, urls));
     const rendering = withStandInFailure(built, owner.resource, this.base?.owner(owner.key));
     recordSecrets(this.tree, rendering.secretValues);
-    this.#rendered.set(owner.key, { owner, rendering, checks });
+    this.#rendered.set(owner.key, { owner, rendering, checks, urls });
     return rendering;
   }
 
-  isCurrent(owner: Pending, lookup: Lookup): boolean {
+  isCurrent(owner: PendingOwner, lookup: Lookup): boolean {
     return this.#rendered.get(owner.key)?.checks.every((check) => check(lookup)) ?? false;
   }
 
-  #context({ home, start, parent }: Pending, lookup: Lookup, checks: Check[]): RenderContext {
+  sourceUrls(owner: PendingOwner): readonly string[] {
+    return this.#rendered.get(owner.key)?.urls ?? [];
+  }
+
+  #context(
+    { home, clusterRoot, parent }: PendingOwner,
+    lookup: Lookup,
+    checks: Check[],
+    urls: string[],
+  ): RenderContext {
     const recorded = <T>(ask: (from: Lookup) => T, isSame: (a: T, b: T) => boolean): T => {
       const answer = ask(lookup);
       checks.push((later) => isSame(answer, ask(later)));
@@ -50,12 +62,13 @@ export class Renderer {
       tree: this.tree,
       settings: this.settings,
       cluster: home,
-      root: start.root,
-      isRoot: !parent && start.resource === start.root.resource,
+      root: clusterRoot.root,
+      isRoot: !parent && clusterRoot.resource === clusterRoot.root.resource,
       find: (kind, namespace, name) => recorded((from) => from.find(kind, namespace, name), isSameResource),
       filter: (kind, test) => recorded((from) => from.filter(kind, test), areSameResources),
       locate: (request) => {
         this.sources.ask(request);
+        urls.push(request.url);
         return recorded(() => this.sources.locate(request), isSameValue);
       },
     };
@@ -66,8 +79,8 @@ function areSameResources(a: readonly Resource[], b: readonly Resource[]): boole
   return a === b || (a.length === b.length && a.every((resource, index) => isSameResource(resource, b[index])));
 }
 
-function isSameOwner(a: Pending, b: Pending): boolean {
-  return a.start.root === b.start.root && !a.parent === !b.parent && isSameResource(a.resource, b.resource);
+function isSameOwner(a: PendingOwner, b: PendingOwner): boolean {
+  return a.clusterRoot.root === b.clusterRoot.root && !a.parent === !b.parent && isSameResource(a.resource, b.resource);
 }
 
 export function isSameResource(a: Resource | undefined, b: Resource | undefined): boolean {

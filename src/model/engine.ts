@@ -36,10 +36,15 @@ export type RootKind = "config" | "self" | "bootstrap" | "stub" | "instance" | "
 export interface Root {
   readonly kind: RootKind;
   readonly resource: Resource;
-  /** A controller makes it from the block of another object that its origin's `template` names, and prunes it with that. */
+  /**
+   * A controller makes it from the block of another object that its origin's `template` names. It resets the root to
+   * that block, and prunes it when the block goes.
+   */
   readonly generated?: boolean;
   /** Absent for a loose file: those share one cluster, unless their names collide. */
   readonly cluster?: string;
+  /** Its own build holds its manifest, so an edit reaches it only through the path that it has now. */
+  readonly appliesItself?: boolean;
   /** Objects that are on the cluster with it though no owner may render them, such as its source. */
   readonly companions?: readonly Resource[];
   /** The source that it uses for itself, which is thereby this repository, with the directory that is its top. */
@@ -82,6 +87,14 @@ export type SourceLocation =
   | { readonly state: "local"; readonly directory: string }
   | { readonly state: "pinned"; readonly directory: string }
   | { readonly state: "external" };
+
+/** Whether a source is this repository, and why. */
+export interface SourceDecision {
+  readonly url: string;
+  /** The source's top in this repository. Absent if it is another repository. */
+  readonly directory?: string;
+  readonly reason: string;
+}
 
 export interface Rendering extends Build {
   /** The cluster that its objects go to. Default: its own. */

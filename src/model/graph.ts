@@ -1,4 +1,4 @@
-import type { Rendering, Root } from "./engine.js";
+import type { Rendering, Root, SourceDecision } from "./engine.js";
 import type { ObjectId } from "./identity.js";
 import type { Release } from "./policy.js";
 import type { Resource } from "./resource.js";
@@ -15,6 +15,8 @@ export interface Graph {
   /** Of all owners, in their order. */
   readonly objects: readonly AppliedObject[];
   readonly clusters: ReadonlyMap<string, Cluster>;
+  /** Which of the repositories that owners read are this one. */
+  sourceDecisions(): SourceDecision[];
   /** The owner with that `key`, which may be one of another revision. */
   owner(key: string): Owner | undefined;
   /** The owner that an object is, if it is one. */

@@ -1,5 +1,5 @@
 import { Revision } from "../graph/index.js";
-import type { Inventory } from "../graph/round.js";
+import type { Inventory } from "../graph/pass.js";
 import { type Graph, isStuck, type Owner, type Rendering, type Resource, type Tree } from "../model/index.js";
 import { textOf } from "../tree/text.js";
 

@@ -34,7 +34,7 @@ export function* prunedRoots({ before: base, head }: Sides, updates: readonly Up
  * live root never reads.
  */
 export function strandedRoots(base: Graph, head: Graph): StrandedRoot[] {
-  const appliesItself = ({ root }: Owner): boolean => root?.kind === "bootstrap" || root?.kind === "self";
+  const appliesItself = ({ root }: Owner): boolean => root?.appliesItself === true;
   const arrivals = head.roots.filter((root) => appliesItself(root) && !base.owner(root.key));
   return base.roots.filter(appliesItself).flatMap((root) => {
     const from = root.sources[0]?.directory;

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { formatGraph } from "../../src/report/graph/index.js";
 import { normaliseUrl } from "../../src/util/index.js";
 import { applicationSet, git } from "../engines/argocd/support.js";
 import { application, deployment } from "../support/manifests.js";
@@ -157,4 +158,27 @@ test.each([
     "scripts/setup.sh": "",
   };
   expect(graphOf(files, { remotes: [remote] }).owners.map(({ id }) => id.name)).toEqual(owners);
+});
+
+test("graph gives the reason for each source, and no credentials", () => {
+  const sibling = REMOTE.replace("fleet", "fleet-private");
+  const argo = [
+    application("shop", "shop"),
+    from(MIRROR, "web", "apps/web"),
+    from(MIRROR, "api", "apps/api"),
+    from(sibling, "private", "apps/web"),
+    from("https://me:hunter2@git.example.com/vendor/tool", "tool", "deploy"),
+  ];
+  const graph = graphOf({ ...web, "shop/shop.yaml": deployment("shop"), "argo.yaml": argo });
+  const [json, text] = [formatGraph(graph, "json"), formatGraph(graph, "tree")];
+  expect(JSON.parse(json).sources).toEqual(
+    expect.arrayContaining([
+      { url: MIRROR, directory: ".", reason: "2 of its 2 paths hold manifests here" },
+      { url: sibling, directory: null, reason: "it is named as a sibling of this repository" },
+      { url: REMOTE, directory: ".", reason: "it is a git remote" },
+      { url: expect.stringMatching(/vendor\/tool$/), directory: null, reason: expect.stringContaining("too few") },
+    ]),
+  );
+  expect(text).toContain(`${REMOTE}  this repository: it is a git remote`);
+  expect(JSON.stringify(JSON.parse(json).sources) + text.slice(text.indexOf("Sources"))).not.toContain("hunter2");
 });

@@ -35,15 +35,19 @@ test("the tree shows clusters, owners, dependencies, pruning and unknowns", () =
        ├─ Kustomization/flux-system/broken  broken  prunes · build fails
        │  └─ ! absent.yaml does not exist
        ├─ Kustomization/flux-system/gone    ./gone  suspended · path missing
-       ├─ Kustomization/flux-system/infra   infra   never prunes · at least 1 object · 1 Helm release
-       │  └─ ? remote base: https://git.example.com/other/crds?ref=v1
+       ├─ Kustomization/flux-system/infra   infra   never prunes · at least 1 object
+       │  ├─ ? remote base: https://git.example.com/other/crds?ref=v1
+       │  └─ ? HelmRelease/ingress/nginx, whose chart is not seen: HelmRepository/ingress/charts/nginx
        └─ Kustomization/flux-system/shop    shop    prunes · 2 objects · 1 with data · after infra
 
     Cluster in-cluster  Argo CD, applied from outside this repository
     └─ Application/argocd/kiosk  kiosk  prunes · 1 object · deploys to edge
 
+    Sources
+    └─ https://git.example.com/platform/fleet.git  this repository: a root is synced from it
+
     Each owner applies its path, and with it the owners drawn below it. ? marks what cannot be seen.
-    Saw 5 of 6 owners in full (3 clusters, 9 files).
+    Saw 5 of 7 owners in full (3 clusters, 9 files).
     "
   `);
 });

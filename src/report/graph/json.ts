@@ -1,9 +1,13 @@
-import { idText } from "../../model/index.js";
+import { idText, type SourceDecision } from "../../model/index.js";
 import { jsonText } from "../escape.js";
 import type { Outline, OwnerOutline } from "./outline.js";
 
-export function graphJson({ clusters, owners }: Outline): string {
-  return jsonText({ schemaVersion: 1, clusters, owners: owners.map(ownerJson) });
+export function graphJson({ clusters, owners, sources }: Outline): string {
+  return jsonText({ schemaVersion: 1, clusters, owners: owners.map(ownerJson), sources: sources.map(sourceJson) });
+}
+
+function sourceJson({ url, directory, reason }: SourceDecision): object {
+  return { url, directory: directory ?? null, reason };
 }
 
 function ownerJson(owner: OwnerOutline): object {

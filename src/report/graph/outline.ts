@@ -7,15 +7,18 @@ import {
   type Owner,
   type Policy,
   type RootKind,
+  type SourceDecision,
   type UnknownReason,
 } from "../../model/index.js";
+import { maskCredentials } from "../../secrets/index.js";
 import { redactorOf } from "../../secrets/redact.js";
-import { count } from "../../util/index.js";
+import { compareText, count } from "../../util/index.js";
 
 /** What the formats show of a graph. Every text in it has been cleared of secrets. */
 export interface Outline {
   readonly files: number;
   readonly clusters: readonly { readonly name: string; readonly owners: number; readonly objects: number }[];
+  readonly sources: readonly SourceDecision[];
   /** Parents first. */
   readonly owners: readonly OwnerOutline[];
 }
@@ -66,7 +69,7 @@ export function outlineOf(graph: Graph): Outline {
       prune: policy.prune,
       suspended: policy.suspended,
       assumed: owner.assumed,
-      state: stateOf(owner),
+      state: sightOf(owner),
       failure: owner.failure && redact(owner.failure.message),
       objects: objects.length,
       data: objects.filter((object) => graph.holdsData(object)).length,
@@ -85,10 +88,14 @@ export function outlineOf(graph: Graph): Outline {
     owners: owners.length,
     objects: objects.size,
   }));
-  return { files: graph.tree.files.length, clusters, owners: [...outlines.values()] };
+  const sources = graph
+    .sourceDecisions()
+    .map((decision) => ({ ...decision, url: redact(maskCredentials(decision.url)) }))
+    .sort((a, b) => compareText(a.url, b.url));
+  return { files: graph.tree.files.length, clusters, sources, owners: [...outlines.values()] };
 }
 
-function stateOf({ sources, failure, unknowns, objects }: Owner): OwnerOutline["state"] {
+function sightOf({ sources, failure, unknowns, objects }: Owner): OwnerOutline["state"] {
   if (sources.some((source) => source.state === "missing")) return "missing";
   if (failure) return "failed";
   if (unknowns.length === 0) return "complete";

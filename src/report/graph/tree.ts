@@ -1,4 +1,4 @@
-import { idText, type RootKind } from "../../model/index.js";
+import { idText, type RootKind, type SourceDecision } from "../../model/index.js";
 import { compareText, count, groupBy, listed, remember } from "../../util/index.js";
 import { logText, printable } from "../escape.js";
 import type { ReportOptions } from "../options.js";
@@ -29,7 +29,7 @@ interface Canvas extends Style {
 }
 
 /** Each cluster with its roots, and under each owner the owners that it applies. */
-export function graphTree({ owners, clusters, files }: Outline, options: ReportOptions): string {
+export function graphTree({ owners, clusters, files, sources }: Outline, options: ReportOptions): string {
   const canvas: Canvas = { ...styleOf(options), drawn: new Map() };
   const { paint } = canvas;
   const roots = owners.filter(({ parent }) => !parent).sort((a, b) => compareText(a.home, b.home));
@@ -40,7 +40,31 @@ export function graphTree({ owners, clusters, files }: Outline, options: ReportO
   });
   const complete = owners.filter(({ unknowns }) => unknowns.length === 0).length;
   const totals = coverageTotals({ files, clusters: clusters.length, owners: owners.length, complete });
-  return logText(paragraphs([...blocks, [owners.length > 0 ? paint.dim(LEGEND) : NO_OWNER, totals]]));
+  return logText(
+    paragraphs([
+      ...blocks,
+      ...sourcesBlock(canvas, sources),
+      [owners.length > 0 ? paint.dim(LEGEND) : NO_OWNER, totals],
+    ]),
+  );
+}
+
+/** Each source that is this repository has a line. The others share one for each reason, since there may be hundreds. */
+function sourcesBlock(style: Style, sources: readonly SourceDecision[]): string[][] {
+  if (sources.length === 0) return [];
+  const line = (urls: string, verdict: string, reason: string): Branch => ({
+    text: `${printable(urls)}  ${style.paint.dim(printable(`${verdict}: ${reason}`))}`,
+  });
+  const local = sources.flatMap(({ url, directory, reason }) =>
+    directory === undefined
+      ? []
+      : line(url, `this repository${directory === "." ? "" : `, from ${directory}`}`, reason),
+  );
+  const others = sources.filter(({ directory }) => directory === undefined);
+  const external = [...groupBy(others, ({ reason }) => reason)].map(([reason, group]) =>
+    line(listed(group.map(({ url }) => url)), "another repository", reason),
+  );
+  return [[style.paint.bold("Sources"), ...drawBranches(style, [...local, ...external])]];
 }
 
 /** Owners that another cluster has just so, and one application's copies for many clusters, take a line between them. */

@@ -49,7 +49,15 @@ export function rootOf(kind: Root["kind"], candidate: Candidate): Root {
   const key = sourceKey(kustomizationSpec(resource.manifest).sourceRef, namespaceOf(resource.manifest));
   const { url = key, branch } = addressOf(source?.manifest ?? {});
   const companions = source ? [source] : [];
-  return { kind, resource, cluster: directoryOf(candidate), companions, source: { url, branch, directory: top } };
+  const appliesItself = kind === "bootstrap" || kind === "self";
+  return {
+    kind,
+    appliesItself,
+    resource,
+    cluster: directoryOf(candidate),
+    companions,
+    source: { url, branch, directory: top },
+  };
 }
 
 /** Where a path may start: the top, or a directory above the declaring file, from which an artifact may be packed. */

@@ -12,32 +12,38 @@ import {
 } from "../model/index.js";
 import { parentOf } from "../tree/paths.js";
 import { groupBy, isSameValue } from "../util/index.js";
-import { continuing } from "./continuing.js";
-import { fileOf, type Start } from "./node.js";
-import type { Declaration, Round } from "./round.js";
+import { matchedToBase } from "./base-roots.js";
+import { type ClusterRoot, fileOf } from "./owner.js";
+import type { Declaration, Pass } from "./pass.js";
 
 /** The cluster that loose root files share. */
 const SHARED_CLUSTER = "in-cluster";
 
 /** Every engine's roots with their clusters: the certain ones first, then the fallbacks from the top down. */
-export function findStarts(tree: Tree, settings: Settings, engines: readonly Engine[], base?: Graph): Start[] {
+export function findClusterRoots(
+  tree: Tree,
+  settings: Settings,
+  engines: readonly Engine[],
+  base?: Graph,
+): ClusterRoot[] {
   const found = engines.flatMap((engine) => engine.roots(tree, settings).map((root) => ({ engine, root })));
   const clusterOf = looseClusters(found.map(({ root }) => root).filter((root) => root.cluster === undefined));
-  const starts = found.map(({ engine, root }) => ({
+  const clusterRoots = found.map(({ engine, root }) => ({
     engine,
     root,
     resource: root.resource,
     cluster: root.cluster ?? clusterOf(root),
   }));
-  const rank = ({ root }: Start): number => (root.kind === "fallback" ? fileOf(root.resource).split("/").length : 0);
-  return (base ? continuing(starts, base, tree) : starts).sort((a, b) => rank(a) - rank(b));
+  const rank = ({ root }: ClusterRoot): number =>
+    root.kind === "fallback" ? fileOf(root.resource).split("/").length : 0;
+  return (base ? matchedToBase(clusterRoots, base, tree) : clusterRoots).sort((a, b) => rank(a) - rank(b));
 }
 
 /** Two loose roots of one name cannot share a cluster: each goes with its directory or, failing that, its file. */
 function looseClusters(roots: readonly Root[]): (root: Root) => string {
   const split = new Set<string>();
-  for (const namesakes of groupBy(roots, (root) => idKey(idOf(root.resource.manifest))).values()) {
-    const files = new Set(namesakes.map((root) => fileOf(root.resource)));
+  for (const sameName of groupBy(roots, (root) => idKey(idOf(root.resource.manifest))).values()) {
+    const files = new Set(sameName.map((root) => fileOf(root.resource)));
     if (files.size === 1) continue;
     for (const [directory, inside] of groupBy(files, parentOf)) {
       for (const name of inside.length > 1 ? inside : [directory]) split.add(name);
@@ -47,17 +53,22 @@ function looseClusters(roots: readonly Root[]): (root: Root) => string {
     [fileOf(resource), parentOf(fileOf(resource))].find((name) => split.has(name)) ?? SHARED_CLUSTER;
 }
 
-/** Whether a fallback turns out to be no root, by what the other roots of a round render. */
-export function isSuperseded(start: Start, round: Round): boolean {
-  if (start.root.kind !== "fallback" || start.lingers) return false;
-  const declarations = round.declarations.get(placeKey(start.resource.origin.place)) ?? [];
-  if (declarations.some((declaration) => declaration.by.start !== start && isSameUse(start, declaration))) return true;
-  return start.root.cluster === undefined && isLeftOut(start, round);
+/** Whether a fallback turns out to be no root, by what the other roots of a pass render. */
+export function isSuperseded(clusterRoot: ClusterRoot, pass: Pass): boolean {
+  if (clusterRoot.root.kind !== "fallback" || clusterRoot.orphaned) return false;
+  const declarations = pass.declarations.get(placeKey(clusterRoot.resource.origin.place)) ?? [];
+  if (
+    declarations.some(
+      (declaration) => declaration.by.clusterRoot !== clusterRoot && isSameUse(clusterRoot, declaration),
+    )
+  )
+    return true;
+  return clusterRoot.root.cluster === undefined && isLeftOut(clusterRoot, pass);
 }
 
 /** One document may serve several clusters through their overlays, each of which keeps its own root. */
-function isSameUse({ root, cluster, resource }: Start, declaration: Declaration): boolean {
-  if (root.cluster === undefined || declaration.by.start.cluster === cluster) return true;
+function isSameUse({ root, cluster, resource }: ClusterRoot, declaration: Declaration): boolean {
+  if (root.cluster === undefined || declaration.by.clusterRoot.cluster === cluster) return true;
   for (let via: Inclusion | undefined = declaration.resource.origin.via; via; via = via.inner) {
     if (parentOf(via.place.file) === root.cluster) return true;
   }
@@ -65,8 +76,8 @@ function isSameUse({ root, cluster, resource }: Start, declaration: Declaration)
 }
 
 /** Another root deploys the nearest kustomization above it, which does not list it: it is switched off. */
-function isLeftOut(start: Start, round: Round): boolean {
-  const kustomization = nearestKustomization(round.world.renderer.tree, fileOf(start.resource));
-  const builders = kustomization === undefined ? undefined : round.builtBy.get(kustomization);
-  return builders !== undefined && !builders.has(start);
+function isLeftOut(clusterRoot: ClusterRoot, pass: Pass): boolean {
+  const kustomization = nearestKustomization(pass.context.renderer.tree, fileOf(clusterRoot.resource));
+  const builders = kustomization === undefined ? undefined : pass.builtBy.get(kustomization);
+  return builders !== undefined && !builders.has(clusterRoot);
 }

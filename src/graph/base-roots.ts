@@ -1,36 +1,36 @@
 import { kindOf, nameOf } from "../kubernetes/manifest.js";
 import type { Graph, Inclusion, Owner, Resource, Tree } from "../model/index.js";
 import { isSameValue, remember } from "../util/index.js";
-import { fileOf, ownerKey, type Start } from "./node.js";
+import { type ClusterRoot, fileOf, ownerKey } from "./owner.js";
 
 /** The head's roots as the base's clusters see them. A root stays on its cluster though its path or its file moves. */
-export function continuing(starts: readonly Start[], base: Graph, tree: Tree): Start[] {
-  const keys = new Set(starts.map((start) => ownerKey(start.cluster, start.resource)));
+export function matchedToBase(clusterRoots: readonly ClusterRoot[], base: Graph, tree: Tree): ClusterRoot[] {
+  const keys = new Set(clusterRoots.map((clusterRoot) => ownerKey(clusterRoot.cluster, clusterRoot.resource)));
   const left = base.roots.filter((owner) => !keys.has(owner.key));
   const renamed = new Map<string, string>();
-  const moved = withoutIdle(withoutRetired(starts, base, tree), base, tree).map((start) => {
-    const live = base.owner(ownerKey(start.cluster, start.resource));
-    if (live?.root && start.resource.assumed && !live.assumed) {
+  const moved = withoutUndeployed(withoutDroppedChildren(clusterRoots, base, tree), base, tree).map((clusterRoot) => {
+    const live = base.owner(ownerKey(clusterRoot.cluster, clusterRoot.resource));
+    if (live?.root && clusterRoot.resource.assumed && !live.assumed) {
       // A root stays real though its path goes. A broken overlay leaves only a guess, so the base's form is better.
-      const isLoose = start.root.cluster === undefined && live.root.cluster === undefined;
-      const root = isLoose ? { ...start.root, resource: { ...start.resource, assumed: false } } : live.root;
-      return { ...start, root, resource: root.resource };
+      const isLoose = clusterRoot.root.cluster === undefined && live.root.cluster === undefined;
+      const root = isLoose ? { ...clusterRoot.root, resource: { ...clusterRoot.resource, assumed: false } } : live.root;
+      return { ...clusterRoot, root, resource: root.resource };
     }
-    const same = live?.root ? undefined : formerSelf(start, left, base, tree);
-    if (!same) return start;
+    const same = live?.root ? undefined : baseRootFor(clusterRoot, left, base, tree);
+    if (!same) return clusterRoot;
     left.splice(left.indexOf(same), 1);
-    remember(renamed, start.cluster, () => same.home.name);
-    return { ...start, cluster: same.home.name };
+    remember(renamed, clusterRoot.cluster, () => same.home.name);
+    return { ...clusterRoot, cluster: same.home.name };
   });
   // New roots go where the old roots beside them went.
-  return moved.map((start) => {
-    const isNew = !base.clusters.has(start.cluster);
-    return isNew ? { ...start, cluster: renamed.get(start.cluster) ?? start.cluster } : start;
+  return moved.map((clusterRoot) => {
+    const isNew = !base.clusters.has(clusterRoot.cluster);
+    return isNew ? { ...clusterRoot, cluster: renamed.get(clusterRoot.cluster) ?? clusterRoot.cluster } : clusterRoot;
   });
 }
 
 /** An owner that its parent dropped does not become a root because its file is still there, or has been moved aside. */
-function withoutRetired(starts: readonly Start[], base: Graph, tree: Tree): Start[] {
+function withoutDroppedChildren(clusterRoots: readonly ClusterRoot[], base: Graph, tree: Tree): ClusterRoot[] {
   const name = ({ manifest }: Resource): string => `${kindOf(manifest)}\0${nameOf(manifest)}`;
   const declared = (resource: Resource): string => `${fileOf(resource)}\0${name(resource)}`;
   const roots = new Set(base.roots.map(({ resource }) => declared(resource)));
@@ -39,7 +39,7 @@ function withoutRetired(starts: readonly Start[], base: Graph, tree: Tree): Star
   const displaced = new Set(children.filter((child) => !tree.kind(fileOf(child))).map(name));
   // If a root is gone too, the whole layout may have moved.
   const rootsStay = base.roots.every(({ resource }) => tree.kind(fileOf(resource)));
-  return starts.filter(({ root, resource }) => {
+  return clusterRoots.filter(({ root, resource }) => {
     if (root.kind !== "fallback" || roots.has(declared(resource))) return true;
     const isMovedAside = rootsStay && displaced.has(name(resource)) && !base.tree.kind(fileOf(resource));
     return !isMovedAside && !inPlace.has(declared(resource));
@@ -47,11 +47,11 @@ function withoutRetired(starts: readonly Start[], base: Graph, tree: Tree): Star
 }
 
 /** What the base left undeployed, such as a template, does not become a root because the real one is gone. */
-function withoutIdle(starts: readonly Start[], base: Graph, tree: Tree): Start[] {
+function withoutUndeployed(clusterRoots: readonly ClusterRoot[], base: Graph, tree: Tree): ClusterRoot[] {
   const declaring = new Set(base.owners.map(({ resource }) => fileOf(resource)));
   const isUnchanged = (file: string): boolean =>
     base.tree.kind(file) === "file" && tree.kind(file) === "file" && base.tree.id(file) === tree.id(file);
-  return starts.filter(({ root, resource }) => {
+  return clusterRoots.filter(({ root, resource }) => {
     if (root.kind !== "fallback" || declaring.has(fileOf(resource))) return true;
     const files = [fileOf(resource)];
     for (let via: Inclusion | undefined = resource.origin.via; via; via = via.inner) files.push(via.place.file);
@@ -59,25 +59,30 @@ function withoutIdle(starts: readonly Start[], base: Graph, tree: Tree): Start[]
   });
 }
 
-/** Among the base's roots that the head lacks, the one that a new start is. */
-function formerSelf({ root, resource }: Start, left: readonly Owner[], base: Graph, tree: Tree): Owner | undefined {
-  const isNamesake = (owner: Owner): boolean => ownerKey(owner.home.name, resource) === owner.key;
-  const namesakes = left.filter(isNamesake);
+/** Among the base's roots that the head lacks, the one that a new root continues. */
+function baseRootFor(
+  { root, resource }: ClusterRoot,
+  left: readonly Owner[],
+  base: Graph,
+  tree: Tree,
+): Owner | undefined {
+  const hasSameName = (owner: Owner): boolean => ownerKey(owner.home.name, resource) === owner.key;
+  const sameName = left.filter(hasSameName);
   // Where each cluster has a root of this name, one that goes and another that comes are two clusters, unless they are equal.
-  if (root.kind === "fallback" && base.roots.filter(isNamesake).length > 1) {
+  if (root.kind === "fallback" && base.roots.filter(hasSameName).length > 1) {
     const isLoose = (owner: Owner): boolean =>
       root.cluster === undefined && fileOf(owner.resource) === fileOf(resource);
     return (
-      namesakes.find(isLoose) ??
-      namesakes.find((owner) => isSameValue(owner.resource.manifest.spec, resource.manifest.spec))
+      sameName.find(isLoose) ??
+      sameName.find((owner) => isSameValue(owner.resource.manifest.spec, resource.manifest.spec))
     );
   }
-  // Two instances may name one path. The start may then be the copy, while the live one is edited where it was.
+  // Two generated roots may name one path. The new one may then be a copy, while the live one is edited where it was.
   const isEdited = (owner: Owner): boolean =>
-    root.kind === "instance" && owner.root?.kind === "instance" && tree.kind(fileOf(owner.resource)) === "file";
+    root.generated === true && owner.root?.generated === true && tree.kind(fileOf(owner.resource)) === "file";
   return (
-    namesakes.find((owner) => fileOf(owner.resource) === fileOf(resource)) ??
-    namesakes.find(isEdited) ??
-    (root.kind === "fallback" && namesakes.length === 1 ? namesakes[0] : undefined)
+    sameName.find((owner) => fileOf(owner.resource) === fileOf(resource)) ??
+    sameName.find(isEdited) ??
+    (root.kind === "fallback" && sameName.length === 1 ? sameName[0] : undefined)
   );
 }

@@ -1,29 +1,29 @@
 import { idOf } from "../kubernetes/manifest.js";
 import { type Engine, idKey, type Rendering, type Resource, type Root } from "../model/index.js";
 
-/** Where the graph starts. */
-export interface Start {
+/** A root on one cluster, from which a pass walks down. */
+export interface ClusterRoot {
   readonly engine: Engine;
   readonly root: Root;
   readonly resource: Resource;
   readonly cluster: string;
-  /** It is not declared in this revision, but lives on from the base. */
-  readonly lingers?: boolean;
+  /** This revision does not declare it, but it lives on from the base. */
+  readonly orphaned?: boolean;
 }
 
 /** An owner on one cluster, before it is rendered. */
-export interface Pending {
+export interface PendingOwner {
   readonly engine: Engine;
   readonly resource: Resource;
   readonly key: string;
   /** The cluster where it lives. */
   readonly home: string;
-  readonly start: Start;
-  readonly parent?: Node;
+  readonly clusterRoot: ClusterRoot;
+  readonly parent?: RenderedOwner;
   readonly depth: number;
 }
 
-export interface Node extends Pending {
+export interface RenderedOwner extends PendingOwner {
   readonly rendering: Rendering;
 }
 

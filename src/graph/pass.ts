@@ -1,18 +1,18 @@
 import { namespaceOf } from "../kubernetes/manifest.js";
 import { type Engine, enforceLimit, type Lookup, placeKey, type Rendering, type Resource } from "../model/index.js";
 import { remember, withValue } from "../util/index.js";
-import { Catalogue } from "./catalogue.js";
-import { type Node, ownerKey, type Pending, type Start } from "./node.js";
+import { ObjectIndex } from "./object-index.js";
+import { type ClusterRoot, ownerKey, type PendingOwner, type RenderedOwner } from "./owner.js";
 import type { Renderer } from "./renderer.js";
 
 /** An owner's manifest as another owner renders it. */
 export interface Declaration {
   readonly resource: Resource;
-  readonly by: Node;
+  readonly by: RenderedOwner;
 }
 
-/** What a walk knows besides the revision. */
-export interface Surroundings {
+/** What a pass knows besides the revision. */
+export interface GraphContext {
   readonly engines: readonly Engine[];
   readonly renderer: Renderer;
   /** What else is on a cluster, though no owner here renders it. */
@@ -26,48 +26,50 @@ export type Inventory = (
   rendering: Rendering,
 ) => { readonly objects: readonly Resource[]; readonly unknowns: Rendering["unknowns"] } | undefined;
 
-/** One walk from the roots down. Owners look things up in the walk before it, which saw the whole graph. */
-export class Round {
-  readonly nodes = new Map<string, Node>();
-  /** By the document that they come from. */
+/** One walk from the roots down. Owners look things up in the pass before it, which saw the whole graph. */
+export class Pass {
+  readonly owners = new Map<string, RenderedOwner>();
+  /** The owners that other owners render, by the document that they come from. */
   readonly declarations = new Map<string, Declaration[]>();
   /** By key: the roots that their own tree renders, in the form that it gives them. */
   readonly selfRendered = new Map<string, Resource>();
   /** By kustomization file: the roots whose trees build it. */
-  readonly builtBy = new Map<string, Set<Start>>();
+  readonly builtBy = new Map<string, Set<ClusterRoot>>();
   readonly #lookups = new Map<string, Lookup>();
-  readonly #catalogues = new Map<string, Catalogue>();
+  readonly #indexes = new Map<string, ObjectIndex>();
 
   constructor(
-    readonly world: Surroundings,
-    readonly previous?: Round,
+    readonly context: GraphContext,
+    readonly previous?: Pass,
   ) {}
 
   /** Adds a root and all below it, unless its cluster has that owner already. */
-  expand(start: Start): void {
-    const { engine, cluster: home } = start;
-    const key = ownerKey(home, start.resource);
-    const queue: Pending[] = [{ engine, resource: this.formOf(start), key, home, start, depth: 0 }];
-    const earlier = this.nodes.size;
+  expand(clusterRoot: ClusterRoot): void {
+    const { engine, cluster: home } = clusterRoot;
+    const key = ownerKey(home, clusterRoot.resource);
+    const queue: PendingOwner[] = [{ engine, resource: this.formOf(clusterRoot), key, home, clusterRoot, depth: 0 }];
+    const earlier = this.owners.size;
     for (const owner of queue) {
-      if (this.nodes.has(owner.key)) continue;
+      if (this.owners.has(owner.key)) continue;
       enforceLimit("ownerDepth", owner.depth, owner.resource.origin.place.file);
-      const node = Object.assign(owner, { rendering: this.#render(owner) });
-      this.nodes.set(node.key, node);
-      for (const { file, role } of node.rendering.inputs) {
-        if (role === "kustomization") remember(this.builtBy, file, () => new Set()).add(start);
+      const rendered = Object.assign(owner, { rendering: this.#render(owner) });
+      this.owners.set(rendered.key, rendered);
+      for (const { file, role } of rendered.rendering.inputs) {
+        if (role === "kustomization") remember(this.builtBy, file, () => new Set()).add(clusterRoot);
       }
-      for (const child of this.#childrenOf(node)) queue.push(child);
+      for (const child of this.#childrenOf(rendered)) queue.push(child);
       enforceLimit("owners", earlier + queue.length, owner.resource.origin.place.file);
     }
   }
 
-  /** A root that applies itself takes the form that it applies. An operator resets its own. */
-  formOf(start: Start): Resource {
-    if (start.root.kind === "instance" || start.root.kind === "config") return start.resource;
-    const key = ownerKey(start.cluster, start.resource);
-    const last = this.previous?.nodes.get(key);
-    return this.previous?.selfRendered.get(key) ?? (last?.start === start ? last.resource : start.resource);
+  /** A root that applies itself takes the form that it applies. A generated one is reset by its controller. */
+  formOf(clusterRoot: ClusterRoot): Resource {
+    if (clusterRoot.root.generated || clusterRoot.root.kind === "config") return clusterRoot.resource;
+    const key = ownerKey(clusterRoot.cluster, clusterRoot.resource);
+    const last = this.previous?.owners.get(key);
+    return (
+      this.previous?.selfRendered.get(key) ?? (last?.clusterRoot === clusterRoot ? last.resource : clusterRoot.resource)
+    );
   }
 
   lookup(cluster: string): Lookup {
@@ -75,7 +77,7 @@ export class Round {
   }
 
   #lookup(cluster: string): Lookup {
-    const [rendered, outside] = [this.#catalogue(cluster), this.world.outside(cluster)];
+    const [rendered, outside] = [this.#index(cluster), this.context.outside(cluster)];
     return {
       find: (kind, namespace, name) => rendered.find(kind, namespace, name) ?? outside.find(kind, namespace, name),
       filter: (kind, test) => {
@@ -85,33 +87,34 @@ export class Round {
     };
   }
 
-  #render(owner: Pending): Rendering {
-    const rendering = this.world.renderer.render(owner, (this.previous ?? this).lookup(owner.home));
-    const applied = this.world.inventory?.(owner.key, rendering);
+  #render(owner: PendingOwner): Rendering {
+    const rendering = this.context.renderer.render(owner, (this.previous ?? this).lookup(owner.home));
+    const applied = this.context.inventory?.(owner.key, rendering);
     return applied ? { ...rendering, resources: applied.objects, unknowns: applied.unknowns } : rendering;
   }
 
-  #catalogue(cluster: string): Catalogue {
-    return remember(this.#catalogues, cluster, () => new Catalogue());
+  #index(cluster: string): ObjectIndex {
+    return remember(this.#indexes, cluster, () => new ObjectIndex());
   }
 
   #engineOf({ manifest }: Resource): Engine | undefined {
-    for (const engine of this.world.engines) if (engine.owns(manifest)) return engine;
+    for (const engine of this.context.engines) if (engine.owns(manifest)) return engine;
     return undefined;
   }
 
-  *#childrenOf(parent: Node): Iterable<Pending> {
+  *#childrenOf(parent: RenderedOwner): Iterable<PendingOwner> {
     const { resources, defaultNamespace, target: home = parent.home } = parent.rendering;
-    this.#catalogue(home).add(resources, defaultNamespace);
+    this.#index(home).add(resources, defaultNamespace);
     for (const rendered of resources) {
       const engine = this.#engineOf(rendered);
       if (!engine) continue;
       const resource = inNamespace(rendered, defaultNamespace);
       const key = ownerKey(home, resource);
       remember(this.declarations, placeKey(resource.origin.place), () => []).push({ resource, by: parent });
-      const holder = this.nodes.get(key);
-      if (holder && !holder.parent && holder.start === parent.start) remember(this.selfRendered, key, () => resource);
-      yield { engine, resource, key, home, start: parent.start, parent, depth: parent.depth + 1 };
+      const holder = this.owners.get(key);
+      if (holder && !holder.parent && holder.clusterRoot === parent.clusterRoot)
+        remember(this.selfRendered, key, () => resource);
+      yield { engine, resource, key, home, clusterRoot: parent.clusterRoot, parent, depth: parent.depth + 1 };
     }
   }
 }
