@@ -49,7 +49,7 @@ export function ownersInValues(tree: Tree, settings: Settings): Resource[] {
     if (inString && isWholeOwner(inString.manifest)) owners.push(inString);
     else visit(value, place, "");
   }
-  return owners.map((owner) => ({ ...owner, assumed: !isReal(owner, tree, settings) }));
+  return owners.map((owner) => ({ ...owner, assumed: owner.assumed || !isReal(owner, tree, settings) }));
 }
 
 function isReal({ manifest, origin }: Resource, tree: Tree, settings: Settings): boolean {
@@ -76,8 +76,10 @@ function entriesOf(value: Value | undefined): Iterable<[KeyPath[number], Value |
 
 function fromManifest(entry: Value, place: Place): Resource | undefined {
   if (!isMapping(entry) || !isOwner(entry)) return undefined;
-  const manifest: Manifest = JSON.parse(JSON.stringify(entry).replaceAll(ESCAPED_TAG, "$1$2"));
-  return { manifest, origin: { place } };
+  const text = JSON.stringify(entry);
+  const manifest: Manifest = JSON.parse(text.replaceAll(ESCAPED_TAG, "$1$2"));
+  // The chart fills in any tag that is not escaped, so the real object is not the one that is written.
+  return { manifest, origin: { place }, assumed: text.replaceAll(ESCAPED_TAG, "").includes("{{") };
 }
 
 function fromEntry(kind: string, key: string | number, entry: Value, place: Place): Resource | undefined {
