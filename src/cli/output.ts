@@ -1,7 +1,7 @@
 import { closeSync, constants, openSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { logText, printable, printableLines } from "../report/escape.js";
-import { maskOutput } from "../secrets/output.js";
+import { maskMessage, maskOutput } from "../secrets/output.js";
 import { RunError, UnreadableFile } from "../util/index.js";
 import { systemReason } from "../util/system-error.js";
 import type { CommandResult, OutputFlags } from "./command.js";
@@ -16,7 +16,7 @@ export function deliver(
   const shown = showSecrets ? text : maskOutput(text);
   if (output === undefined || output === "-") process.stdout.write(shown);
   else writeReport(output, shown);
-  if (messages.length > 0) process.stderr.write(maskOutput(logText(messages.map(printable))));
+  if (messages.length > 0) process.stderr.write(logText(messages.map(maskMessage).map(printable)));
 }
 
 /** Ends the run with status 2. Only a fault of our own keeps its stack. */

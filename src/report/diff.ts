@@ -1,6 +1,7 @@
 import { type StructuredPatchHunk, structuredPatch } from "diff";
 import { exactText, type Fixes } from "../edit/fix.js";
 import { maskedLine } from "../secrets/excerpt.js";
+import { maskOutput } from "../secrets/output.js";
 import { logText, printable, withoutLogCommands } from "./escape.js";
 import type { ReportOptions } from "./options.js";
 import { styleOf } from "./style.js";
@@ -48,7 +49,7 @@ function safeLines({ before, after }: Fixes, file: string, hunk: StructuredPatch
     if (sign !== "+") oldLine++;
     if (sign !== "-") newLine++;
     const text = sign === "+" ? maskedLine(after, file, newLine) : maskedLine(before, file, oldLine);
-    const safe = logText([sign + text.split("\t").map(printable).join("\t")]).slice(0, -1);
+    const safe = logText([sign + maskOutput(text).split("\t").map(printable).join("\t")]).slice(0, -1);
     return safe.trimEnd() === line.replace("\uFEFF", "").trimEnd() ? line : safe;
   });
 }

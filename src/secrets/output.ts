@@ -2,7 +2,7 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import type { Tree } from "../model/index.js";
 import { remember } from "../util/index.js";
 import { MASK, maskCredentials } from "./masking/credentials.js";
-import { maskableLines } from "./redact.js";
+import { maskableLines, withoutValues } from "./redact.js";
 
 /** The values that the builds of one run carried out of Secrets. Runs of the library may overlap, so each has its own. */
 const recorded = new AsyncLocalStorage<Map<Tree, Set<string>>>();
@@ -14,7 +14,7 @@ export function withMasking<T>(work: () => Promise<T>): Promise<T> {
       return await work();
     } catch (error) {
       if (error instanceof Error) {
-        const [message, stack] = [error.message, error.stack ?? ""].map(maskOutput);
+        const [message, stack] = [error.message, error.stack ?? ""].map(maskMessage);
         Object.defineProperties(error, { message: { value: message }, stack: { value: stack } });
       }
       throw error;
@@ -28,6 +28,19 @@ export function recordSecrets(tree: Tree, values: readonly string[] = []): void 
   for (const value of values) remember(byTree, tree, () => new Set()).add(value);
 }
 
+function recordedLines(): string[] {
+  const byTree = recorded.getStore() ?? new Map<Tree, Set<string>>();
+  return maskableLines(
+    [...byTree.values()].flatMap((values) => [...values]),
+    [...byTree.keys()],
+  );
+}
+
+/** A sentence for stderr has no syntax to break, so it also loses the secrets that are plain words or numbers. */
+export function maskMessage(sentence: string): string {
+  return maskOutput(withoutValues(sentence, recordedLines()));
+}
+
 /** It ends before any character that a format uses to quote or escape. */
 const URL_OR_KEY = /(?::\/\/|AGE-SECRET-KEY-)[^\s"'`\\<>]+/g;
 
@@ -36,9 +49,7 @@ const WORD_OR_NUMBER = /^(?:[A-Za-z][a-z]{0,10}|[\d.]{0,6}|.{0,3})$/;
 
 /** Finished text of any format without the run's secrets, however the format has escaped them. It stays well-formed. */
 export function maskOutput(text: string): string {
-  const byTree = recorded.getStore() ?? new Map<Tree, Set<string>>();
-  const values = [...byTree.values()].flatMap((set) => [...set]);
-  return maskableLines(values, [...byTree.keys()])
+  return recordedLines()
     .map((line) => /[\p{L}\p{N}](?:.*[\p{L}\p{N}])?/su.exec(line)?.[0] ?? "")
     .filter((core) => !WORD_OR_NUMBER.test(core))
     .reduce(maskSpellings, text)

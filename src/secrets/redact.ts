@@ -33,7 +33,7 @@ export function maskableLines(values: readonly string[], trees: readonly Tree[])
   );
 }
 
-function withoutValues(text: string, longestFirst: readonly string[]): string {
+export function withoutValues(text: string, longestFirst: readonly string[]): string {
   return longestFirst.reduce((rest, secret) => rest.replaceAll(secret, MASK), text);
 }
 

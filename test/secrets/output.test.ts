@@ -39,11 +39,11 @@ test("JSON stays well-formed", async () => {
 
 test("an error leaves a run masked, and the next run knows nothing of its secrets", async () => {
   const error = await withMasking(async () => {
-    recordSecrets(treeOf({}), ["tulip42"]);
-    throw new RunError("No owner tulip42.");
+    recordSecrets(treeOf({}), ["tulip42", "tulip"]);
+    throw new RunError("No owner tulip42 or tulip.");
   }).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(RunError);
-  expect(error.message).toBe("No owner ***.");
+  expect(error.message).toBe("No owner *** or ***.");
   expect(error.stack).not.toContain("tulip42");
   expect(await masked("other42", "tulip42")).toBe("tulip42");
 });
