@@ -17,10 +17,37 @@ describe("a plugin", () => {
     expect(found(example().report(["--plugins"]))).toEqual(["namespace-without-team namespaces/search.yaml"]);
   });
 
-  it("runs as the manual writes it", () => {
-    const [, text] = /```js\n(.+?)```/s.exec(readFileSync("docs/plugins.md", "utf8"));
-    const directory = example().write({ "lint/namespace-without-team.mjs": text });
-    expect(found(directory.report(["--plugins"]))).toEqual(["namespace-without-team namespaces/search.yaml"]);
+  // The second is written for version 0.1.0, and must run unchanged whatever the manual becomes.
+  it.each([
+    ["the manual writes it", /```js\n(.+?)```/s.exec(readFileSync("docs/plugins.md", "utf8"))[1]],
+    [
+      "the first release's manual taught",
+      `import { defineRule, hidesObjects, idText, isNamespace, labelOf, placeOf } from "gitops-lint";
+      export default defineRule({
+        id: "namespace-without-team", severity: "error", summary: "A Namespace has no team.",
+        *check({ graph }) {
+          for (const owner of graph.owners.filter(({ unknowns }) => !unknowns.some(hidesObjects))) {
+            for (const object of owner.objects) {
+              if (!isNamespace(object.id) || labelOf(object.manifest, "team")) continue;
+              const at = placeOf(object, "metadata", "name");
+              yield { message: idText(object.id), remedy: "Add it.", at, subjects: [object] };
+            }
+          }
+        },
+      });`,
+    ],
+  ])("runs as %s", (_, text) => {
+    const directory = example().write({
+      "lint/namespace-without-team.mjs": text,
+      "namespaces/shop.yaml": {
+        apiVersion: "v1",
+        kind: "Namespace",
+        metadata: { name: "shop", labels: { team: "a" } },
+      },
+    });
+    expect(found(directory.report(["--plugins", "--rule", "namespace-without-team"]))).toEqual([
+      "namespace-without-team namespaces/search.yaml",
+    ]);
   });
 
   it("does not load without --plugins, and the report says so", () => {
