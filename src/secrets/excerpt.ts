@@ -1,9 +1,9 @@
 import type { Location, Tree } from "../model/index.js";
 import { textOf } from "../tree/text.js";
 import { remember } from "../util/index.js";
-import { splitDocuments } from "../yaml/documents.js";
 import type { Span } from "../yaml/locate.js";
 import { DIRECTIVE } from "../yaml/suppression-comments.js";
+import { indexOfText, type TextIndex } from "../yaml/text-index.js";
 import { MASK, mentionsCredential } from "./masking/credentials.js";
 import { isStructured, yamlMasks } from "./masking/files.js";
 import { applyMasks, type Mask } from "./masking/yaml-text.js";
@@ -11,17 +11,17 @@ import { readValues } from "./sops/documents.js";
 
 type Excerpt = Location["excerpt"];
 
+const MAY_HOLD_SECRET = /\bSecret\b|stringData|secretGenerator|values/;
+const secretTexts = (): Map<string, boolean> => new Map();
 const maskings = (): Map<string, Map<string, Mask[] | undefined>> => new Map();
 
 /** The source line of a span, with secret values masked. Undefined where nothing on it is known to be safe. */
 export function excerptOf(tree: Tree, file: string, span: Span): Excerpt {
-  const text = textOf(tree, file);
-  const lines = text.split("\n", span.line);
-  const line = lines[span.line - 1]?.trimEnd();
+  const index = indexOfText(tree, textOf(tree, file));
+  const line = index.line(span.line);
   if (!line) return undefined;
-  const start = lines.slice(0, -1).reduce((offset, { length }) => offset + length + 1, 0);
   const masks = isStructured(file)
-    ? masksOnLine(tree, file, text, start, line)
+    ? masksOnLine(tree, file, index, index.lineStart(span.line), line)
     : assignmentMasks(tree, file, span.line, line);
   const marked = line.slice(span.column - 1, span.column - 1 + span.length);
   const shown = quotable(marked);
@@ -30,8 +30,8 @@ export function excerptOf(tree: Tree, file: string, span: Span): Excerpt {
 }
 
 /** The masks of one line, with offsets from its start. */
-function masksOnLine(tree: Tree, file: string, text: string, start: number, line: string): Mask[] | undefined {
-  const document = splitDocuments(text).findLast(({ offset }) => offset <= start + line.length - 1);
+function masksOnLine(tree: Tree, file: string, index: TextIndex, start: number, line: string): Mask[] | undefined {
+  const document = index.documentAt(start + line.length - 1);
   if (!document || start + line.length > document.offset + document.text.length) return undefined;
   const ofFile = remember(tree.memo.table(maskings), file, () => new Map());
   const shift = document.offset - start;
@@ -76,13 +76,15 @@ function excerpt(line: string, masks: readonly Mask[], span: Span, quoted: strin
 /** A whole line as a patch shows it. */
 export function maskedLine(tree: Tree, file: string, line: number): string {
   const text = tree.read(file);
-  const written = text.split("\n", line).at(-1)?.trimEnd() ?? "";
+  const written = indexOfText(tree, text).line(line);
   const shown = written === "---" ? written : (excerptOf(tree, file, { line, column: 1, length: 0 })?.text ?? "");
   const rest = written.startsWith(shown) ? written.slice(shown.length).trimStart() : undefined;
-  return rest === "" || (rest?.startsWith("#") && isHarmless(rest, text)) ? written : shown || MASK;
+  return rest === "" || (rest?.startsWith("#") && isHarmless(rest, tree, text)) ? written : shown || MASK;
 }
 
 /** An excerpt drops the comments of a document with a masked value. A patch needs those that are nowhere near a secret. */
-function isHarmless(comment: string, file: string): boolean {
-  return !/\bSecret\b|stringData|secretGenerator|values/.test(file) && !mentionsCredential(comment);
+function isHarmless(comment: string, tree: Tree, text: string): boolean {
+  return (
+    !remember(tree.memo.table(secretTexts), text, () => MAY_HOLD_SECRET.test(text)) && !mentionsCredential(comment)
+  );
 }

@@ -1,8 +1,8 @@
 import type { Place, Tree } from "../model/index.js";
 import { textOf } from "../tree/text.js";
 import { type KeyPath, remember } from "../util/index.js";
-import { type DocumentText, splitDocuments } from "./documents.js";
 import { type Outline, outlineOf, type Pair } from "./outline.js";
+import { indexOfText, type TextIndex } from "./text-index.js";
 
 /** Lines and columns are 1-based. `length` is how much of that line to mark. */
 export interface Span {
@@ -15,21 +15,21 @@ export interface Span {
 type Range = readonly [start: number, end: number];
 
 const outlines = (): Map<string, Outline | undefined> => new Map();
-const splits = (): Map<string, DocumentText[]> => new Map();
 
 /** Where a place is in its file: as near as the text allows, and at worst its first line. */
 export function locate(tree: Tree, place: Place): Span {
   const text = textOf(tree, place.file);
+  const index = indexOfText(tree, text);
   if (place.line !== undefined) {
     const column = place.column ?? 1;
-    const rest = (text.split("\n", place.line)[place.line - 1] ?? "").slice(column - 1);
-    return { line: place.line, column, length: rest.trimEnd().length };
+    return { line: place.line, column, length: index.line(place.line).slice(column - 1).length };
   }
-  if (place.document === undefined && !place.path?.length) return spanOf(text, narrowed(text, [0, text.length], place));
-  const document = remember(tree.memo.table(splits), text, () => splitDocuments(text))[place.document ?? 0];
-  if (!document) return spanOf(text, [0, text.length]);
+  if (place.document === undefined && !place.path?.length)
+    return spanOf(index, narrowed(text, [0, text.length], place));
+  const document = index.documents[place.document ?? 0];
+  if (!document) return spanOf(index, [0, text.length]);
   const [start, end] = narrowed(document.text, find(tree, document.text, place.path ?? []), place);
-  return spanOf(text, [document.offset + start, document.offset + end]);
+  return spanOf(index, [document.offset + start, document.offset + end]);
 }
 
 function narrowed(text: string, range: Range, place: Place): Range {
@@ -37,10 +37,10 @@ function narrowed(text: string, range: Range, place: Place): Range {
   return place.text && at >= 0 && at < range[1] ? [at, at + place.text.length] : range;
 }
 
-function spanOf(text: string, [start, end]: Range): Span {
-  const before = text.slice(0, start);
-  const marked = text.slice(start, end).split("\n", 1)[0] ?? "";
-  return { line: before.split("\n").length, column: start - before.lastIndexOf("\n"), length: marked.trimEnd().length };
+function spanOf(index: TextIndex, [start, end]: Range): Span {
+  const line = index.lineAt(start);
+  const marked = index.text.slice(start, Math.min(end, index.lineStart(line + 1)));
+  return { line, column: start - index.lineStart(line) + 1, length: marked.trimEnd().length };
 }
 
 /** The range of the deepest part of `path` that one document has: a key with its value, or a list item. */
