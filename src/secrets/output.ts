@@ -4,12 +4,19 @@ import { remember } from "../util/index.js";
 import { MASK, maskCredentials } from "./masking/credentials.js";
 import { maskableLines, withoutValues } from "./redact.js";
 
-/** The values that the builds of one run carried out of Secrets. Runs of the library may overlap, so each has its own. */
-const recorded = new AsyncLocalStorage<Map<Tree, Set<string>>>();
+interface RunSecrets {
+  /** The values that the builds of each tree carried out of Secrets. */
+  readonly byTree: Map<Tree, Set<string>>;
+  /** Their maskable lines, kept until another value is recorded. */
+  lines?: string[];
+}
+
+/** Runs of the library may overlap, so each has its own secrets. */
+const recorded = new AsyncLocalStorage<RunSecrets>();
 
 /** Does the work of a command or a library call. Inside it `maskOutput` knows its secrets, and an error leaves it masked. */
 export function withMasking<T>(work: () => Promise<T>): Promise<T> {
-  return recorded.run(new Map(), async () => {
+  return recorded.run({ byTree: new Map() }, async () => {
     try {
       return await work();
     } catch (error) {
@@ -23,17 +30,20 @@ export function withMasking<T>(work: () => Promise<T>): Promise<T> {
 }
 
 export function recordSecrets(tree: Tree, values: readonly string[] = []): void {
-  const byTree = recorded.getStore();
-  if (!byTree) return;
-  for (const value of values) remember(byTree, tree, () => new Set()).add(value);
+  const run = recorded.getStore();
+  if (!run || values.length === 0) return;
+  for (const value of values) remember(run.byTree, tree, () => new Set()).add(value);
+  run.lines = undefined;
 }
 
 function recordedLines(): string[] {
-  const byTree = recorded.getStore() ?? new Map<Tree, Set<string>>();
-  return maskableLines(
-    [...byTree.values()].flatMap((values) => [...values]),
-    [...byTree.keys()],
+  const run = recorded.getStore();
+  if (!run) return [];
+  run.lines ??= maskableLines(
+    [...run.byTree.values()].flatMap((values) => [...values]),
+    [...run.byTree.keys()],
   );
+  return run.lines;
 }
 
 /** A sentence for stderr has no syntax to break, so it also loses the secrets that are plain words or numbers. */
