@@ -1,6 +1,6 @@
-import type { Rendering, Root, SourceDecision } from "./engine.js";
 import type { ObjectId } from "./identity.js";
 import type { Release } from "./policy.js";
+import type { Rendering, Root, SourceDecision } from "./rendering.js";
 import type { Resource } from "./resource.js";
 import type { EngineName, Settings } from "./settings.js";
 import type { Tree } from "./tree.js";

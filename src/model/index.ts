@@ -11,6 +11,7 @@ export * from "./limits.js";
 export * from "./place.js";
 export type * from "./plan.js";
 export type * from "./policy.js";
+export type * from "./rendering.js";
 export * from "./resource.js";
 export type * from "./result.js";
 export type * from "./rule.js";

@@ -1,0 +1,118 @@
+import type { ArgocdDetails } from "./argocd.js";
+import type { Build } from "./build.js";
+import type { FluxDetails } from "./flux.js";
+import type { HelmfileDetails } from "./helmfile.js";
+import type { ObjectId } from "./identity.js";
+import type { Place } from "./place.js";
+import type { Policy } from "./policy.js";
+import type { Resource } from "./resource.js";
+import type { Settings } from "./settings.js";
+import type { Tree } from "./tree.js";
+
+export type RootKind = "config" | "self" | "bootstrap" | "stub" | "instance" | "helmfile" | "fallback";
+
+/** An owner that no other applies. */
+export interface Root {
+  readonly kind: RootKind;
+  readonly resource: Resource;
+  /**
+   * A controller makes it from the block of another object that its origin's `template` names. It resets the root to
+   * that block, and prunes it when the block goes.
+   */
+  readonly generated?: boolean;
+  /** Absent for a loose file: those share one cluster, unless their names collide. */
+  readonly cluster?: string;
+  /** Its own build holds its manifest, so an edit reaches it only through the path that it has now. */
+  readonly appliesItself?: boolean;
+  /** Objects that are on the cluster with it though no owner may render them, such as its source. */
+  readonly companions?: readonly Resource[];
+  /** The source that it uses for itself, which is thereby this repository, with the directory that is its top. */
+  readonly source?: { readonly url: string; readonly branch?: string; readonly directory: string };
+}
+
+/** The objects on the cluster where an owner itself lives. */
+export interface Lookup {
+  find(kind: string, namespace: string, name: string): Resource | undefined;
+  filter(kind: string, test: (resource: Resource) => boolean): readonly Resource[];
+}
+
+export interface RenderContext extends Lookup {
+  readonly tree: Tree;
+  readonly settings: Settings;
+  /** The cluster where the owner itself lives. */
+  readonly cluster: string;
+  /** The root above it, or its own. */
+  readonly root: Root;
+  readonly isRoot: boolean;
+  /** Which source is this repository? */
+  locate(request: SourceRequest): SourceLocation;
+}
+
+export type ReleaseContext = Pick<RenderContext, "tree" | "find" | "locate">;
+
+export interface SourceRequest {
+  readonly url: string;
+  /** The branch, or whatever may be one, that is asked for. Absent for the default. */
+  readonly branch?: string;
+  /** It names a tag, a commit, a digest or a version range. */
+  readonly pinned?: boolean;
+  /** The path that is asked of it, as evidence. Absent if it is not known. */
+  readonly path?: string;
+  readonly declaredIn: string;
+}
+
+/** `directory` is the source's top in this repository: `.`, or the subdirectory that an artifact is packed from. */
+export type SourceLocation =
+  | { readonly state: "local"; readonly directory: string }
+  | { readonly state: "pinned"; readonly directory: string }
+  | { readonly state: "external" };
+
+/** Whether a source is this repository, and why. */
+export interface SourceDecision {
+  readonly url: string;
+  /** The source's top in this repository. Absent if it is another repository. */
+  readonly directory?: string;
+  readonly reason: string;
+}
+
+export interface Rendering extends Build {
+  /** The cluster that its objects go to. Default: its own. */
+  readonly target?: string;
+  /** For namespaced objects that name none. */
+  readonly defaultNamespace?: string;
+  readonly sources: readonly Source[];
+  readonly policy: Policy;
+  readonly dependsOn: readonly Dependency[];
+  /** SOPS ciphertext in its inputs is decrypted, or may be. */
+  readonly decrypts: boolean;
+
+  /** Objects that it declares absent and so deletes whatever its policy, each with the field that says so. */
+  readonly uninstalls?: readonly { readonly resource: Resource; readonly place: Place }[];
+  /** What only this system's rules need. */
+  readonly details: FluxDetails | ArgocdDetails | HelmfileDetails | ReleaseDetails;
+}
+
+/** Marks a Helm release, whichever engine declares it. */
+export interface ReleaseDetails {
+  readonly engine: "helm";
+}
+
+/** One path that an owner builds. */
+export interface Source {
+  /** As written, after variables. */
+  readonly path: string;
+  readonly place: Place;
+  /** The repository directory, if it is exactly one. */
+  readonly directory?: string;
+  /** `empty` only if it exists, builds, and has neither objects nor unknowns. With one `missing`, the owner renders nothing. */
+  readonly state: "rendered" | "empty" | "missing" | "failed" | "unknown";
+  /** For `empty`: it is spelt `resources: []`. */
+  readonly deliberate?: boolean;
+  /** For `missing`: an existing path that is a near miss. */
+  readonly suggestion?: string;
+}
+
+export interface Dependency {
+  readonly id: ObjectId;
+  readonly place: Place;
+}
