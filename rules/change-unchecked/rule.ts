@@ -1,10 +1,11 @@
-import { defineRule, groupBy, listed, type Plan, placeKey, type Unchecked } from "../../src/api/index.js";
+import { defineRule, groupBy, isRelease, listed, type Plan, placeKey, type Unchecked } from "../../src/api/index.js";
 import { harmOf, isDestroyed, MINOR } from "../common/losses.js";
 
 /** Another change rule reports the same edit: by a usual key, or because the plan tears the unknown or its owner down. */
 function isReportedElsewhere({ base, changes }: Plan, { owner, before: unknown, hazards = [] }: Unchecked): boolean {
-  if (hazards.length > 0) return true;
   if (!owner || !unknown) return false;
+  // A release is nothing but its chart, so the warning on a usual key speaks for all of it.
+  if (hazards.length > 0 && isRelease(owner)) return true;
   return changes.some(
     (change) =>
       isDestroyed(change) &&

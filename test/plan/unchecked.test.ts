@@ -144,7 +144,7 @@ describe.each([
       "db/kustomization.yaml": { helmCharts: [{ name: "db", repo: CHARTS, valuesInline }] },
     }),
   ],
-])("an unseen chart under %s", (_, chart) => {
+])("an unseen chart under %s", (engine, chart) => {
   const ON = { enabled: true, size: "8Gi", storageClass: "fast" };
   const volume = (fields = {}, rest = {}) => ({ persistence: { ...ON, ...fields }, ...rest });
   const [DATA, CRD, REFUSED, UNCHECKED] = ["deletes-data", "deletes-crd", "immutable-field", "unchecked"];
@@ -167,8 +167,10 @@ describe.each([
     ["an image's reference", { image: "redis:7" }, { image: "redis:8" }, []],
     ["an image's name", { image: "redis:7" }, { image: "valkey:7" }, [UNCHECKED]],
   ])("gets %s", (_, before, after, rules) => {
-    const expected = [["helm-chart"], rules.map((rule) => `change-${rule}`)];
-    expect(verdictOf(planOf(chart(before), chart(after)))).toEqual(expected);
+    const isRelease = engine === "Flux" || engine === "Helmfile";
+    const expected = new Set(isRelease || rules.length === 0 ? rules : [...rules, UNCHECKED]);
+    const [reasons, found] = verdictOf(planOf(chart(before), chart(after)));
+    expect([reasons, found.sort()]).toEqual([["helm-chart"], [...expected].map((rule) => `change-${rule}`)]);
   });
 
   test("is not touched by a change elsewhere", () => {
