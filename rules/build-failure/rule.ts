@@ -23,7 +23,9 @@ export default defineRule({
     const failed = graph.owners.flatMap((owner) =>
       owner.failure && !isReportedElsewhere(owner, owner.failure) ? [{ owner, failure: owner.failure }] : [],
     );
-    for (const group of groupBy(failed, ({ failure }) => placeKey(failure.place)).values()) {
+    for (const group of groupBy(failed, ({ failure }) =>
+      failure.template ? placeKey(failure.template) + failure.message : placeKey(failure.place),
+    ).values()) {
       const { failure } = group[0];
       const owners = group.map(({ owner }) => owner);
       const subject = `The build of ${listed(owners.map(({ name }) => name))}`;
@@ -35,7 +37,9 @@ export default defineRule({
         at: failure.place,
         label: "the build stops here",
         group: failure.message,
-        related: failure.other && [{ at: failure.other, label: "together with this" }],
+        related: failure.template
+          ? [{ at: failure.template, label: "Helm stops here" }]
+          : failure.other && [{ at: failure.other, label: "together with this" }],
         subjects: owners,
         // The owner alone would make it the base's finding.
         key: plan && owners.some((owner) => failsAnew(plan, owner)) ? "anew" : undefined,

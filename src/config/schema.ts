@@ -54,8 +54,8 @@ export function configSchema() {
     roots: optional("Roots that are declared outside the repository.", z.array(root)),
     dataKinds: optional("More kinds whose deletion loses data.", z.array(dataKind)),
     versions: optional(
-      "The controllers' versions. Default: read from the repository, else the newest known.",
-      fields({ flux: z.optional(version), argocd: z.optional(version) }),
+      "The versions of the controllers and of Kubernetes. Default: read from the repository, else the newest known.",
+      fields({ flux: z.optional(version), argocd: z.optional(version), kubernetes: z.optional(version) }),
     ),
     fetch: optional("What --fetch contacts. With a base, it is read from the base.", fetch),
     plugins: optional("Modules with more rules, from this file. They load only under --plugins.", z.array(filled)),

@@ -1,18 +1,89 @@
-import { type Build, EMPTY_BUILD, type Settings } from "../model/index.js";
+import { type Build, EMPTY_BUILD, type Input, type Lookup, type Settings } from "../model/index.js";
+import { DEFAULT_KUBE_VERSION, withServedApis } from "./capabilities.js";
+import { givenValues, secretValuesOf } from "./given-values.js";
+import { isTestHook } from "./hooks.js";
+import { fileLayer } from "./layers.js";
+import { findChart, findDependency } from "./locate.js";
 import { renderWithProgram } from "./program/render.js";
-import type { ChartRequest } from "./request.js";
+import type { ChartRender, RenderRequest } from "./render/request.js";
+import type { ChartLocation, ChartRequest } from "./request.js";
+import { failureOf, resourceOf } from "./results.js";
 import { chartUnknown } from "./unknown.js";
+import { mergeLayers } from "./values.js";
 
-const NOT_HERE = "A chart that is kept in this repository is rendered under --helm.";
+/**
+ * The objects of a chart, with an unknown for whatever cannot be seen of it. Every engine gets its charts through this.
+ * `cluster` is where the objects go, if that can be looked at.
+ */
+export function buildChart(request: ChartRequest, settings: Settings, cluster?: Lookup): Build {
+  const found = request.obstacle === undefined ? findChart(request, settings.artifacts) : { hint: request.obstacle };
+  if ("hint" in found) return unseenChart(request, found.hint);
+  if (!settings.helm) return unseenChart(request, "Pass --helm to render it.");
+  const hints: string[] = [];
+  const given = renderRequest(request, found, settings, hints);
+  const render = (apiVersions: readonly string[]): ChartRender => {
+    const asked = { ...given, capabilities: { ...given.capabilities, apiVersions } };
+    return renderWithProgram(asked);
+  };
+  const { outcome, conditional } = withServedApis(render, request.options.apiVersions ?? [], cluster);
+  const read = found.isFetched
+    ? []
+    : outcome.files.map((file): Input => ({ file: found.tree.origin(file), role: "other" }));
+  const inputs = [...request.inputs, ...read];
+  const secretValues = secretValuesOf(request.values());
+  const unseen = (hint: string): Build => ({ ...unseenChart({ ...request, inputs }, hints[0] ?? hint), secretValues });
+  if (outcome.state === "unknown") return unseen(`It cannot be rendered: ${outcome.message}.`);
+  if (outcome.state === "failed")
+    return { ...EMPTY_BUILD, inputs, secretValues, failure: failureOf(outcome, request, found) };
 
-/** The objects of a chart, or the unknown that stands for them. Every engine gets its charts through this. */
-export function buildChart(request: ChartRequest, settings: Settings | undefined): Build {
-  const { location, obstacle, inputs } = request;
-  const unseen = (hint: string): Build => ({ ...EMPTY_BUILD, inputs, unknowns: [chartUnknown(request, hint)] });
-  if (!location || obstacle) return unseen(obstacle ?? NOT_HERE);
-  if (!settings) return unseen("Only Argo CD runs kustomize with --enable-helm.");
-  if (!settings.helm) return unseen("Pass --helm to render it.");
-  if (request.values().some(({ unread }) => unread !== undefined))
-    return unseen("Some of its values cannot be read from this repository.");
-  return renderWithProgram(request, location) ?? unseen("helm cannot render it offline: run helm template to see why.");
+  const { includeCrds, skipHooks, skipTests } = request.options;
+  const resources = [...outcome.objects, ...conditional]
+    .filter(({ role }) => (role === "crd" ? includeCrds : role === "manifest" || !skipHooks))
+    .map((object) =>
+      resourceOf(
+        object,
+        { name: outcome.chart?.name ?? "", conditional: conditional.includes(object) },
+        request,
+        found,
+      ),
+    )
+    .filter(({ manifest }) => !(skipTests && isTestHook(manifest)));
+  const isPartial = given.hasUnseenValues || outcome.incomplete.length > 0;
+  const partial = isPartial
+    ? unseen("Some of what it renders depends on values or files that cannot be read.")
+    : EMPTY_BUILD;
+  return { ...partial, resources, inputs, secretValues };
+}
+
+export function unseenChart(request: ChartRequest, hint: string): Build {
+  return { ...EMPTY_BUILD, inputs: request.inputs, unknowns: [chartUnknown(request, hint)] };
+}
+
+/** `hints` gets the reason for each dependency that cannot be had. */
+function renderRequest(
+  request: ChartRequest,
+  chart: ChartLocation,
+  settings: Settings,
+  hints: string[],
+): RenderRequest {
+  const { kubeVersion, defaultsFiles, skipSchema, hasCluster } = request.options;
+  return {
+    chart,
+    ...givenValues(request),
+    defaults:
+      defaultsFiles &&
+      mergeLayers(
+        defaultsFiles.flatMap((file) => (chart.tree.kind(file) === "file" ? fileLayer(chart.tree, file) : [])),
+      ),
+    capabilities: { kubeVersion: kubeVersion || settings.versions.kubernetes || DEFAULT_KUBE_VERSION, apiVersions: [] },
+    hasCluster,
+    skipSchemaValidation: skipSchema,
+    findDependency: (dependency) => {
+      const found = findDependency(dependency, settings.artifacts);
+      if (!("hint" in found)) return found;
+      hints.push(`Its dependency ${dependency.name} is not under charts/. ${found.hint}`);
+      return undefined;
+    },
+    cache: settings.cache,
+  };
 }

@@ -1,5 +1,6 @@
 import { annotationOf } from "../kubernetes/manifest.js";
 import type { Build, Manifest, Policy, Rendering, Route, Source } from "../model/index.js";
+import { isHelmHook } from "./hooks.js";
 import type { ChartRequest } from "./request.js";
 
 /** A release stays the same whichever chart it installs, so its unknown does too. */
@@ -41,11 +42,16 @@ export function releaseRendering(request: ChartRequest, build: Build, settings: 
 /** A chart that renders nothing is a common way to switch it off, so it never counts as `empty`. */
 function sourceOf({ reference, place, location }: ChartRequest, { failure, resources, unknowns }: Build): Source {
   const state = failure ? "failed" : resources.length === 0 && unknowns.length > 0 ? "unknown" : "rendered";
-  return { path: reference, place, directory: location?.tree.origin(location.path), state };
+  return {
+    path: reference,
+    place,
+    directory: location && !location.isFetched ? location.tree.origin(location.path) : undefined,
+    state,
+  };
 }
 
 function releasePolicy({ resources }: Build, { suspended, synced }: ReleaseSettings): Policy {
-  const crds = resources.filter(({ origin }) => origin.generator === "helm-crds");
+  const crds = new Set(resources.flatMap(({ manifest, origin }) => (origin.chart?.inCrds ? [manifest] : [])));
   return {
     prune: "automatic",
     allowEmpty: true,
@@ -55,16 +61,10 @@ function releasePolicy({ resources }: Build, { suspended, synced }: ReleaseSetti
     appliesBeforePruning: false,
     appliesAfter: [],
     // What `crds/` holds is no part of the release's manifest (Helm's `pkg/action/install.go`, `installCRDs`).
-    adopted: crds.length > 0 ? new Set(crds.map(({ manifest }) => manifest)) : undefined,
-    guard: (live, route) =>
-      isKept(live, route) || crds.some(({ manifest }) => manifest === live) ? "keep" : undefined,
+    guard: (live, route) => (isKept(live, route) || crds.has(live) ? "keep" : undefined),
     force: () => undefined,
     advice: { guard: { annotation: RESOURCE_POLICY, value: "keep" }, synced },
   };
-}
-
-export function isHelmHook(manifest: Manifest): boolean {
-  return annotationOf(manifest, "helm.sh/hook") !== undefined;
 }
 
 /**

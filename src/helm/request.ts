@@ -1,5 +1,8 @@
-import type { Input, Place, Placed, Tree, UnknownParameters, ValueLayer } from "../model/index.js";
+import type { ArtifactReference, Input, Place, Placed, Tree, UnknownParameters, ValueLayer } from "../model/index.js";
 import { isList, isMapping, type Value } from "../util/index.js";
+
+/** Stands in a value for a part that cannot be seen. */
+export const HIDDEN_VALUE = "{{…}}";
 
 /** What a HelmRelease, an Application, a Helmfile release or a kustomization asks of Helm. */
 export interface ChartRequest {
@@ -11,15 +14,19 @@ export interface ChartRequest {
   readonly place: Place;
   /** Absent unless the repository holds the chart. */
   readonly location?: ChartLocation;
+  /** Otherwise where to download it, if the repository says. */
+  readonly artifact?: ArtifactReference;
   readonly releaseName: string;
   readonly namespace: string;
   /** Lowest first. Most runs never look at the values of a chart that is not rendered, so they are read on demand. */
   values(): readonly ValueLayer[];
+  /** The variables that substitution left in its values. Any other `${NAME}` is plain text. */
+  readonly openVariables?: ReadonlySet<string>;
   /** The repository files that the values come from. */
   readonly inputs: readonly Input[];
   readonly parameters: UnknownParameters;
   readonly options: ChartOptions;
-  /** Why the chart cannot be rendered even though the repository holds it, as a sentence. */
+  /** Why the chart cannot be rendered even if it is at hand, as a sentence. */
   readonly obstacle?: string;
 }
 
@@ -27,10 +34,14 @@ export interface ChartLocation {
   readonly tree: Tree;
   /** A directory, or an archive. */
   readonly path: string;
+  /** The tree is a download, so no finding can sit in it. */
+  readonly isFetched?: boolean;
 }
 
 export interface ChartOptions {
   readonly includeCrds: boolean;
+  /** `lookup` asks a cluster, which under `helm template` it does not. */
+  readonly hasCluster?: boolean;
   readonly skipTests?: boolean;
   readonly skipHooks?: boolean;
   readonly skipSchema?: boolean;

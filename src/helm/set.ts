@@ -66,7 +66,8 @@ export function setLayer(below: readonly ValueLayer[], expression: string, mode:
     values = withValue(values, keys, assigned(list, path.slice(keys.length), value));
   }
   const secret = below.some((layer) => layer.secret) && assignments?.some(({ path }) => path.some(Number.isInteger));
-  return { values, placeOf: () => place, secret, unread: assignments ? undefined : expression };
+  const integers = assignments?.flatMap(({ path, value }) => (typeof value === "number" ? [path] : []));
+  return { values, placeOf: () => place, secret, integers, unread: assignments ? undefined : expression };
 }
 
 function assigned(current: Value | undefined, [key, ...rest]: KeyPath, value: Value): Value {

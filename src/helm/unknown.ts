@@ -1,7 +1,9 @@
 import type { Tree, Unknown, ValueLayer } from "../model/index.js";
+import { joinPath } from "../tree/paths.js";
 import { textOf } from "../tree/text.js";
 import { walk } from "../tree/views.js";
 import { remember } from "../util/index.js";
+import { fileLayer } from "./layers.js";
 import type { ChartLocation, ChartRequest } from "./request.js";
 
 const OWNER_TEMPLATE =
@@ -22,10 +24,18 @@ export function chartUnknown(request: ChartRequest, hint: string): Unknown {
     reachesAll: location && makesOwners(location),
     parameters,
     get values(): readonly ValueLayer[] {
-      values ??= request.values();
+      values ??= [...defaultsOf(request), ...request.values()];
       return values;
     },
   };
+}
+
+/** A chart that only wraps another keeps the values for that one in its own file. */
+function defaultsOf({ location, options }: ChartRequest): ValueLayer[] {
+  if (!location) return [];
+  const { tree, path } = location;
+  const files = options.defaultsFiles ?? [joinPath(path, "values.yaml")];
+  return files.filter((file) => tree.kind(file) === "file").map((file) => fileLayer(tree, file));
 }
 
 const searched = new WeakMap<Tree, Map<string, boolean>>();

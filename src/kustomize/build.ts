@@ -10,6 +10,7 @@ import { type Kustomization, kustomization } from "./kustomization/fields.js";
 import { loadKustomization } from "./kustomization/load.js";
 import { withOverrides } from "./kustomization/overrides.js";
 import type { BuildOptions, Overrides } from "./options.js";
+import { newResource } from "./resources/resource.js";
 import { accumulate } from "./steps/accumulate.js";
 import { withBuildMetadata } from "./steps/build-metadata.js";
 import { finish } from "./steps/finish.js";
@@ -39,18 +40,34 @@ export function build(tree: Tree, directory: string, options: BuildOptions = {})
 export function overrideUnknowns(tree: Tree, unknowns: readonly Unknown[], overrides: Overrides): readonly Unknown[] {
   const [first] = unknowns;
   if (!first) return [];
-  const state = newAccumulator(tree.memo.table(defaultConfig));
-  state.unknowns.push(...unknowns);
-  const context: BuildContext = {
-    loader: new FileLoader(tree),
-    mode: {},
-    state,
-    directory: ".",
-    via: (inner) => inner,
-  };
+  const context = detachedContext(tree, unknowns);
   // Whether the real build fails cannot be known without its files.
   failureOf(() => transform(context, withOverrides(kustomization({}, first.place), overrides)));
-  return state.unknowns;
+  return context.state.unknowns;
+}
+
+/** What a kustomization that lists these objects and has only these fields makes of them, as a post-renderer's does. */
+export function transformResources(
+  tree: Tree,
+  { resources, unknowns }: Pick<Build, "resources" | "unknowns">,
+  overrides: Overrides,
+  place: Place,
+): Build {
+  const context = detachedContext(tree, unknowns);
+  const failure = failureOf(() => {
+    for (const resource of resources) context.state.items.add(newResource(resource), place);
+    const fields = withOverrides(kustomization({}, place), overrides);
+    transform(context, fields);
+    finish(context, fields);
+  });
+  return resultOf({ state: context.state, failure });
+}
+
+/** A build with no directory of its own. */
+function detachedContext(tree: Tree, unknowns: readonly Unknown[]): BuildContext {
+  const state = newAccumulator(tree.memo.table(defaultConfig));
+  state.unknowns.push(...unknowns);
+  return { loader: new FileLoader(tree), mode: {}, state, directory: ".", via: (inner) => inner };
 }
 
 function buildTop(context: BuildContext, fields: Kustomization): void {
@@ -67,7 +84,7 @@ function listing(directory: string, paths: readonly string[], place: Place): Kus
   };
 }
 
-function resultOf({ state, failure }: CachedBuild): Build {
+function resultOf({ state, failure }: Pick<CachedBuild, "state" | "failure">): Build {
   const { unknowns, dropped, removed, inputs, ksops } = state;
   const resources = failure ? [] : Array.from(state.items.slots, ({ item }) => item.resource);
   return { resources, unknowns, failure, dropped, removed, inputs, ksops, secretValues: [...state.secretValues] };

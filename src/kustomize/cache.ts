@@ -19,15 +19,22 @@ interface BuildCache {
   readonly byTree: WeakMap<Tree, Map<string, CachedBuild | null>>;
   /** The latest builds that built, in any tree. */
   readonly shared: Map<string, CachedBuild[]>;
+  readonly chartSettings: Map<BuildMode["charts"], number>;
 }
 
-const caches = (): BuildCache => ({ byTree: new WeakMap(), shared: new Map() });
+const caches = (): BuildCache => ({ byTree: new WeakMap(), shared: new Map(), chartSettings: new Map() });
 
 /** Enough for a base, a head and a few views of each. */
 const MOST_SHARED = 6;
 
 function buildsOf(tree: Tree): Map<string, CachedBuild | null> {
   return remember(tree.memo.table(caches).byTree, tree, () => new Map());
+}
+
+/** A run that has downloaded more charts comes with new settings. */
+function chartsId(tree: Tree, { charts }: BuildMode): number {
+  const { chartSettings } = tree.memo.table(caches);
+  return remember(chartSettings, charts, () => chartSettings.size);
 }
 
 /** The build that `work` builds. `variant` names all else that the work depends on. Null if it is being built already. */
@@ -38,7 +45,7 @@ export function cachedBuild(
   variant: string,
   work: (context: BuildContext) => void,
 ): CachedBuild | null {
-  const key = `${directory}\0${Number(!!mode.rootOnly)}${Number(!!mode.ksops)}${Number(!!mode.charts)}${mode.schema?.id ?? 0} ${JSON.stringify(mode.buildMetadata)} ${variant}`;
+  const key = `${directory}\0${Number(!!mode.rootOnly)}${Number(!!mode.ksops)}${chartsId(tree, mode)}.${mode.schema?.id ?? 0} ${JSON.stringify(mode.buildMetadata)} ${variant}`;
   const own = buildsOf(tree);
   if (own.has(key)) return own.get(key) ?? null;
   const shared = remember(tree.memo.table(caches).shared, key, () => []);

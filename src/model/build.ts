@@ -27,6 +27,8 @@ export interface Failure {
   readonly place: Place;
   /** A second place that takes part, such as the first of two duplicates. */
   readonly other?: Place;
+  /** For a chart in the repository: the template's line at which Helm stops. */
+  readonly template?: Place;
   readonly remedy?: string;
   /** A build that only stands in for the real one has failed, so the real one may still work. */
   readonly assumed?: boolean;

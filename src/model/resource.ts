@@ -21,10 +21,25 @@ export interface Origin {
   readonly via?: Inclusion;
   /** Made from part of another resource: the fields under `mirrors` are written under `at` in it. */
   readonly template?: { readonly resource: Resource; readonly at: KeyPath; readonly mirrors: KeyPath };
-  /** What made it, if not a plain manifest. A `ksops` object reaches the cluster decrypted. `helm-crds` is a chart's `crds/`. */
-  readonly generator?: "configMapGenerator" | "secretGenerator" | "ksops" | "helm" | "helm-crds";
+  /** What made it, if not a plain manifest. A `ksops` object reaches the cluster decrypted. */
+  readonly generator?: "configMapGenerator" | "secretGenerator" | "ksops" | "helm";
+  /** Set on the objects of a chart. */
+  readonly chart?: ChartOrigin;
   /** The variables that stayed as they were written, so that a child does not take them for its own. */
   readonly openVariables?: ReadonlySet<string>;
+}
+
+export interface ChartOrigin {
+  /** The chart's name. */
+  readonly name: string;
+  /** As Helm names it: `app/charts/db/templates/claim.yaml`. */
+  readonly template: string;
+  /** It comes from `crds/`, which Helm installs but never deletes. */
+  readonly inCrds: boolean;
+  /** It is rendered only if the cluster serves an API of which the repository shows no CRD. */
+  readonly conditional: boolean;
+  /** The fields that hold a stand-in for something random, looked up or encrypted. */
+  readonly tainted: readonly KeyPath[];
 }
 
 export interface Edit {
@@ -58,8 +73,8 @@ export function included(resource: Resource, via: Inclusion | undefined): Resour
 
 /** Spelt out, because this runs for each object at each overlay, and a spread that adds a field is slow. */
 function derived({ origin, assumed }: Resource, manifest: Manifest, edit?: Edit, via?: Inclusion): Resource {
-  const { place, template, generator, openVariables } = origin;
-  return { manifest, origin: { place, edit, via, template, generator, openVariables }, assumed };
+  const { place, template, generator, chart, openVariables } = origin;
+  return { manifest, origin: { place, edit, via, template, generator, chart, openVariables }, assumed };
 }
 
 /** The place that last set a field, be it in a patch. With no path, the declaration. */

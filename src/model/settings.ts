@@ -1,5 +1,6 @@
 import type { Value } from "../util/value.js";
 import { type Artifacts, NO_ARTIFACTS } from "./artifact.js";
+import { type Cache, NO_CACHE } from "./cache.js";
 import type { Place } from "./place.js";
 import type { Severity } from "./severity.js";
 
@@ -21,17 +22,19 @@ export interface Settings {
   readonly sources: readonly { readonly url: string; readonly path?: string; readonly external?: boolean }[];
   /** `group/Kind` of further kinds whose deletion loses data. */
   readonly dataKinds: readonly string[];
-  readonly versions: { readonly flux?: string; readonly argocd?: string };
+  readonly versions: { readonly flux?: string; readonly argocd?: string; readonly kubernetes?: string };
   /** URLs of the git remotes. */
   readonly remotes: readonly string[];
   /** Branches that the compared revisions stand for, besides `main`, `master` and a root's own. */
   readonly branches: readonly string[];
   /** The root is the top of a git repository, so a source that starts there holds nothing above it. */
   readonly isRepositoryTop?: boolean;
-  /** Render local charts with the `helm` on `PATH`. */
+  /** Render charts with the `helm` on `PATH`, in place of the built-in renderer. */
   readonly helm: boolean;
   /** Charts, other repositories and whatever else lies outside this one. */
   readonly artifacts: Artifacts;
+  /** Keeps the renders of charts between runs. */
+  readonly cache: Cache;
 }
 
 export const DEFAULT_SETTINGS: Settings = {
@@ -43,6 +46,7 @@ export const DEFAULT_SETTINGS: Settings = {
   branches: [],
   helm: false,
   artifacts: NO_ARTIFACTS,
+  cache: NO_CACHE,
 };
 
 export interface RuleSetting {

@@ -46,7 +46,7 @@ export interface Unknown {
   readonly via?: Inclusion;
   /** By field name, whatever else decides its objects: a version, a tag or ref, a release name, post-renderers. */
   readonly parameters?: UnknownParameters;
-  /** For a chart: the values that it is given, lowest first. */
+  /** For a chart: its `values.yaml` if the repository holds that, then the values that it is given. */
   readonly values?: readonly ValueLayer[];
 }
 
@@ -58,6 +58,8 @@ export interface ValueLayer {
   readonly values: Mapping;
   /** The place that last set a key, be it in a patch. With no path, the layer itself. */
   placeOf(...path: KeyPath): Place;
+  /** The numbers that `--set` gives, which a template sees as integers where all others are floats. */
+  readonly integers?: readonly KeyPath[];
   /** It comes from a Secret or an encrypted file, so no output may show its values. */
   readonly secret?: boolean;
   /** Set if it may hold more than `values` shows. The text is for comparing only: it changes when the layer does. */

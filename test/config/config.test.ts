@@ -56,7 +56,7 @@ plugins: [./rule.mjs]
 
   it.each([
     ["\nrule: {}", "2:1: rule is not a known key: did you mean rules?"],
-    ["versions:\n  helm: '3'", "2:3: versions.helm is not a known key: use one of flux or argocd."],
+    ["versions:\n  helm: '3'", "2:3: versions.helm is not a known key: use one of flux, argocd or kubernetes."],
     ["ignore:\n  - path: [a]", "2:5: ignore[0].path is not a known key: did you mean paths?"],
     ["ignore:\n  - reason: old", "2:5: ignore[0].paths is missing."],
     ["ignore:\n  - paths: a", "2:5: ignore[0].paths must be a list."],

@@ -62,14 +62,15 @@ test("a local dependency is rendered, and a remote one is an unknown", () => {
   const owner = render({ ...common, "web/Chart.yaml": metadata("web", { dependencies }) });
   expect(objectsOf(owner)).toEqual(["ConfigMap/default/common", "ConfigMap/default/web-default"]);
   expect(owner).toMatchObject({
-    unknowns: [{ identity: "https://charts.example.com/db as default/web" }],
+    unknowns: [{ reason: "helm-chart", hint: expect.stringContaining("Its dependency db") }],
     objects: [{ assumed: true }, { assumed: true }],
   });
 });
 
 test("a template that fails is placed, and its message is not repeated", () => {
   const { failure } = render({ "web/templates/bad.yaml": '\n{{ fail "hunter2" }}' });
-  expect(failure).toMatchObject({ message: "helm cannot render web/templates/bad.yaml", place: { line: 2 } });
+  expect(failure).toMatchObject({ place: { file: "app.yaml" }, template: { file: "web/templates/bad.yaml", line: 2 } });
+  expect(failure.message).not.toContain("hunter2");
 });
 
 test("a failure that the cluster's capabilities may explain is an unknown", () => {
@@ -89,7 +90,7 @@ test("no file outside the repository reaches helm", () => {
     };
     expect(render(files).objects[0].manifest.data).toEqual({ text: "" });
     const fileParameters = [{ name: `a=${file},b`, path: "values.yaml" }];
-    expect(render({}, { fileParameters })).toMatchObject({ objects: [], unknowns: [{ reason: "helm-chart" }] });
+    expect(render({}, { fileParameters }).objects[0].manifest.data.a).toMatch(/^\S+private\.txt,b=a: chart/);
   });
 });
 

@@ -76,7 +76,7 @@ function renderOwners(pattern: string, directories: readonly string[], flags: Re
     const [source, second] = owner.sources;
     const failure = owner.failure ?? missingPath(owner);
     const built = {
-      resources: owner.objects,
+      resources: owner.objects.filter(({ origin }) => !origin.chart?.conditional),
       unknowns: owner.unknowns,
       failure,
       secretValues: inheritedSecrets(owner),

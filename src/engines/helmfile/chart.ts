@@ -2,6 +2,7 @@ import type { DataMap } from "../../gotemplate/index.js";
 import {
   CHART_OF_RELEASE,
   type ChartRequest,
+  chartArtifact,
   chartReference,
   fileLayer,
   parametersOf,
@@ -27,6 +28,8 @@ export interface ReleaseSpec {
   readonly chart: string;
   readonly version: string;
   readonly node: Node;
+  /** The `repositories` of its state. */
+  readonly repositories: readonly Node[];
   /** The release and the templates from which it inherits a field. */
   from(field: string): Node[];
   /** The entries of `valuesTemplate`, `values` and `secrets` in order: an inline map, or the files that a path names. */
@@ -63,6 +66,7 @@ export function requestOf(release: ReleaseSpec, run: Context): ChartRequest {
     identity: CHART_OF_RELEASE,
     place: at("chart")(),
     location: path === undefined ? undefined : { tree, path },
+    artifact: artifactOf(release, context),
     releaseName: shown(name),
     namespace: shown(namespace),
     values: () => layersOf(release, context),
@@ -73,12 +77,27 @@ export function requestOf(release: ReleaseSpec, run: Context): ChartRequest {
       version: [path ? "" : shown(version), at("version")],
       ...Object.fromEntries(rewriting.map((key) => [key, [field(key)?.value, at(key)]])),
     }),
-    options: { includeCrds: true, kubeVersion: field("kubeVersion")?.text },
+    options: { includeCrds: true, hasCluster: true, kubeVersion: field("kubeVersion")?.text },
     obstacle:
-      path !== undefined && (!isChart || rewriting.length > 0)
+      rewriting.length > 0 || (path !== undefined && !isChart)
         ? "Helmfile makes or changes it with another program."
         : undefined,
   };
+}
+
+/** `alias/name` is in one of the state's repositories, and `oci://…/name` in a registry. */
+function artifactOf({ chart, version, repositories, data }: ReleaseSpec, context: Context): ChartRequest["artifact"] {
+  const [, alias = "", rest = ""] = /^([^/]*)\/(.*)$/s.exec(chart) ?? [];
+  const repository = repositories.findLast((entry) => entry.at("name")?.text === alias);
+  const url = repository && evaluated(repository.at("url"), data, context);
+  const isRegistry = repository?.at("oci")?.value === true;
+  const address = shown(
+    url ? `${isRegistry ? url.replace(/^(?:oci:\/\/)?/, "oci://") : url}`.replace(/\/?$/, `/${rest}`) : chart,
+  );
+  const slash = address.lastIndexOf("/");
+  return url || chart.startsWith("oci://")
+    ? chartArtifact(address.slice(0, slash), address.slice(slash + 1), shown(version))
+    : undefined;
 }
 
 function isRead({ content }: HelmfileFile): boolean {

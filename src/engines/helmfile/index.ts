@@ -110,10 +110,14 @@ function render({ manifest, origin }: Resource, { tree, settings }: RenderContex
   };
 }
 
-function renderRelease(release: Declared, { settings }: RenderContext): Rendering {
+function renderRelease(release: Declared, context: RenderContext): Rendering {
   const request = { ...release.request(), namespace: release.namespace || DEFAULT_NAMESPACE };
   const synced = "helmfile apply has upgraded %s";
-  return releaseRendering(request, buildChart(request, settings), { dependsOn: [], suspended: false, synced });
+  return releaseRendering(request, buildChart(request, context.settings, context), {
+    dependsOn: [],
+    suspended: false,
+    synced,
+  });
 }
 
 function hidesEnvironments({ notes, declared }: Run): boolean {

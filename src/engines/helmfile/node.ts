@@ -1,3 +1,4 @@
+import { HIDDEN_VALUE } from "../../helm/index.js";
 import type { Place } from "../../model/index.js";
 import { isList, isMapping, type KeyPath, type Value, valueAt } from "../../util/index.js";
 
@@ -76,5 +77,5 @@ export function itemsAt(layers: readonly Node[], ...path: KeyPath): Node[] {
 
 /** A text as messages show it. */
 export function shown(text: string): string {
-  return text.replaceAll(HIDDEN, "{{…}}");
+  return text.replaceAll(HIDDEN, HIDDEN_VALUE);
 }

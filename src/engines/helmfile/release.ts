@@ -98,7 +98,16 @@ function readRelease(node: Node, state: State, key: string, shared: DataMap, con
     ...entriesUnder("values", "values", valuesHandler),
     ...entriesUnder("secrets", "secrets", handler),
   ];
-  const spec = { name: release.Name, namespace: release.Namespace, chart, version, node, from, values };
+  const spec = {
+    name: release.Name,
+    namespace: release.Namespace,
+    chart,
+    version,
+    node,
+    from,
+    values,
+    repositories: itemsAt(state.layers, "repositories"),
+  };
   const builtIn = { name: release.Name, namespace: release.Namespace, chart: chart.replace(/.*\//s, "") };
   return {
     name: shown(release.Name),

@@ -4,10 +4,10 @@ import { tmpdir } from "node:os";
 import { dirname, join, sep } from "node:path";
 import { LIMITS, type Tree } from "../../model/index.js";
 import { RunError, remember, UnreadableFile } from "../../util/index.js";
-import type { Chart } from "./files.js";
+import type { ChartFiles } from "./files.js";
 
 export interface HelmRequest {
-  readonly chart: Chart;
+  readonly chart: ChartFiles;
   readonly flags: readonly string[];
   /** Merged already, as JSON. */
   readonly values: string;
@@ -16,8 +16,6 @@ export interface HelmRequest {
 type HelmResult = { readonly output: string } | { readonly error: string };
 
 const TIMEOUT_MS = 60_000;
-/** helm assumes an old Kubernetes, which a chart's `kubeVersion` would refuse. A later flag overrides this one. */
-const KUBE_VERSION = "--kube-version=1.34.0";
 /** A schema can refer to URLs and to files anywhere, which helm would fetch. */
 const NO_SCHEMA = "--skip-schema-validation";
 
@@ -27,16 +25,16 @@ const results = (): Map<string, HelmResult> => new Map();
 export function helmTemplate(tree: Tree, request: HelmRequest): HelmResult {
   const { chart, flags, values } = request;
   try {
-    const contents = [...chart.files].map(([path, file]) => [path, tree.id(file)]);
-    const key = JSON.stringify([contents, flags, values]);
-    return remember(tree.memo.table(results), key, () => run(tree, request));
+    const contents = [...chart.files].map(([path, file]) => [path, file.tree.id(file.path)]);
+    const key = JSON.stringify([contents, [...chart.rewritten], flags, values]);
+    return remember(tree.memo.table(results), key, () => run(request));
   } catch (error) {
     if (error instanceof UnreadableFile) return { error: error.message };
     throw error;
   }
 }
 
-function run(tree: Tree, { chart, flags, values }: HelmRequest): HelmResult {
+function run({ chart, flags, values }: HelmRequest): HelmResult {
   const home = mkdtempSync(join(tmpdir(), "gitops-lint-helm-"));
   const write = (path: string, content: string | Uint8Array): string => {
     const target = join(home, path);
@@ -46,8 +44,9 @@ function run(tree: Tree, { chart, flags, values }: HelmRequest): HelmResult {
     return path;
   };
   try {
-    for (const [path, file] of chart.files) write(`chart/${path}`, chart.rewritten.get(path) ?? tree.bytes(file));
-    const args = ["template", "./chart", KUBE_VERSION, NO_SCHEMA, ...flags, `--values=${write("values", values)}`];
+    for (const [path, file] of chart.files) write(`chart/${path}`, file.tree.bytes(file.path));
+    for (const [path, text] of chart.rewritten) write(`chart/${path}`, text);
+    const args = ["template", "./chart", NO_SCHEMA, ...flags, `--values=${write("values", values)}`];
     if (args.some((argument) => argument.includes("\0"))) return { error: "an argument holds a null byte" };
     // With a home of its own, helm finds no plugin, credential or kubeconfig.
     const env = { PATH: process.env.PATH, HOME: home };

@@ -1,81 +1,68 @@
 import { resourcesIn } from "../../kubernetes/manifest.js";
-import { type Build, EMPTY_BUILD, type Place, type Resource, type Tree, type Unknown } from "../../model/index.js";
+import { textOf } from "../../tree/text.js";
+import { type KeyPath, valueAt } from "../../util/index.js";
 import { parseOnce } from "../../yaml/parse.js";
-import type { ChartLocation, ChartRequest } from "../request.js";
-import { chartUnknown } from "../unknown.js";
-import { mergeLayers } from "../values.js";
-import { type Chart, loadChart } from "./files.js";
+import { isHelmHook } from "../hooks.js";
+import type { ChartObject, ChartPlace, ChartRender, RenderRequest } from "../render/request.js";
+import { type ChartFiles, gatherChart } from "./files.js";
 import { helmTemplate } from "./process.js";
 
-const UNRESOLVED = /\{\{|\$\{|<<|<no value>/;
-
-/** Undefined if helm fails for a reason that the cluster may not have. */
-export function renderWithProgram(request: ChartRequest, { tree, path }: ChartLocation): Build | undefined {
-  const { place, inputs } = request;
-  const chart = loadChart(tree, path);
-  const flags = flagsOf(request);
-  const values = JSON.stringify(mergeLayers(request.values()));
-  const result = helmTemplate(tree, { chart, flags, values });
-  const isGuess =
-    chart.missing.length > 0 || UNRESOLVED.test(request.releaseName + request.namespace) || values.includes("${");
-  if ("error" in result) {
-    const at = errorPlace(result.error, chart, tree);
-    // Offline, helm knows neither the cluster's capabilities nor the dependencies that a controller would fetch.
-    if (!at || isGuess || chart.asksCluster) return undefined;
-    const remedy = "Run helm template with these values to see why.";
-    return {
-      ...EMPTY_BUILD,
-      inputs,
-      failure: { message: `helm cannot render ${at.file}`, place: at, other: place, remedy },
-    };
-  }
-  const hint = "Commit the dependency under charts/ to have it rendered.";
-  const unknowns = chart.missing.map(
-    (dependency): Unknown => ({
-      ...chartUnknown(request, hint),
-      ...dependency,
-      paths: [tree.origin(`${path}/values.yaml`), ...inputs.map(({ file }) => file)],
-    }),
-  );
-  const resources = objectsOf(result.output, chart, place, tree);
-  return {
-    ...EMPTY_BUILD,
-    inputs,
-    unknowns,
-    resources: isGuess ? resources.map((resource) => ({ ...resource, assumed: true })) : resources,
+/** Renders with the `helm` on `PATH`. */
+export function renderWithProgram(request: RenderRequest): ChartRender {
+  const { tree, path } = request.chart;
+  const chart = gatherChart(request);
+  const result = helmTemplate(tree, { chart, flags: flagsOf(request), values: JSON.stringify(request.values) });
+  const isGuess = chart.isIncomplete || request.hasUnseenValues;
+  const read = { unknownApis: [], files: [...chart.files.values()].flatMap((it) => (it.tree === tree ? it.path : [])) };
+  const placeOf = (name: string, line = 1): ChartPlace => {
+    const file = chart.files.get(name.replace(/^[^/]+\//, ""));
+    return { name, file: file?.tree === tree ? file.path : path, line };
   };
+  if ("error" in result) {
+    // Only the position is taken from helm's message, which may quote values.
+    const [, name, line = "1"] = /[ (]([^\s/(]+\/(?:charts|templates)\/[^\s:)]+)(?::(\d+))?/.exec(result.error) ?? [];
+    const message = "helm template fails, and says why if you run it";
+    const isCertain = name !== undefined && !isGuess && !asksCluster(chart);
+    return { ...read, state: isCertain ? "failed" : "unknown", message, place: placeOf(name ?? "", Number(line)) };
+  }
+  // helm names each document's template in a comment above it.
+  const objects = result.output.split(/^---\n(?=# Source: )/m).flatMap((text) => {
+    const place = placeOf(/^# Source: (.*)/.exec(text)?.[1] ?? "");
+    const inCrds = /^[^/]+\/(?:charts\/[^/]+\/)*crds\//.test(place.name);
+    return resourcesIn(parseOnce(tree, text, place.file, "kubernetes").documents, place.file).map(
+      ({ manifest: body }): ChartObject => {
+        const role = inCrds ? "crd" : isHelmHook(body) ? "hook" : "manifest";
+        return { body, place, role, tainted: [], uncertain: isGuess ? "values" : undefined };
+      },
+    );
+  });
+  return { ...read, state: "rendered", objects, incomplete: isGuess ? [placeOf("")] : [] };
+}
+
+/** Offline, helm does not know what the cluster serves. */
+function asksCluster({ files }: ChartFiles): boolean {
+  return [...files].some(
+    ([name, { tree, path }]) => name.includes("templates/") && textOf(tree, path).includes(".Capabilities"),
+  );
 }
 
 /** Each flag carries its value after `=`, so that no value from the repository can pass for a flag. */
-function flagsOf({ releaseName, namespace, options }: ChartRequest): string[] {
+function flagsOf({ release, capabilities, values, integers = [] }: RenderRequest): string[] {
+  // helm evaluates --name-template as a template, which is why an unresolved name is not passed on.
+  const name = /^[\w.-]+$/.test(release.name) ? release.name : "release";
   return [
-    // helm evaluates --name-template as a template, which is why an unresolved name is not passed on.
-    `--name-template=${UNRESOLVED.test(releaseName) ? "release" : releaseName}`,
-    `--namespace=${namespace || "default"}`,
-    ...(options.kubeVersion ? [`--kube-version=${options.kubeVersion}`] : []),
-    ...(options.apiVersions ?? []).map((version) => `--api-versions=${version}`),
-    ...(options.includeCrds ? ["--include-crds"] : []),
-    ...(options.skipTests ? ["--skip-tests"] : []),
-    ...(options.skipHooks ? ["--no-hooks"] : []),
+    `--name-template=${name}`,
+    `--namespace=${release.namespace}`,
+    `--kube-version=${capabilities.kubeVersion}`,
+    ...capabilities.apiVersions.map((version) => `--api-versions=${version}`),
+    // From a file, every number would be a float.
+    ...integers.map((path) => `--set=${keyText(path)}=${Number(valueAt(values, ...path))}`),
+    "--include-crds",
   ];
 }
 
-/** helm names each document's template in a comment above it. */
-function objectsOf(output: string, chart: Chart, fallback: Place, tree: Tree): Resource[] {
-  return output.split(/^---\n(?=# Source: )/m).flatMap((text) => {
-    const path = /^# Source: [^/]+\/(.*)/.exec(text)?.[1] ?? "";
-    const file = chart.files.get(path);
-    const place = file ? { file: tree.origin(file), line: 1 } : fallback;
-    const generator = /^(?:charts\/[^/]+\/)*crds\//.test(path) ? "helm-crds" : "helm";
-    return resourcesIn(parseOnce(tree, text, place.file, "kubernetes").documents, place.file).map(
-      ({ manifest }): Resource => ({ manifest, origin: { place, generator } }),
-    );
-  });
-}
-
-/** Only the position is taken from helm's message, which may quote values. */
-function errorPlace(message: string, chart: Chart, tree: Tree): Place | undefined {
-  const [, path = "", line = "1"] = /[ (][^\s/(]+\/((?:charts|templates)\/[^\s:)]+)(?::(\d+))?/.exec(message) ?? [];
-  const file = chart.files.get(path);
-  return file === undefined ? undefined : { file: tree.origin(file), line: Number(line) };
+function keyText(path: KeyPath): string {
+  const step = (key: string | number): string =>
+    typeof key === "number" ? `[${key}]` : `.${key.replaceAll(/[\\.[=,]/g, "\\$&")}`;
+  return path.map(step).join("").slice(1);
 }

@@ -1,12 +1,14 @@
 import {
   buildChart,
   type ChartRequest,
+  chartArtifact,
   chartReference,
   fileLayer,
   parametersOf,
   unreadLayer,
+  unseenChart,
 } from "../../helm/index.js";
-import { type Input, type Place, type ValueLayer, within } from "../../model/index.js";
+import { type Input, type Place, type ValueLayer, withFields, within } from "../../model/index.js";
 import { isMapping } from "../../util/index.js";
 import { addUnknown, type BuildContext, pathOf } from "../context.js";
 import { BuildError } from "../failure.js";
@@ -32,14 +34,16 @@ export function addCharts(context: BuildContext, fields: Kustomization): void {
 export function addChart(context: BuildContext, chart: Chart, home = "", namespace = ""): void {
   const { loader, mode, state } = context;
   const request = requestOf(context, chart, home || "charts", chart.namespace || namespace);
-  const build = buildChart(request, mode.charts);
+  const build = mode.charts
+    ? buildChart(request, mode.charts)
+    : unseenChart(request, "Of the controllers, only Argo CD renders helmCharts.");
   // Helm keeps renders of its own, by all that they read.
   if (request.location) loader.dependOn((tree) => tree === loader.tree);
   for (const input of build.inputs) state.inputs.push(input);
   for (const value of build.secretValues ?? []) state.secretValues.add(value);
   if (build.failure) throw new BuildError(build.failure);
   for (const unknown of build.unknowns) {
-    addUnknown(context, { ...unknown, reachesAll: unknown.reachesAll || makesApplications(request) });
+    addUnknown(context, makesApplications(request) ? withFields(unknown, { reachesAll: true }) : unknown);
   }
   const via = context.via({ place: chart.place, target: request.reference });
   for (const resource of build.resources) state.items.add(includedVia(newResource(resource), via), chart.place);
@@ -60,6 +64,7 @@ function requestOf(context: BuildContext, chart: Chart, home: string, namespace:
     identity: releaseName && releaseName !== name ? `${name} as ${releaseName}` : name,
     place,
     location: isLocal ? { tree, path: local.path } : undefined,
+    artifact: chartArtifact(repo, name, version),
     releaseName: releaseName || "release-name",
     namespace,
     values: () => layersOf(context, chart, files),

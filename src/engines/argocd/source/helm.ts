@@ -1,12 +1,15 @@
 import {
   buildChart,
   type ChartRequest,
+  chartArtifact,
   chartReference,
   fileLayer,
+  HIDDEN_VALUE,
   parametersOf,
   setLayer,
   textLayer,
   unreadLayer,
+  unseenChart,
 } from "../../../helm/index.js";
 import { nameOf } from "../../../kubernetes/manifest.js";
 import {
@@ -22,6 +25,8 @@ import {
 import { joinPath } from "../../../tree/paths.js";
 import { textOf } from "../../../tree/text.js";
 import { type KeyPath, stringAt } from "../../../util/index.js";
+import { targetOf } from "../clusters.js";
+import { readApplication } from "../schema.js";
 import { type AppSource, placeIn } from "./spec.js";
 import { type ValueFile, valueFiles } from "./value-files.js";
 
@@ -38,8 +43,9 @@ export function renderChart(
   const request = requestOf(source, files, location, context.tree);
   const failure = (location && missingChart(source, location.directory, context.tree)) ?? missingValues(source, files);
   if (failure && location) return { ...EMPTY_BUILD, inputs: request.inputs, failure };
-  const build = buildChart(request, context.settings);
-  return failure ? { ...build, failure } : build;
+  if (failure) return { ...unseenChart(request, "Its values file is missing."), failure };
+  const isHome = !targetOf(source.app, readApplication(source.app.manifest).spec, context);
+  return buildChart(request, context.settings, isHome ? context : undefined);
 }
 
 function requestOf(
@@ -63,8 +69,11 @@ function requestOf(
     identity: `${name} as ${destinationOf(source)}/${releaseName}`,
     place: placeIn(source, location ? "path" : "chart"),
     location: location && { tree, path: location.directory },
+    // Argo CD writes a registry without its scheme.
+    artifact: chartArtifact(repoURL.includes("://") ? repoURL : `oci://${repoURL}`, chart, targetRevision),
     releaseName,
     namespace,
+    openVariables: source.app.origin.openVariables,
     values: () => layersOf(source, files, tree),
     inputs: files.flatMap(({ file, state, place }): Input[] =>
       file && state === "present" ? [{ file, role: "other", place }] : [],
@@ -117,7 +126,7 @@ function inlineLayer(source: AppSource, tree: Tree): ValueLayer[] {
   return values ? [textLayer(tree, values, (...path) => placeIn(source, "helm", "values", ...path))] : [];
 }
 
-/** A variable that only the repo server knows, such as the revision, is left as an unresolved one. */
+/** A variable that only the repo server knows, such as the revision, stays hidden. */
 function withEnvironment(value: string, source: AppSource): string {
   const known: Record<string, string> = {
     ARGOCD_APP_NAME: nameOf(source.app.manifest),
@@ -125,7 +134,7 @@ function withEnvironment(value: string, source: AppSource): string {
   };
   return value.replaceAll(
     /\$(?:\{(ARGOCD_\w+)\}|(ARGOCD_\w+))/g,
-    (_, braced, bare) => known[braced ?? bare] ?? `\${${braced ?? bare}}`,
+    (_, braced, bare) => known[braced ?? bare] ?? HIDDEN_VALUE,
   );
 }
 

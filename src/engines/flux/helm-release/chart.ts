@@ -1,6 +1,13 @@
-import { type ChartRequest, chartReference, parametersOf } from "../../../helm/index.js";
+import { type ChartRequest, chartArtifact, chartReference, parametersOf } from "../../../helm/index.js";
 import { namespaceOf } from "../../../kubernetes/manifest.js";
-import { type Input, type Place, placeOf, type RenderContext, type Resource } from "../../../model/index.js";
+import {
+  type Input,
+  type OciReference,
+  type Place,
+  placeOf,
+  type RenderContext,
+  type Resource,
+} from "../../../model/index.js";
 import { type KeyPath, valueAt } from "../../../util/index.js";
 import { sourceKey } from "../dependencies.js";
 import { artifactPath, unknownsAt } from "../source/artifact.js";
@@ -9,7 +16,7 @@ import { helmChartSpec, helmReleaseSpec, type Reference, sourceSpec } from "../s
 
 /** The chart that source-controller serves to a HelmRelease. */
 export interface ServedChart
-  extends Pick<ChartRequest, "reference" | "place" | "location" | "parameters" | "inputs" | "obstacle"> {
+  extends Pick<ChartRequest, "reference" | "place" | "location" | "artifact" | "parameters" | "inputs" | "obstacle"> {
   readonly defaultsFiles?: readonly string[];
 }
 
@@ -23,7 +30,8 @@ export function chartOf(owner: Resource, context: RenderContext): ServedChart {
   const { url = sourceKey(chartRef, namespace), version, at } = revisionOf(target);
   const parameters = parametersOf({ version: [version, at ?? (() => place)] });
   const location = chartRef.kind === "ExternalArtifact" ? locate(chartRef, namespace, ".", place, context) : undefined;
-  return { reference: chartReference(url, "", version), place, location, parameters, inputs: [] };
+  const artifact = target && chartRef.kind === "OCIRepository" ? ociArtifact(target) : undefined;
+  return { reference: chartReference(url, "", version), place, location, artifact, parameters, inputs: [] };
 }
 
 /** A HelmChart's spec, which a HelmRelease also holds as a template. */
@@ -41,7 +49,8 @@ function fromTemplate(
     (): Place =>
       placeOf(holder, ...path, ...field);
   const place = at("chart")();
-  const source = revisionOf(context.find(sourceRef.kind, sourceRef.namespace || namespace, sourceRef.name));
+  const repository = context.find(sourceRef.kind, sourceRef.namespace || namespace, sourceRef.name);
+  const source = revisionOf(repository);
   // A chart in git or in a bucket is at the source's revision, whatever `version` says.
   const isIndexed = sourceRef.kind === "HelmRepository";
   const revision = isIndexed ? String(version ?? "") : source.version;
@@ -52,12 +61,11 @@ function fromTemplate(
   const location = isIndexed ? undefined : locate(sourceRef, namespace, chart, place, context);
   if (!location) {
     const url = source.url ?? sourceKey(sourceRef, namespace);
-    return {
-      reference: chartReference(url, isIndexed ? chart : artifactPath(chart), revision),
-      place,
-      parameters,
-      inputs: [],
-    };
+    const indexed = isIndexed ? chartArtifact(url, chart, revision) : undefined;
+    const artifact = indexed && { ...indexed, insecure: sourceSpec(repository?.manifest ?? {}).insecure };
+    const reference = chartReference(url, isIndexed ? chart : artifactPath(chart), revision);
+    const defaultsFiles = valuesFiles.length > 0 ? valuesFiles.map(artifactPath) : undefined;
+    return { reference, place, artifact, parameters, inputs: [], defaultsFiles };
   }
   const { tree } = location;
   const listed = valuesFiles.map(artifactPath);
@@ -72,6 +80,14 @@ function fromTemplate(
     defaultsFiles: present.length > 0 ? present : undefined,
     obstacle: missing && `Its values file ${missing} is not in the source's artifact.`,
   };
+}
+
+function ociArtifact({ manifest }: Resource): OciReference | undefined {
+  const { url, ref, layerSelector, insecure } = sourceSpec(manifest);
+  const { digest, semver, semverFilter, tag } = ref;
+  return url
+    ? { kind: "oci", url, digest, semver, semverFilter, tag, mediaType: layerSelector.mediaType, insecure }
+    : undefined;
 }
 
 /** The field of `ref` that wins, in the order of source-controller's `getArtifactRef` and `gitCheckout`. */

@@ -14,14 +14,17 @@ import { SYNCED } from "../policy.js";
 import { helmReleaseSpec } from "../spec.js";
 import { chartOf } from "./chart.js";
 import { releaseName } from "./identity.js";
+import { postRender } from "./post-render.js";
 import { valuesOf } from "./values.js";
 
 /** What helm-controller installs for a HelmRelease. */
 export function renderHelmRelease(owner: Resource, context: RenderContext): Rendering {
   const spec = helmReleaseSpec(owner.manifest);
   const request = requestOf(owner, context);
-  return releaseRendering(request, buildChart(request, context.settings), {
-    target: targetOf(spec, namespaceOf(owner.manifest), context.cluster),
+  const target = targetOf(spec, namespaceOf(owner.manifest), context.cluster);
+  const build = buildChart(request, context.settings, target ? undefined : context);
+  return releaseRendering(request, postRender(build, owner, context.tree), {
+    target,
     dependsOn: fluxDependencies(owner),
     suspended: spec.suspend,
     synced: SYNCED,
@@ -32,6 +35,7 @@ function requestOf(owner: Resource, context: RenderContext): ChartRequest {
   const { manifest } = owner;
   const spec = helmReleaseSpec(manifest);
   const chart = chartOf(owner, context);
+  const { values, openVariables } = valuesOf(owner, context);
   const name = releaseName(manifest, spec);
   const namespace = spec.targetNamespace || namespaceOf(manifest);
   const at =
@@ -43,9 +47,11 @@ function requestOf(owner: Resource, context: RenderContext): ChartRequest {
     identity: CHART_OF_RELEASE,
     place: chart.place,
     location: chart.location,
+    artifact: chart.artifact,
     releaseName: name.value,
     namespace,
-    values: valuesOf(owner, context),
+    values,
+    openVariables,
     inputs: chart.inputs,
     parameters: {
       ...chart.parameters,
@@ -57,6 +63,7 @@ function requestOf(owner: Resource, context: RenderContext): ChartRequest {
       }),
     },
     options: {
+      hasCluster: true,
       includeCrds: spec.install.crds ? spec.install.crds !== "Skip" : !spec.install.skipCRDs,
       skipSchema: spec.install.disableSchemaValidation || spec.upgrade.disableSchemaValidation,
       defaultsFiles: chart.defaultsFiles,

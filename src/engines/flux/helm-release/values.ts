@@ -1,4 +1,13 @@
-import { mergeLayers, parseSet, type SetMode, setLayer, textLayer, unreadLayer } from "../../../helm/index.js";
+import {
+  type ChartRequest,
+  HIDDEN_VALUE,
+  mergeLayers,
+  parseSet,
+  type SetMode,
+  setLayer,
+  textLayer,
+  unreadLayer,
+} from "../../../helm/index.js";
 import { namespaceOf } from "../../../kubernetes/manifest.js";
 import {
   type Place,
@@ -27,11 +36,12 @@ interface Content {
  * The layers of fluxcd/pkg's `chartutil.ChartValuesFromReferences`. The objects are looked up at once, so that the graph
  * knows what the release depends on.
  */
-export function valuesOf(owner: Resource, context: RenderContext): () => ValueLayer[] {
+export function valuesOf(owner: Resource, context: RenderContext): Pick<ChartRequest, "values" | "openVariables"> {
   const { values, valuesFrom } = helmReleaseSpec(owner.manifest);
   const namespace = namespaceOf(owner.manifest);
   const sources = valuesFrom.map(({ kind, name }) => original(context.find(kind, namespace, name), context.find));
-  return () => {
+  const open = [owner, ...sources].flatMap((resource) => [...(resource?.origin.openVariables ?? [])]);
+  const layers = (): ValueLayer[] => {
     const inline: ValueLayer = { values, placeOf: (...path) => placeOf(owner, "spec", "values", ...path) };
     const below: ValueLayer[] = [];
     const above: ValueLayer[] = [];
@@ -46,6 +56,7 @@ export function valuesOf(owner: Resource, context: RenderContext): () => ValueLa
     }
     return [...below, inline, ...above];
   };
+  return { values: layers, openVariables: new Set(open) };
 }
 
 /** Undefined if the controller passes over it. A Secret that git lacks is mostly made on the cluster, even if optional. */
@@ -53,11 +64,13 @@ function contentOf(reference: ValuesReference, source: Resource | undefined, pla
   const { kind, name, valuesKey = "values.yaml", optional } = reference;
   const entry = source && dataOf(source).findLast(({ key }) => key === valuesKey);
   if (source && entry) {
-    const standIn = String(valueAt(source.manifest, entry.field, entry.key));
+    const standIn = `${HIDDEN_VALUE} ${valueAt(source.manifest, entry.field, entry.key)}`;
     return { text: entry.value, standIn, placeOf: (...path) => placeOf(source, entry.field, entry.key, ...path) };
   }
   const isAbsent = source ? !isFilledElsewhere(source) : kind === "ConfigMap";
-  return optional && isAbsent ? undefined : { standIn: `\${${kind}/${name}/${valuesKey}}`, placeOf: () => place };
+  return optional && isAbsent
+    ? undefined
+    : { standIn: `${HIDDEN_VALUE} ${kind}/${name}/${valuesKey}`, placeOf: () => place };
 }
 
 function layerOf(
