@@ -1,5 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { FORMATS, formatReport } from "../../src/report/index.js";
+import { EntryTree } from "../../src/tree/entry-tree.js";
+import { memoryEntry } from "../../src/tree/memory.js";
+import { Memo } from "../../src/util/index.js";
 import { applicationSet } from "../engines/argocd/support.js";
 import {
   application,
@@ -11,7 +14,7 @@ import {
   kustomization,
   manifest,
 } from "../support/manifests.js";
-import { entriesOf, planOf, REMOTE } from "../support/repository.js";
+import { contentOf, entriesOf, planOf, REMOTE } from "../support/repository.js";
 
 const VENDOR = "https://git.example.com/vendor/queue.git";
 const BASE = `${VENDOR}//deploy?ref=v1`;
@@ -176,6 +179,29 @@ describe.each([
   test("is not touched by a change elsewhere", () => {
     expect(verdictOf(planOf(chart(volume()), { "README.md": "Hello" }))).toEqual([[], []]);
   });
+});
+
+test("a chart in another git repository is judged by the values that this one lends it", () => {
+  const sources = [
+    { repoURL: VENDOR, path: "chart", helm: { valueFiles: ["$here/db.yaml"] } },
+    { repoURL: REMOTE, ref: "here" },
+  ];
+  const base = { "app.yaml": application("db", "", { sources }), "db.yaml": { installCRDs: true } };
+  const result = planOf(base, { "db.yaml": { installCRDs: false } });
+  expect(rulesOf(result).sort()).toEqual(["change-deletes-crd", "change-unchecked"]);
+});
+
+test("a submodule that moves to another commit is unchecked", () => {
+  const at = (commit) => {
+    const entries = Object.entries(overlay({}, ["../vendor/deploy"])).map(([path, file]) => [
+      path,
+      memoryEntry(contentOf(file)),
+    ]);
+    return new EntryTree(new Map([...entries, ["vendor", { kind: "submodule", commit }]]), new Memo());
+  };
+  const from = (commit) => verdictOf(planOf({}, {}, { head: at("b"), comparison: { base: at(commit) } }));
+  expect(from("a")).toEqual([["submodule"], ["change-unchecked"]]);
+  expect(from("b")).toEqual([[], []]);
 });
 
 test("a release that is removed takes the volume that its values ask for", () => {

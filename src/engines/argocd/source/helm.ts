@@ -16,7 +16,6 @@ import {
   type Build,
   EMPTY_BUILD,
   type Failure,
-  type Input,
   type Place,
   type RenderContext,
   type Tree,
@@ -28,7 +27,7 @@ import { type KeyPath, stringAt } from "../../../util/index.js";
 import { targetOf } from "../clusters.js";
 import { readApplication } from "../schema.js";
 import { type AppSource, placeIn } from "./spec.js";
-import { type ValueFile, valueFiles } from "./value-files.js";
+import { inputsOf, type ValueFile, valueFiles } from "./value-files.js";
 
 type Location = { readonly top: string; readonly directory: string };
 
@@ -75,9 +74,7 @@ function requestOf(
     namespace,
     openVariables: source.app.origin.openVariables,
     values: () => layersOf(source, files, tree),
-    inputs: files.flatMap(({ file, state, place }): Input[] =>
-      file && state === "present" ? [{ file, role: "other", place }] : [],
-    ),
+    inputs: inputsOf(files),
     parameters: parametersOf({
       version: [location ? "" : targetRevision, at("targetRevision")],
       releaseName: [releaseName, at("helm", "releaseName")],
@@ -95,7 +92,7 @@ function destinationOf({ app }: AppSource): string {
 }
 
 /** Helm takes its flags by kind, whatever their order: files, `--set`, `--set-string`, then `--set-file`. */
-function layersOf(source: AppSource, files: readonly ValueFile[], tree: Tree): ValueLayer[] {
+export function layersOf(source: AppSource, files: readonly ValueFile[], tree: Tree): ValueLayer[] {
   const { parameters } = source.spec.helm;
   const layers = files.flatMap(({ file, state, parameter, written, revision, place }) => {
     if (parameter !== undefined || state === "missing") return [];

@@ -45,7 +45,7 @@ export function renderSource(
   const { repoURL, path, chart, targetRevision } = written.spec;
   const place = placeIn(written, chart ? "chart" : "path");
   const unseen = (unknown: Unknown): RenderedSource => ({
-    build: unseenSource(unknown, written, tree),
+    build: unseenSource(unknown, written, siblings, context),
     source: { path, place, state: "unknown" },
   });
   if (chart) {

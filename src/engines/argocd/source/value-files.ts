@@ -1,4 +1,4 @@
-import type { Place, RenderContext } from "../../../model/index.js";
+import type { Input, Place, RenderContext } from "../../../model/index.js";
 import { globMatcher, literalPrefix } from "../../../tree/glob.js";
 import { joinPath, leavesRoot } from "../../../tree/paths.js";
 import { isOpen } from "../kinds.js";
@@ -15,6 +15,12 @@ export interface ValueFile {
   readonly revision?: string;
   /** For one of `fileParameters`: the value that its content becomes. */
   readonly parameter?: string;
+}
+
+export function inputsOf(files: readonly ValueFile[]): Input[] {
+  return files.flatMap(({ file, state, place }) =>
+    file && state === "present" ? [{ file, role: "other", place }] : [],
+  );
 }
 
 /** The files that a source hands to helm, in order. `chart` is absent for a chart that is not in this repository. */
