@@ -17,5 +17,7 @@
   language: node
   always_run: true
   verbose: true
+  # The user's `args` would come between `--message-file` and the file's name.
+  pass_filenames: false
   stages: [commit-msg]
   minimum_pre_commit_version: "3.2.0"

@@ -18,6 +18,14 @@ inputs:
       `base` reads .gitops-lint.yaml as the base has it, so that a change cannot switch off its own check.
       `head` reads it from the change.
     default: base
+  fetch:
+    description: Whether to download the charts and other sources that the manifests name.
+    default: "true"
+  cache:
+    description: >-
+      Whether to keep the downloads between jobs. The workflows of pull requests can read them, so switch this off if
+      a public repository fetches private sources.
+    default: "true"
   fail-on:
     description: The lowest severity that fails the job, `error` or `warning`, or `never`.
     default: error
@@ -43,6 +51,18 @@ outputs:
 runs:
   using: composite
   steps:
+    - name: Name the caches
+      id: caches
+      shell: bash
+      run: node "$GITHUB_ACTION_PATH/scripts/action/caches.mjs"
+
+    - name: Restore the build
+      id: restored-build
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ steps.caches.outputs.build-path }}
+        key: ${{ steps.caches.outputs.build-key }}
+
     - name: Build gitops-lint
       shell: bash
       run: |
@@ -52,6 +72,22 @@ runs:
           node scripts/build.mjs --no-types
         fi
 
+    - name: Keep the build
+      if: ${{ steps.restored-build.outputs.cache-hit != 'true' }}
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ steps.caches.outputs.build-path }}
+        key: ${{ steps.caches.outputs.build-key }}
+
+    - name: Restore the cache
+      id: restored-cache
+      if: ${{ inputs.cache == 'true' }}
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ steps.caches.outputs.cache-path }}
+        key: gitops-lint-cache
+        restore-keys: gitops-lint-cache-
+
     - name: Check
       id: check
       shell: bash
@@ -59,11 +95,23 @@ runs:
         INPUT_PATH: ${{ inputs.path }}
         INPUT_BASE: ${{ inputs.base }}
         INPUT_CONFIG_FROM: ${{ inputs.config-from }}
+        INPUT_FETCH: ${{ inputs.fetch }}
+        GITOPS_LINT_CACHE_DIR: ${{ steps.caches.outputs.cache-path }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_ALLOW_DELETE: ${{ inputs.allow-delete }}
         INPUT_PLUGINS: ${{ inputs.plugins }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
       run: node "$GITHUB_ACTION_PATH/scripts/action/check.mjs"
+
+    # A check that fails has filled the cache all the same, and the next push will need it.
+    - name: Keep the cache
+      if: >-
+        ${{ !cancelled() && inputs.cache == 'true' && steps.check.outputs.cache-key != ''
+        && steps.check.outputs.cache-key != steps.restored-cache.outputs.cache-matched-key }}
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ steps.caches.outputs.cache-path }}
+        key: ${{ steps.check.outputs.cache-key }}
 
     - name: Upload SARIF
       if: ${{ !cancelled() && inputs.upload-sarif == 'true' && steps.check.outputs.sarif-file != '' }}

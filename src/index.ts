@@ -3,6 +3,7 @@ import { analyse, graphOf } from "./lint/analyse.js";
 import { type RuleTest, runRuleTest } from "./lint/rule-tester.js";
 import type { Finding, Graph, LintResult, PlanEntry, Rule } from "./model/index.js";
 import { withMasking } from "./secrets/output.js";
+import { type FetchOutcome, fetchArtifacts } from "./session/fetching.js";
 import type { GraphOptions, LintOptions, RunOptions } from "./session/options.js";
 import { openRun } from "./session/run.js";
 import { openWorkspace } from "./session/workspace.js";
@@ -11,7 +12,7 @@ export * from "./api/public.js";
 export type { ExpectedFinding, TestRepository } from "./lint/rule-tester.js";
 export type { Coverage, Finding, LintResult, PlanEntry } from "./model/index.js";
 export { RunError } from "./util/index.js";
-export type { GraphOptions, LintOptions, RuleTest };
+export type { FetchOutcome, GraphOptions, LintOptions, RuleTest };
 
 export interface PlanResult extends LintResult {
   readonly plan: readonly PlanEntry[];
@@ -32,6 +33,11 @@ export async function plan(options: LintOptions = {}): Promise<PlanResult> {
 export function buildGraph(options: GraphOptions = {}): Graph {
   const { head, settings } = openWorkspace(BUILT_IN, options);
   return graphOf(BUILT_IN, head, settings);
+}
+
+/** Fills the cache, as `gitops-lint fetch` does, and tells what became of each remote source. */
+export function fetchSources(options: GraphOptions & Pick<LintOptions, "base"> = {}): Promise<FetchOutcome[]> {
+  return withMasking(() => fetchArtifacts(BUILT_IN, openWorkspace(BUILT_IN, options), options));
 }
 
 /** Runs one rule on a small repository, and throws if its findings are not the expected ones. */

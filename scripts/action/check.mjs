@@ -4,6 +4,7 @@ import { appendFileSync, existsSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { ActionError, fetchHistory } from "./history.mjs";
+import { cacheKey, setOutput } from "./outputs.mjs";
 
 const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
 const { env } = process;
@@ -13,21 +14,19 @@ function choice(name, value, choices) {
   return value;
 }
 
-function setOutput(name, value) {
-  if (env.GITHUB_OUTPUT) appendFileSync(env.GITHUB_OUTPUT, `${name}=${value}\n`);
-}
-
 function check() {
   const path = env.INPUT_PATH || ".";
   if (!existsSync(path)) throw new ActionError(`The path ${path} does not exist. Run actions/checkout first.`);
   const trustsBase = choice("config-from", env.INPUT_CONFIG_FROM || "base", ["base", "head"]) === "base";
   const loadsPlugins = choice("plugins", env.INPUT_PLUGINS || "false", ["true", "false"]) === "true";
+  const fetches = choice("fetch", env.INPUT_FETCH || "true", ["true", "false"]) === "true";
   const allowed = (env.INPUT_ALLOW_DELETE ?? "").split(/[,\n]/).flatMap((pattern) => pattern.trim() || []);
   const base = env.INPUT_BASE === "none" ? undefined : fetchHistory(path, env.INPUT_BASE || "auto", env);
   const options = [
     `--fail-on=${env.INPUT_FAIL_ON || "error"}`,
     ...(base ? [`--base=${base}`, ...allowed.map((pattern) => `--allow-delete=${pattern}`)] : []),
     ...(base && trustsBase ? [`--config-from=${base}`] : []),
+    ...(fetches ? ["--fetch"] : []),
     ...(loadsPlugins ? ["--plugins"] : []),
   ];
   const run = (...more) => {
@@ -58,4 +57,6 @@ try {
   console.log(`::error title=gitops-lint::${error.message.replace(/[%\r\n]/g, encodeURIComponent)}`);
   process.exitCode = 2;
 }
+const key = cacheKey(env.GITOPS_LINT_CACHE_DIR);
+if (key) setOutput("cache-key", key);
 setOutput("exit-code", process.exitCode);

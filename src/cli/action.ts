@@ -17,11 +17,11 @@ export function commandAction(load: Load, { listsRepository = false } = {}): (th
     const flags = this.opts<GraphOptions & OutputFlags>();
     const session = listsRepository ? await import("../session/location.js") : undefined;
     await withMasking(async () => {
-      const result = await withProgress(`gitops-lint ${this.name()}`, async () => {
+      const result = await withProgress(`gitops-lint ${this.name()}`, async (onProgress) => {
         const finding = session?.findLocationAhead({ ...flags, directory: this.processedArgs.at(-1) });
         const [location, { run }] = await Promise.all([finding, load()]);
         tuneForShortRun();
-        return run(...([...this.processedArgs, flags, location] as never[]));
+        return run(...([...this.processedArgs, { ...flags, onProgress }, location] as never[]));
       });
       deliver(result, flags);
     });

@@ -37,6 +37,16 @@ Examples:
   gitops-lint render apps/overlays/prod
   gitops-lint render --owner Kustomization/flux-system/apps
   gitops-lint render --owner '*' --format json`,
+  fetch: `
+Examples:
+  gitops-lint fetch
+  gitops-lint fetch --base main
+
+Exit status: 0 all was fetched, 1 something was not, 2 the run itself failed.`,
+  cache: `
+Examples:
+  gitops-lint cache dir
+  gitops-lint cache clean`,
   explain: `
 Example:
   gitops-lint explain change-deletes-namespace`,

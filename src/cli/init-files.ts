@@ -23,6 +23,10 @@ export const STARTER_CONFIG = `# gitops-lint's settings. Every key is optional: 
 #     path: clusters/prod
 #     prune: true
 
+# Hosts that a change may fetch from, beyond those that the repository already names.
+# fetch:
+#   allow: [charts.example.com]
+
 # More kinds whose deletion loses data.
 # dataKinds: [example.com/Database]
 `;
@@ -35,7 +39,7 @@ repos:
     hooks:
       - id: gitops-lint
         name: gitops-lint
-        entry: ${JSON.stringify(`gitops-lint ${root === "." ? "" : `--root ${shellWord(root)} `}--staged --message-file`)}
+        entry: ${JSON.stringify(`gitops-lint ${root === "." ? "" : `--root ${shellWord(root)} `}--fetch --staged --message-file`)}
         language: system
         stages: [commit-msg]
         always_run: true

@@ -5,7 +5,7 @@ const REPORT_FORMATS = ["text", "compact", "json", "sarif", "github", "gitlab", 
 
 export function comparisonOptions(): Option[] {
   return [
-    new Option("--base <REV>", "compare with the merge base of REV and the head; auto asks GitHub or GitLab"),
+    baseOption(),
     new Option("--staged", "check the index against HEAD"),
     new Option("--all", "also report the findings that the base already had"),
     repeatable("--allow-delete <PATTERN>", "acknowledge a deletion, as Kind/[namespace/]name[@cluster]"),
@@ -32,13 +32,22 @@ export function fixOptions(): Option[] {
 }
 
 export function inputOptions(): Option[] {
+  return [...readingOptions(), new Option("--fetch", "first download the charts and other sources that the run lacks")];
+}
+
+export function readingOptions(): Option[] {
   return [
     rootOption(),
     new Option("--head <REV>", "read this revision instead of the working tree"),
     new Option("--config <FILE>", "use this config instead of .gitops-lint.yaml"),
     new Option("--config-from <REV>", "read the config as this revision has it; auto as for --base"),
     new Option("--helm", "render local charts with the helm on PATH"),
+    repeatable("--source <URL=DIR>", "read this remote source from a checkout"),
   ];
+}
+
+export function baseOption(): Option {
+  return new Option("--base <REV>", "compare with the merge base of REV and the head; auto asks GitHub or GitLab");
 }
 
 export function rootOption(): Option {

@@ -1,11 +1,20 @@
 import { existsSync } from "node:fs";
-import { Command, CommanderError, Option } from "commander";
+import { Argument, Command, CommanderError, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { logText, printable } from "../report/escape.js";
 import { nearMiss } from "../util/words.js";
 import { commandAction } from "./action.js";
 import { EXAMPLES } from "./examples.js";
-import { comparisonOptions, fixOptions, inputOptions, outputOptions, reportOptions, rootOption } from "./options.js";
+import {
+  baseOption,
+  comparisonOptions,
+  fixOptions,
+  inputOptions,
+  outputOptions,
+  readingOptions,
+  reportOptions,
+  rootOption,
+} from "./options.js";
 
 const DIRECTORY = "the root, or the part of a repository to report on (default: .)";
 
@@ -103,6 +112,15 @@ function declareCommands(program: Command): void {
   ])
     .argument("[DIR...]", "the directories to build; with --owner, the root (default: .)")
     .action(commandAction(() => import("./commands/render.js")));
+  declare("fetch", "download the charts and other sources that the repository names", [
+    baseOption(),
+    ...readingOptions(),
+  ])
+    .argument("[DIR]", "the root, or a directory in the repository (default: .)")
+    .action(commandAction(() => import("./commands/fetch.js"), { listsRepository: true }));
+  declare("cache", "print the cache's directory, or empty it")
+    .addArgument(new Argument("<ACTION>", "what to do").choices(["dir", "clean"]))
+    .action(commandAction(() => import("./commands/cache.js")));
   declare("explain", "print a rule's page")
     .argument("<RULE>", "the rule's id")
     .action(commandAction(() => import("./commands/explain.js")));

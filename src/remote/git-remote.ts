@@ -11,6 +11,7 @@ import { Memo } from "../util/index.js";
 import { isLoopback } from "./addresses.js";
 import { FetchError } from "./failure.js";
 import { type GitOutcome, GitProcess } from "./git-process.js";
+import { parseRefs } from "./git-refs.js";
 import type { Network } from "./network.js";
 import { parseUrl } from "./urls.js";
 
@@ -81,9 +82,7 @@ export class GitRemote {
   /** The commit of each branch and tag, of `HEAD`, and of the ref that `name` may be. */
   async refs(name?: string): Promise<Map<string, string>> {
     const patterns = ["HEAD", "refs/heads/*", "refs/tags/*", ...(name?.startsWith("refs/") ? [name] : [])];
-    const { stdout } = this.#succeeded(await this.#contact("ls-remote", [], patterns));
-    // The commit of an annotated tag follows the tag's own id, and so replaces it.
-    return new Map([...stdout.matchAll(/^(\w+)\t([^^\n]+)/gm)].map(([, id = "", ref = ""]) => [ref, id]));
+    return parseRefs(this.#succeeded(await this.#contact("ls-remote", [], patterns)).stdout);
   }
 
   /** Fetches one commit and gives its full id. That is another than `commit` if the ref has just moved. */

@@ -1,6 +1,6 @@
 import type { ArtifactReference } from "../model/index.js";
 import { FetchError } from "./failure.js";
-import { type Mirrors, mirrored, parseUrl } from "./urls.js";
+import { type Mirrors, mirrored, parseUrl, withoutEndSlash } from "./urls.js";
 
 const PROTOCOLS: Record<ArtifactReference["kind"], readonly string[]> = {
   chart: ["https:", "http:", "oci:"],
@@ -13,7 +13,7 @@ export function isExactVersion(version = ""): boolean {
   return /^v?\d+\.\d+\.\d+(?:-[\w.-]+)?(?:\+[\w.-]+)?$/.test(version);
 }
 
-export function isCommitId(revision = ""): boolean {
+function isCommitId(revision = ""): boolean {
   return /^[0-9a-f]{40}$/i.test(revision);
 }
 
@@ -32,4 +32,17 @@ export function whyUnfetchable({ kind, url }: ArtifactReference, mirrors: Mirror
   if (!protocol || /[/:](?:\.|%2e){2}(?:\/|%2f|$)/i.test(url)) return new FetchError("its URL is not valid");
   if (PROTOCOLS[kind].includes(protocol) || (mirror && /^https?:$/.test(protocol))) return undefined;
   return new FetchError(`${protocol}// is not supported`, "Name a mirror of it in fetch.mirrors.");
+}
+
+/** The version, tag or other revision that counts, as it is written. */
+export function wantedOf(reference: ArtifactReference): string | undefined {
+  if (reference.kind === "chart") return reference.version;
+  if (reference.kind === "oci") return reference.digest || reference.semver || reference.tag;
+  if (reference.kind === "file") return undefined;
+  return reference.commit || reference.revision || reference.semver || reference.tag || reference.branch;
+}
+
+export function describeReference(reference: ArtifactReference): string {
+  const address = reference.kind === "chart" ? `${withoutEndSlash(reference.url)}/${reference.name}` : reference.url;
+  return [address, wantedOf(reference)].filter(Boolean).join("@");
 }

@@ -7,7 +7,7 @@ import {
   NOT_FETCHED,
   type Tree,
 } from "../model/index.js";
-import { maskCredentials } from "../secrets/masking/credentials.js";
+import { maskCredentials } from "../secrets/index.js";
 import { isSameValue, type Memo, remember } from "../util/index.js";
 import { FetchError } from "./failure.js";
 import { canMove, whyUnfetchable } from "./references.js";

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { type Config, type ConfigSource, parseConfig } from "../config/config.js";
+import { type Config, type ConfigSource, type FetchConfig, parseConfig } from "../config/config.js";
 import type { Tree } from "../model/index.js";
 import { pathFrom, readTextFile, realPath } from "../tree/disk-paths.js";
 import { leavesRoot } from "../tree/paths.js";
@@ -27,6 +27,19 @@ interface ConfigSearch {
 
 export function readConfig({ named, root, tree, revision }: ConfigSearch): Config {
   return parseConfig(named === undefined ? configInRoot(tree, root) : namedConfig(named, root, revision));
+}
+
+/** The `fetch` keys as the base has them, unless the user names a config outside the repository. */
+export function fetchConfigOfBase(search: ConfigSearch & { readonly revision: TopTree }): FetchConfig {
+  const { named, revision } = search;
+  const isOutside = named !== undefined && leavesRoot(pathFrom(revision.top, realPath(named)));
+  try {
+    return readConfig(isOutside ? { ...search, revision: undefined } : search).fetch;
+  } catch (error) {
+    // The change may be the one that adds the config, or mends it.
+    if (error instanceof RunError) return parseConfig(undefined).fetch;
+    throw error;
+  }
 }
 
 export function holdsConfig(tree: Tree): boolean {

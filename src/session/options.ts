@@ -14,9 +14,13 @@ export interface GraphOptions {
   readonly configFrom?: string;
   /** Render local charts with the `helm` on `PATH`. */
   readonly helm?: boolean;
+  /** Checkouts that stand for remote sources, each as `URL=DIR`. */
+  readonly source?: readonly string[];
 }
 
 export interface LintOptions extends GraphOptions {
+  /** First download the charts and other sources that the run lacks. */
+  readonly fetch?: boolean;
   /** Compare with the merge base of this revision and the head. `auto` takes it from the CI environment. */
   readonly base?: string;
   /** Keep the findings that the base already had. */
@@ -35,4 +39,6 @@ export interface LintOptions extends GraphOptions {
 export interface RunOptions extends LintOptions {
   /** Compare even if no base is named: the working tree or the index with `HEAD`, a commit with its parent. */
   readonly alwaysCompare?: boolean;
+  /** Told how far the downloads are, and an empty text when they are done. */
+  readonly onProgress?: (status: string) => void;
 }

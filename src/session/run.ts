@@ -3,6 +3,7 @@ import type { Analysis, Registry } from "../lint/analyse.js";
 import type { Rule } from "../model/index.js";
 import { count, RunError } from "../util/index.js";
 import { allowedDeletions } from "./allow-delete.js";
+import { withFetched } from "./fetching.js";
 import type { RunLocation } from "./location.js";
 import type { RunOptions } from "./options.js";
 import { loadPlugins } from "./plugins.js";
@@ -18,7 +19,7 @@ export interface Run {
 
 /** Opens the workspace, loads the rules, and gathers the acknowledged deletions. */
 export async function openRun(builtIn: Registry, options: RunOptions, location?: RunLocation): Promise<Run> {
-  const workspace = openWorkspace(builtIn, options, location);
+  const workspace = await withFetched(builtIn, openWorkspace(builtIn, options, location), options);
   const { head, comparison, config, settings } = workspace;
   const { rules, skippedPlugins, notes } = await loadRules(builtIn.rules, workspace, options);
   const allowed = allowedDeletions(options.allowDelete ?? [], workspace.messageFile, workspace.messages ?? "");

@@ -8,8 +8,9 @@ import { directoryTree } from "../tree/directory.js";
 import { pathFrom } from "../tree/disk-paths.js";
 import { isInside, pathBelow } from "../tree/paths.js";
 import { Memo, RunError, remember } from "../util/index.js";
+import { RunArtifacts } from "./artifacts.js";
 import type { BaseRevision } from "./base.js";
-import { holdsConfig, readConfig } from "./config-file.js";
+import { fetchConfigOfBase, holdsConfig, readConfig } from "./config-file.js";
 import { findLocation, type RunLocation } from "./location.js";
 import type { RunOptions } from "./options.js";
 import { requireChangedFiles } from "./partial-clone.js";
@@ -33,7 +34,7 @@ export interface Workspace {
   /** The file with the message of the commit in the making. */
   readonly messageFile?: string;
   readonly config: Config;
-  readonly settings: Settings;
+  readonly settings: Settings & { readonly artifacts: RunArtifacts };
   readonly notes: readonly string[];
 }
 
@@ -80,6 +81,15 @@ function openRepository(
   if (!config.source && !location.root && holdsConfig(reader.tree(configFrom ?? head, "."))) {
     notes.push(`${directory} is a root of its own, so the config at the repository's top does not apply to it.`);
   }
+  const ofBase = base?.commit
+    ? fetchConfigOfBase({
+        named: options.config,
+        root,
+        tree: treeOf(base.listing),
+        revision: { tree: reader.tree(base.listing, "."), top },
+      })
+    : undefined;
+  const artifacts = new RunArtifacts(options, treeOf(head).memo, ofBase ?? config.fetch, ofBase !== undefined);
 
   return {
     root,
@@ -91,7 +101,7 @@ function openRepository(
     messages: base?.messages,
     messageFile: options.messageFile === true ? repository.messageFile() : options.messageFile,
     config,
-    settings: { ...settingsOf(gitSettings, config, options), isRepositoryTop: pathPrefix === "." },
+    settings: { ...settingsOf(gitSettings, config, options, artifacts), isRepositoryTop: pathPrefix === "." },
     notes,
   };
 }
@@ -109,14 +119,19 @@ function openDirectory(options: RunOptions, { directory, root = directory }: Run
     head,
     messageFile: options.messageFile === true ? undefined : options.messageFile,
     config,
-    settings: settingsOf(DEFAULT_SETTINGS, config, options),
+    settings: settingsOf(DEFAULT_SETTINGS, config, options, new RunArtifacts(options, head.memo, config.fetch)),
     notes: problem ? [`The files were read as they lie on disk, ignored ones too, because ${problem}.`] : [],
   };
 }
 
 /** The config wins over the defaults, and a flag over both. */
-function settingsOf(defaults: Settings, config: Config, options: RunOptions): Settings {
-  return { ...defaults, ...config.settings, helm: options.helm ?? false };
+function settingsOf(
+  defaults: Settings,
+  config: Config,
+  options: RunOptions,
+  artifacts: RunArtifacts,
+): Workspace["settings"] {
+  return { ...defaults, ...config.settings, helm: options.helm ?? false, artifacts, cache: artifacts.store.cache };
 }
 
 /** The trees share one memo, so that content which several revisions have is parsed and built once. */

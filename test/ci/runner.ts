@@ -24,14 +24,26 @@ export function runAction(workspace, name, event, inputs = {}) {
     GITHUB_EVENT_PATH: runner.path("event.json"),
     GITHUB_STEP_SUMMARY: runner.path("summary"),
     GITHUB_OUTPUT: runner.path("output"),
+    RUNNER_TEMP: runner.directory,
+    GITOPS_LINT_CACHE_DIR: undefined,
   };
+  const outputs = {};
   const evaluate = (text) =>
-    text.replace(/\$\{\{ inputs\.(\S+) \}\}/g, (_, id) => inputs[id] ?? ACTION.inputs[id].default);
+    text
+      .replace(/\$\{\{ inputs\.(\S+) \}\}/g, (_, id) => inputs[id] ?? ACTION.inputs[id].default)
+      .replace(/\$\{\{ steps\.(\S+)\.outputs\.(\S+) \}\}/g, (_, id, name) => outputs[id][name]);
   let last = { status: 0, stdout: "" };
   for (const step of ACTION.runs.steps.filter(({ run }) => run)) {
     if (last.status !== 0) break;
     const env = Object.fromEntries(Object.entries(step.env ?? {}).map(([key, value]) => [key, evaluate(value)]));
+    runner.write({ output: "" });
     last = workspace.spawn("bash", ["--noprofile", "--norc", "-eo", "pipefail", "-c", step.run], { ...github, ...env });
+    outputs[step.id] = Object.fromEntries(
+      runner
+        .read("output")
+        .split("\n")
+        .map((line) => line.split("=")),
+    );
   }
-  return { ...last, summary: runner.read("summary"), output: runner.read("output") };
+  return { ...last, summary: runner.read("summary"), output: runner.read("output"), outputs };
 }

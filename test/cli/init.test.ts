@@ -27,7 +27,7 @@ describe("init", () => {
     const directory = directoryWith(FLEET);
     directory.run(["init"]);
     const config = directory.read(".gitops-lint.yaml").replace(/^# (?=\w+:| )/gm, "");
-    expect(Object.keys(parse(config))).toEqual(["rules", "ignore", "sources", "roots", "dataKinds"]);
+    expect(Object.keys(parse(config))).toEqual(["rules", "ignore", "sources", "roots", "fetch", "dataKinds"]);
     expect(directory.write({ ".gitops-lint.yaml": config }).run().stderr).toBe("");
   });
 
@@ -35,7 +35,7 @@ describe("init", () => {
     const repository = repositoryWith(below("my fleet", FLEET));
     repository.run(["init", "my fleet", "--hook", "--action", "platform/gitops-lint@v1"]);
     expect(parse(repository.read(".pre-commit-config.yaml")).repos[0].hooks).toMatchObject([
-      { entry: "gitops-lint --root 'my fleet' --staged --message-file", always_run: true },
+      { entry: "gitops-lint --root 'my fleet' --fetch --staged --message-file", always_run: true },
     ]);
     const { steps } = parse(repository.read(WORKFLOW)).jobs["gitops-lint"];
     expect(steps.at(-1)).toEqual({ uses: "platform/gitops-lint@v1", with: { path: "my fleet" } });

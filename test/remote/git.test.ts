@@ -38,10 +38,7 @@ test("a repository is read at a branch, a tag, a range or a commit", async () =>
       ["1.*", "v1.1.0"],
       [first.slice(0, 8), "first"],
     ].map(([revision, text]) => [{ revision }, text]),
-    [
-      { tag: "--upload-pack=x" },
-      "It was not fetched: the repository has no branch or tag that matches --upload-pack=x.",
-    ],
+    [{ tag: "--upload-pack=x" }, "It was not fetched: the repository has nothing that matches --upload-pack=x."],
     [{ commit: "0".repeat(39) + 1 }, `It was not fetched: the repository has no commit ${"0".repeat(39)}1.`],
   ];
   expect((await userWith().fetchAll(refs.map(([ref]) => gitAt(url, ref)))).map(at)).toEqual(

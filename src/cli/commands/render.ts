@@ -1,7 +1,7 @@
 import { BUILT_IN } from "../../built-in.js";
-import { buildGraph, type GraphOptions } from "../../index.js";
 import { build } from "../../kustomize/build.js";
 import { inPrintedOrder } from "../../kustomize/resources/order.js";
+import { graphOf } from "../../lint/analyse.js";
 import { parsePattern } from "../../lint/patterns.js";
 import type { Build, Failure, Owner, Resource, Tree } from "../../model/index.js";
 import { formatRenders, type Render, renderMessages } from "../../report/render.js";
@@ -9,6 +9,9 @@ import { maskManifests } from "../../secrets/index.js";
 import { recordSecrets } from "../../secrets/output.js";
 import { inheritedSecrets, redactFields, redactorOf } from "../../secrets/redact.js";
 import { openDirectories } from "../../session/directories.js";
+import { withFetched } from "../../session/fetching.js";
+import type { GraphOptions } from "../../session/options.js";
+import { openWorkspace } from "../../session/workspace.js";
 import { nearMiss, RunError } from "../../util/index.js";
 import { locate } from "../../yaml/locate.js";
 import type { CommandResult } from "../command.js";
@@ -20,11 +23,11 @@ interface RenderFlags extends GraphOptions {
 }
 
 /** Exits 1 if a build fails, and prints the others all the same. */
-export function run(directories: readonly string[], flags: RenderFlags): CommandResult {
+export async function run(directories: readonly string[], flags: RenderFlags): Promise<CommandResult> {
   const renders =
     flags.owner === undefined
       ? renderDirectories(directories.length > 0 ? directories : ["."], flags)
-      : renderOwners(flags.owner, directories, flags);
+      : await renderOwners(flags.owner, directories, flags);
   return {
     text: formatRenders(renders, flags.format),
     messages: flags.format === "json" ? [] : renderMessages(renders),
@@ -56,10 +59,15 @@ function withoutGuesses(built: Build): Build {
   return { ...built, resources: built.resources.filter((resource) => !isGuess(resource)), failure };
 }
 
-function renderOwners(pattern: string, directories: readonly string[], flags: RenderFlags): Render[] {
+async function renderOwners(pattern: string, directories: readonly string[], flags: RenderFlags): Promise<Render[]> {
   if (directories.length > 1) throw new RunError("With --owner, give at most one directory: the root.");
   const matches = parsePattern(pattern);
-  const graph = buildGraph({ ...flags, directory: directories[0] });
+  const { head, settings } = await withFetched(
+    BUILT_IN,
+    openWorkspace(BUILT_IN, { ...flags, directory: directories[0] }),
+    flags,
+  );
+  const graph = graphOf(BUILT_IN, head, settings);
   const { tree, owners } = graph;
   const redact = redactorOf(flags.showSecrets ? [] : [graph]);
   const chosen = owners.filter(({ id, home, cluster }) => matches(id, home.name) || matches(id, cluster.name));
