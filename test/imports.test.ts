@@ -74,3 +74,26 @@ test("built-in rules import only the API", () => {
   );
   expect(foreign).toEqual([]);
 });
+
+/** Two imports of a type still close a circle. Add none. */
+const CLOSING_IMPORTS = [
+  "src/model/unknown.ts src/model/build.js",
+  "src/engines/helmfile/context.ts src/engines/helmfile/notes.js",
+];
+
+test("no files import each other in a circle", () => {
+  const targets = new Map();
+  const checked = imports.filter(({ from, to }) => !CLOSING_IMPORTS.includes(`${from} ${to}`));
+  for (const { from, to } of checked) targets.set(from, [...(targets.get(from) ?? []), to.replace(/\.js$/, ".ts")]);
+  const circles = [];
+  const done = new Set();
+  const visit = (file, path) => {
+    if (path.includes(file)) circles.push([...path.slice(path.indexOf(file)), file].join(" → "));
+    else if (!done.has(file)) {
+      for (const next of targets.get(file) ?? []) visit(next, [...path, file]);
+      done.add(file);
+    }
+  };
+  for (const file of targets.keys()) visit(file, []);
+  expect(circles).toEqual([]);
+});
