@@ -2,21 +2,21 @@ import { compareText } from "../util/index.js";
 import type { Budget } from "./limits.js";
 
 /** A value that cannot be had offline. It flows through a template, and whatever depends on it is unknown too. */
-export class Opaque {
+export class UnknownValue {
   /** `reference` names what is hidden, such as `env`, and never holds a value. */
   constructor(readonly reference: string) {}
 }
 
 /** What Go would stop at. The message quotes no value. */
-export class Fault extends Opaque {}
+export class ExecError extends UnknownValue {}
 
 /** Go's `map[string]string`, whose zero value is the empty string. */
 export class StringMap {
   constructor(readonly entries: Readonly<Record<string, string>>) {}
 }
 
-/** What a caller gives a template: any `Value`, with `Opaque` where a part is not known. */
-export type Data = undefined | null | boolean | number | string | Opaque | StringMap | readonly Data[] | DataMap;
+/** What a caller gives a template: any `Value`, with `UnknownValue` where a part is not known. */
+export type Data = undefined | null | boolean | number | string | UnknownValue | StringMap | readonly Data[] | DataMap;
 
 export interface DataMap {
   readonly [key: string]: Data;
@@ -26,14 +26,14 @@ export interface DataMap {
 export type Numbers = "float" | "integer";
 
 /** A template's own copy of a map, which `set` and `merge` change in place. */
-export class Dict extends Map<string, Datum> {
+export class Dict extends Map<string, GoValue> {
   /** What `index` gives for a missing key. */
-  zero: Datum = null;
+  zero: GoValue = null;
   /** Set once it has been changed in a way that is not known. */
-  hidden?: Opaque;
+  unknown?: UnknownValue;
 
-  sorted(): [string, Datum][] {
-    if (this.hidden) throw this.hidden;
+  sorted(): [string, GoValue][] {
+    if (this.unknown) throw this.unknown;
     return [...this].sort(([a], [b]) => compareText(a, b));
   }
 }
@@ -42,58 +42,58 @@ export class Dict extends Map<string, Datum> {
 export class Struct extends Dict {}
 
 /** A value inside a template. Integers are `bigint`, floats are `number`; `undefined` is Go's "no value". */
-export type Datum = undefined | null | boolean | bigint | number | string | Opaque | Dict | readonly Datum[];
+export type GoValue = undefined | null | boolean | bigint | number | string | UnknownValue | Dict | readonly GoValue[];
 
-export function isSlice(value: unknown): value is readonly Datum[] {
+export function isSlice(value: unknown): value is readonly GoValue[] {
   return Array.isArray(value);
 }
 
-export function isNil(value: Datum): value is null | undefined {
+export function isNil(value: GoValue): value is null | undefined {
   return value === null || value === undefined;
 }
 
-export function toDatum(data: Data, numbers: Numbers): Datum {
+export function toGoValue(data: Data, numbers: Numbers): GoValue {
   if (typeof data === "number") return numbers === "integer" && Number.isSafeInteger(data) ? BigInt(data) : data;
-  if (typeof data !== "object" || data === null || data instanceof Opaque) return data;
-  if (Array.isArray(data)) return data.map((item) => toDatum(item, numbers));
+  if (typeof data !== "object" || data === null || data instanceof UnknownValue) return data;
+  if (Array.isArray(data)) return data.map((item) => toGoValue(item, numbers));
   const dict = new Dict();
   if (data instanceof StringMap) dict.zero = "";
   for (const [key, value] of Object.entries(data instanceof StringMap ? data.entries : data)) {
-    if (value !== undefined) dict.set(key, toDatum(value, numbers));
+    if (value !== undefined) dict.set(key, toGoValue(value, numbers));
   }
   return dict;
 }
 
 /** `hidden` decides what becomes of a part that is not known. */
-export function toData(datum: Datum, hidden: (part: Opaque) => Data): Data {
-  const value = settled(datum);
-  if (value instanceof Opaque) return hidden(value);
+export function toData(operand: GoValue, hidden: (part: UnknownValue) => Data): Data {
+  const value = orUnknown(operand);
+  if (value instanceof UnknownValue) return hidden(value);
   if (value instanceof Dict)
     return Object.fromEntries(value.sorted().map(([key, item]) => [key, toData(item, hidden)]));
   if (isSlice(value)) return value.map((item) => toData(item, hidden));
   return typeof value === "bigint" ? Number(value) : (value ?? null);
 }
 
-export function settled(value: Datum): Datum {
-  return value instanceof Dict && value.hidden ? value.hidden : value;
+export function orUnknown(value: GoValue): GoValue {
+  return value instanceof Dict && value.unknown ? value.unknown : value;
 }
 
 /** The value, if it is known. If not, it is thrown, and becomes the result of the function that asked. */
-export function known(datum: Datum): Exclude<Datum, Opaque> {
-  const value = settled(datum);
-  if (value instanceof Opaque) throw value;
+export function known(operand: GoValue): Exclude<GoValue, UnknownValue> {
+  const value = orUnknown(operand);
+  if (value instanceof UnknownValue) throw value;
   return value;
 }
 
-export function isTrue(datum: Datum): boolean {
-  const value = known(datum);
+export function isTrue(operand: GoValue): boolean {
+  const value = known(operand);
   if (value instanceof Dict) return value.size > 0;
   return isSlice(value) ? value.length > 0 : Boolean(value);
 }
 
 /** The name of its `reflect.Kind`. */
-export function kindName(datum: Datum): string {
-  const value = known(datum);
+export function kindName(operand: GoValue): string {
+  const value = known(operand);
   if (isNil(value)) return "invalid";
   if (value instanceof Dict) return value instanceof Struct ? "struct" : "map";
   if (isSlice(value)) return "slice";
@@ -102,53 +102,53 @@ export function kindName(datum: Datum): string {
   return typeof value === "bigint" ? "int" : "float64";
 }
 
-export function wrongType(value: Datum, expected: string): Fault {
-  return new Fault(`wrong type for value: expected ${expected}, got ${kindName(value)}`);
+export function wrongType(value: GoValue, expected: string): ExecError {
+  return new ExecError(`wrong type for value: expected ${expected}, got ${kindName(value)}`);
 }
 
-export function asString(value: Datum): string {
+export function asString(value: GoValue): string {
   if (typeof value === "string") return value;
   throw wrongType(value, "string");
 }
 
-export function asInt(value: Datum): number {
+export function asInt(value: GoValue): number {
   if (typeof value === "bigint") return Number(value);
   throw wrongType(value, "int");
 }
 
-export function asBool(value: Datum): boolean {
+export function asBool(value: GoValue): boolean {
   if (typeof value === "boolean") return value;
   throw wrongType(value, "bool");
 }
 
-export function asSlice(value: Datum): readonly Datum[] {
+export function asSlice(value: GoValue): readonly GoValue[] {
   if (isSlice(value)) return value;
   throw wrongType(value, "list");
 }
 
 /** Nil passes for an empty map, as in Go. */
-export function asDict(datum: Datum): Dict {
-  const value = known(datum);
+export function asDict(operand: GoValue): Dict {
+  const value = known(operand);
   if (value instanceof Dict) return value;
   if (value === undefined) return new Dict();
   throw wrongType(value, "map");
 }
 
 /** Charges for a value with its shared parts expanded, so that whatever then walks it is bounded too. */
-export function weigh(value: Datum, budget: Budget): void {
+export function chargeBudget(value: GoValue, budget: Budget): void {
   budget.spend(1);
   if (typeof value === "string") budget.spendText(value.length);
   else if (value instanceof Dict || isSlice(value)) {
     budget.nested(() => {
       for (const [key, item] of value.entries()) {
         if (typeof key === "string") budget.spendText(key.length);
-        weigh(item, budget);
+        chargeBudget(item, budget);
       }
     });
   }
 }
 
 /** A function as templates call it. Its declared parameters are the arguments that it needs. */
-export type TemplateFunction = (this: Budget, ...args: Datum[]) => Datum;
+export type TemplateFunction = (this: Budget, ...args: GoValue[]) => GoValue;
 
 export type Library = Readonly<Record<string, TemplateFunction>>;

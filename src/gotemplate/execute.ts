@@ -1,25 +1,25 @@
 import {
   asString,
-  type Datum,
+  chargeBudget,
   Dict,
-  Fault,
+  ExecError,
+  type GoValue,
   isNil,
   isSlice,
   isTrue,
   kindName,
   type Library,
-  Opaque,
   type TemplateFunction,
-  weigh,
+  UnknownValue,
 } from "./data.js";
 import { bind, evaluate, type MissingKey, type Scope, type Variable } from "./expression.js";
-import { show } from "./format.js";
+import { formatValue } from "./format.js";
 import { attempt, standardFunction } from "./functions/index.js";
 import { type Delimiters, ParseError } from "./lex.js";
 import type { Budget } from "./limits.js";
 import { parseTemplate } from "./parse.js";
-import { joined, type Piece } from "./piece.js";
-import type { BranchNode, JumpNode, Node } from "./syntax.js";
+import { joined, type Segment } from "./segment.js";
+import type { BranchNode, JumpNode, TemplateNode } from "./syntax.js";
 
 export interface Environment {
   readonly budget: Budget;
@@ -36,10 +36,10 @@ export class Execution implements Scope {
   readonly budget: Budget;
   readonly missingKey: MissingKey;
   variables: Variable[] = [];
-  doubt: Opaque | undefined;
+  doubt: UnknownValue | undefined;
   readonly #environment: Environment;
-  readonly #definitions = new Map<string, readonly Node[]>();
-  #pieces: Piece[] = [];
+  readonly #definitions = new Map<string, readonly TemplateNode[]>();
+  #segments: Segment[] = [];
   #length = 0;
 
   readonly #nesting: Library = {
@@ -54,7 +54,7 @@ export class Execution implements Scope {
   }
 
   /** Parses a template and keeps what it defines. */
-  load(source: string): readonly Node[] | ParseError {
+  load(source: string): readonly TemplateNode[] | ParseError {
     try {
       this.budget.spendText(source.length);
       const { body, definitions } = parseTemplate(source, this.#environment.delimiters, this.budget);
@@ -66,10 +66,10 @@ export class Execution implements Scope {
     }
   }
 
-  render(source: string, dot: Datum): Piece[] {
+  render(source: string, dot: GoValue): Segment[] {
     const body = this.load(source);
     if (body instanceof ParseError)
-      return [{ text: "", line: body.line, gap: new Fault(body.message), malformed: true }];
+      return [{ text: "", line: body.line, gap: new ExecError(body.message), malformed: true }];
     return this.#capture(() => this.#enter(body, dot));
   }
 
@@ -79,39 +79,39 @@ export class Execution implements Scope {
     return nesting && Object.hasOwn(this.#nesting, name) ? this.#nesting[name] : standardFunction(name);
   }
 
-  #capture(work: () => void): Piece[] {
-    const outer = this.#pieces;
-    const pieces: Piece[] = [];
-    this.#pieces = pieces;
+  #capture(work: () => void): Segment[] {
+    const outer = this.#segments;
+    const segments: Segment[] = [];
+    this.#segments = segments;
     try {
       work();
-      return pieces;
+      return segments;
     } finally {
-      this.#pieces = outer;
+      this.#segments = outer;
     }
   }
 
-  #emit(piece: Piece): void {
-    this.#length += piece.text.length + 1;
+  #emit(segment: Segment): void {
+    this.#length += segment.text.length + 1;
     this.budget.allowText(this.#length);
     this.budget.spend(4);
-    this.#pieces.push(this.doubt ? { ...piece, doubt: this.doubt } : piece);
+    this.#segments.push(this.doubt ? { ...segment, doubt: this.doubt } : segment);
   }
 
-  #enter(nodes: readonly Node[], dot: Datum): void {
+  #enter(nodes: readonly TemplateNode[], dot: GoValue): void {
     const outer = this.variables;
     this.variables = [{ name: "$", value: dot, doubt: this.doubt }];
     this.#walk(nodes, dot);
     this.variables = outer;
   }
 
-  #invoke(name: string, dot: Datum, line: number): void {
+  #invoke(name: string, dot: GoValue, line: number): void {
     const nodes = this.#definitions.get(name);
     if (nodes) this.#enter(nodes, dot);
-    else this.#emit({ text: "", line, gap: new Fault("template not defined") });
+    else this.#emit({ text: "", line, gap: new ExecError("template not defined") });
   }
 
-  #walk(nodes: readonly Node[], dot: Datum): Jump {
+  #walk(nodes: readonly TemplateNode[], dot: GoValue): Jump {
     const outer = this.variables.length;
     const jump = this.budget.nested(() => {
       this.budget.spend(1);
@@ -125,7 +125,7 @@ export class Execution implements Scope {
     return jump;
   }
 
-  #step(node: Node, dot: Datum): Jump {
+  #step(node: TemplateNode, dot: GoValue): Jump {
     const { line } = node;
     switch (node.type) {
       case "break":
@@ -136,15 +136,16 @@ export class Execution implements Scope {
         return undefined;
       case "template": {
         const value = node.pipeline && evaluate(node.pipeline, dot, this);
-        if (value instanceof Fault) this.#emit({ text: "", line, gap: value });
+        if (value instanceof ExecError) this.#emit({ text: "", line, gap: value });
         // What a definition gives belongs to the line that calls it.
-        else for (const piece of this.#capture(() => this.#invoke(node.name, value, line))) this.#relay(piece, line);
+        else
+          for (const segment of this.#capture(() => this.#invoke(node.name, value, line))) this.#relay(segment, line);
         return undefined;
       }
       case "action": {
         const value = evaluate(node.pipeline, dot, this);
         if (node.pipeline.variables.length === 0) this.#print(value, line);
-        else if (value instanceof Fault) this.#emit({ text: "", line, gap: value, silent: true });
+        else if (value instanceof ExecError) this.#emit({ text: "", line, gap: value, silent: true });
         return undefined;
       }
       default:
@@ -152,22 +153,22 @@ export class Execution implements Scope {
     }
   }
 
-  #relay(piece: Piece, line: number): void {
+  #relay(segment: Segment, line: number): void {
     this.budget.spend(1);
-    this.#pieces.push({ ...piece, line, literal: false });
+    this.#segments.push({ ...segment, line, literal: false });
   }
 
-  #print(value: Datum, line: number): void {
-    weigh(value, this.budget);
-    const text = isNil(value) ? "<no value>" : attempt(() => show(value));
-    this.#emit(text instanceof Opaque ? { text: "", line, gap: text } : { text, line });
+  #print(value: GoValue, line: number): void {
+    chargeBudget(value, this.budget);
+    const text = isNil(value) ? "<no value>" : attempt(() => formatValue(value));
+    this.#emit(text instanceof UnknownValue ? { text: "", line, gap: text } : { text, line });
   }
 
-  #branch(node: BranchNode, dot: Datum): Jump {
+  #branch(node: BranchNode, dot: GoValue): Jump {
     const outer = this.variables.length;
     const value = evaluate(node.pipeline, dot, this);
     let jump: Jump;
-    if (value instanceof Opaque) this.#suppose(node, value, dot);
+    if (value instanceof UnknownValue) this.#suppose(node, value, dot);
     else if (node.type === "range") jump = this.#range(node, value, dot);
     else if (isTrue(value)) jump = this.#walk(node.body, node.type === "with" ? value : dot);
     else jump = this.#walk(node.otherwise, dot);
@@ -176,10 +177,10 @@ export class Execution implements Scope {
   }
 
   /** Shows the first branch once, in doubt. The other runs only so that what it sets becomes unknown. */
-  #suppose(node: BranchNode, condition: Opaque, dot: Datum): void {
+  #suppose(node: BranchNode, condition: UnknownValue, dot: GoValue): void {
     this.#emit({ text: "", line: node.line, gap: condition, silent: true });
     const outer = this.doubt;
-    const doubt = new Opaque(condition.reference);
+    const doubt = new UnknownValue(condition.reference);
     this.doubt = doubt;
     let jump = this.#walk(node.body, node.type === "if" ? dot : doubt);
     if (node.type === "range") jump = undefined;
@@ -190,9 +191,9 @@ export class Execution implements Scope {
     if (!jump) this.doubt = outer;
   }
 
-  #range(node: BranchNode, value: Datum, dot: Datum): Jump {
+  #range(node: BranchNode, value: GoValue, dot: GoValue): Jump {
     const entries = entriesOf(value, this.budget);
-    if (entries instanceof Opaque) {
+    if (entries instanceof UnknownValue) {
       this.#suppose(node, entries, dot);
       return undefined;
     }
@@ -211,13 +212,13 @@ export class Execution implements Scope {
   }
 }
 
-function entriesOf(value: Datum, budget: Budget): readonly (readonly [Datum, Datum])[] | Fault {
+function entriesOf(value: GoValue, budget: Budget): readonly (readonly [GoValue, GoValue])[] | ExecError {
   if (isNil(value)) return [];
   if (typeof value === "bigint") {
     budget.spend(Math.max(0, Number(value)) * 4);
     return Array.from({ length: Math.max(0, Number(value)) }, (_, index) => [BigInt(index), BigInt(index)]);
   }
-  if (!(value instanceof Dict) && !isSlice(value)) return new Fault(`range can't iterate over ${kindName(value)}`);
+  if (!(value instanceof Dict) && !isSlice(value)) return new ExecError(`range can't iterate over ${kindName(value)}`);
   const entries = value instanceof Dict ? value.sorted() : value.map((item, index) => [BigInt(index), item] as const);
   budget.spend(entries.length);
   return entries;

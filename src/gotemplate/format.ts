@@ -1,4 +1,4 @@
-import { type Datum, Dict, isNil, isSlice, known, Opaque, Struct } from "./data.js";
+import { Dict, type GoValue, isNil, isSlice, known, Struct, UnknownValue } from "./data.js";
 import type { Budget } from "./limits.js";
 
 const QUOTED: Readonly<Record<string, string>> = {
@@ -14,19 +14,19 @@ const QUOTED: Readonly<Record<string, string>> = {
 };
 
 /** Go's `%v`. */
-export function show(datum: Datum): string {
-  const value = known(datum);
+export function formatValue(operand: GoValue): string {
+  const value = known(operand);
   if (isNil(value)) return "<nil>";
-  if (value instanceof Struct) throw new Opaque("a printed struct");
+  if (value instanceof Struct) throw new UnknownValue("a printed struct");
   if (value instanceof Dict) {
-    const entries = value.sorted().map(([key, item]) => `${key}:${show(item)}`);
+    const entries = value.sorted().map(([key, item]) => `${key}:${formatValue(item)}`);
     return `map[${entries.join(" ")}]`;
   }
-  if (isSlice(value)) return `[${value.map(show).join(" ")}]`;
-  return typeof value === "number" ? showFloat(value) : String(value);
+  if (isSlice(value)) return `[${value.map(formatValue).join(" ")}]`;
+  return typeof value === "number" ? formatFloat(value) : String(value);
 }
 
-function showFloat(value: number): string {
+function formatFloat(value: number): string {
   if (!Number.isFinite(value)) return Number.isNaN(value) ? "NaN" : `${value < 0 ? "-" : "+"}Inf`;
   const size = Math.abs(value);
   return size === 0 || (size >= 1e-4 && size < 1e6)
@@ -45,26 +45,26 @@ export function quoted(text: string): string {
 }
 
 /** Go's `Sprint`: a space goes between operands when neither is a string. */
-export function print(values: readonly Datum[]): string {
+export function print(values: readonly GoValue[]): string {
   const spaced = (index: number): boolean =>
     index > 0 && typeof values[index] !== "string" && typeof values[index - 1] !== "string";
-  return values.map((value, index) => (spaced(index) ? " " : "") + show(value)).join("");
+  return values.map((value, index) => (spaced(index) ? " " : "") + formatValue(value)).join("");
 }
 
 /** Go's `Sprintf`, for the verbs that manifests use. Any other use is unknown. */
-export function printf(format: string, values: readonly Datum[], budget: Budget): string {
+export function printf(format: string, values: readonly GoValue[], budget: Budget): string {
   let next = 0;
   let length = 0;
   const text = format.replace(
     /%([-+0]*)(\d*)(?:\.(\d*))?(.?)/gs,
     (_, flags: string, width, precision, verb: string) => {
       if (verb === "%") return "%";
-      if (!/[a-zA-Z]/.test(verb)) throw new Opaque("printf");
+      if (!/[a-zA-Z]/.test(verb)) throw new UnknownValue("printf");
       if (next >= values.length) return `%!${verb}(MISSING)`;
       const value = known(values[next++]);
       const isNumber = typeof value === "bigint" || typeof value === "number";
       const body = formatted(value, verb, precision === undefined ? undefined : Number(precision));
-      if (body.startsWith("%!") && (flags || width)) throw new Opaque("printf");
+      if (body.startsWith("%!") && (flags || width)) throw new UnknownValue("printf");
       const signed = isNumber && flags.includes("+") && verb !== "v" && value >= 0 ? `+${body}` : body;
       const missing = Math.max(0, Number(width) - [...signed].length);
       length += signed.length + missing;
@@ -74,11 +74,11 @@ export function printf(format: string, values: readonly Datum[], budget: Budget)
       return signed.replace(isNumber ? /^[-+]?/ : /^/, (sign) => sign + "0".repeat(missing));
     },
   );
-  if (next < values.length) throw new Opaque("printf");
+  if (next < values.length) throw new UnknownValue("printf");
   return text;
 }
 
-function formatted(value: Datum, verb: string, precision: number | undefined): string {
+function formatted(value: GoValue, verb: string, precision: number | undefined): string {
   const radix = { d: 10, x: 16, o: 8, b: 2 }[verb];
   if (typeof value === "string") {
     const text = precision === undefined ? value : [...value].slice(0, precision).join("");
@@ -92,11 +92,11 @@ function formatted(value: Datum, verb: string, precision: number | undefined): s
     const isHalf = Math.abs(value * 2 ** (digits + 1)) % 2 === 1;
     if (digits <= 20 && Math.abs(value) < 1e21 && !isHalf) return value.toFixed(digits);
   } else if (precision === undefined) {
-    if (verb === "v" || (verb === "t" && typeof value === "boolean")) return show(value);
+    if (verb === "v" || (verb === "t" && typeof value === "boolean")) return formatValue(value);
     if (isNil(value)) return `%!${verb}(<nil>)`;
     if (typeof value === "bigint" && radix) return value.toString(radix);
-    if (typeof value === "number" && "sdq".includes(verb)) return `%!${verb}(float64=${show(value)})`;
-    if (verb === "s" && isSlice(value) && value.every((item) => typeof item === "string")) return show(value);
+    if (typeof value === "number" && "sdq".includes(verb)) return `%!${verb}(float64=${formatValue(value)})`;
+    if (verb === "s" && isSlice(value) && value.every((item) => typeof item === "string")) return formatValue(value);
   }
-  throw new Opaque("printf");
+  throw new UnknownValue("printf");
 }

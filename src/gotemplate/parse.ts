@@ -1,7 +1,7 @@
 import { type Delimiters, lex, ParseError, type Token } from "./lex.js";
 import type { Budget } from "./limits.js";
 import { parsePipeline } from "./parse-pipeline.js";
-import type { BranchNode, Node, Template } from "./syntax.js";
+import type { BranchNode, Template, TemplateNode } from "./syntax.js";
 
 /** An action, split into its keyword, if it has one, and the rest. */
 interface Clause {
@@ -12,20 +12,20 @@ interface Clause {
 
 /** Nodes up to an `else`, an `end` or the end of the text. */
 interface Block {
-  readonly nodes: Node[];
+  readonly nodes: TemplateNode[];
   readonly closer?: Clause;
 }
 
 /** Throws `ParseError`. */
 export function parseTemplate(source: string, delimiters: Delimiters, budget: Budget): Template {
   const chunks = lex(source, delimiters);
-  const definitions = new Map<string, readonly Node[]>();
+  const definitions = new Map<string, readonly TemplateNode[]>();
   let next = 0;
   let scope = ["$"];
   let loops = 0;
 
   const block = (isTop = false): Block => {
-    const nodes: Node[] = [];
+    const nodes: TemplateNode[] = [];
     for (let chunk = chunks[next++]; chunk; chunk = chunks[next++]) {
       const { line } = chunk;
       if ("text" in chunk) {
@@ -61,7 +61,7 @@ export function parseTemplate(source: string, delimiters: Delimiters, budget: Bu
       loops += isLoop;
       const first = block();
       loops -= isLoop;
-      let otherwise: Node[] = [];
+      let otherwise: TemplateNode[] = [];
       if (first.closer?.keyword !== "else") ended(first, opener);
       else if (first.closer.rest.length === 0) otherwise = ended(block(), opener);
       else {
@@ -97,7 +97,7 @@ function nameIn({ keyword, rest: [name], line }: Clause): string {
   return name.text;
 }
 
-function ended({ nodes, closer }: Block, opener: Clause): Node[] {
+function ended({ nodes, closer }: Block, opener: Clause): TemplateNode[] {
   if (!closer) throw new ParseError(`${opener.keyword} has no end`, opener.line);
   if (closer.keyword !== "end" || closer.rest.length > 0) throw new ParseError("expected end", closer.line);
   return nodes;

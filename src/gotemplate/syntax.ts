@@ -1,4 +1,4 @@
-export type Node = TextNode | ActionNode | BranchNode | CallNode | JumpNode;
+export type TemplateNode = TextNode | ActionNode | BranchNode | CallNode | JumpNode;
 
 export interface TextNode {
   readonly type: "text";
@@ -16,8 +16,8 @@ export interface BranchNode {
   readonly type: "if" | "with" | "range";
   readonly line: number;
   readonly pipeline: Pipeline;
-  readonly body: readonly Node[];
-  readonly otherwise: readonly Node[];
+  readonly body: readonly TemplateNode[];
+  readonly otherwise: readonly TemplateNode[];
 }
 
 export interface CallNode {
@@ -50,6 +50,6 @@ export type Operand = { readonly fields: readonly string[] } & (
 );
 
 export interface Template {
-  readonly body: readonly Node[];
-  readonly definitions: ReadonlyMap<string, readonly Node[]>;
+  readonly body: readonly TemplateNode[];
+  readonly definitions: ReadonlyMap<string, readonly TemplateNode[]>;
 }

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { Opaque, renderPieces, renderTemplate, StringMap, slugify } from "../../src/gotemplate/index.js";
+import { renderSegments, renderTemplate, StringMap, slugify, UnknownValue } from "../../src/gotemplate/index.js";
 import { RunError } from "../../src/util/index.js";
 import { REFUSED, RENDERED, VALUES } from "./examples.js";
 
@@ -44,12 +44,12 @@ describe("templates", () => {
   it("makes slugs", () => {
     expect(slugify("Feat/R&D's  branch_", 50)).toBe("feat-randds-branch");
     expect([slugify("one two three", 9), slugify("one two three", 9, false)]).toEqual(["one-two", "one-two-t"]);
-    expect(slugify("größe", 50)).toBeInstanceOf(Opaque);
+    expect(slugify("größe", 50)).toBeInstanceOf(UnknownValue);
   });
 });
 
 describe("what cannot be known", () => {
-  const data = { ...VALUES, cluster: { url: new Opaque("url"), name: "eu" } };
+  const data = { ...VALUES, cluster: { url: new UnknownValue("url"), name: "eu" } };
 
   it.each([
     ['{{ env "HOME" | default "x" }}', "env"],
@@ -71,8 +71,8 @@ describe("what cannot be known", () => {
 
   it("leaves gaps, and doubts a branch and all that either branch sets", () => {
     const source = '{{ $n := 1 }}a\n{{ if env "A" }}b{{ else }}{{ $n = 2 }}c{{ end }}\n{{ $n }}d';
-    const pieces = renderPieces(source, {}, { file: "t.yaml" });
-    expect(pieces.map(({ text, line, gap, doubt }) => [line, gap ? "?" : text, Boolean(doubt)])).toEqual([
+    const segments = renderSegments(source, {}, { file: "t.yaml" });
+    expect(segments.map(({ text, line, gap, doubt }) => [line, gap ? "?" : text, Boolean(doubt)])).toEqual([
       [1, "a\n", false],
       [2, "?", false],
       [2, "b", true],
@@ -84,8 +84,8 @@ describe("what cannot be known", () => {
 
   it("doubts the rest of a loop that may have ended", () => {
     const source = '{{ range 2 }}{{ . }}{{ if env "A" }}{{ break }}{{ end }}{{ end }}z';
-    const certain = renderPieces(source, {}, { file: "t.yaml" }).filter((piece) => !piece.doubt);
-    expect(certain.map((piece) => piece.text).join("")).toBe("0z");
+    const certain = renderSegments(source, {}, { file: "t.yaml" }).filter((segment) => !segment.doubt);
+    expect(certain.map((segment) => segment.text).join("")).toBe("0z");
   });
 });
 

@@ -1,4 +1,4 @@
-import { type Data, Opaque } from "../../gotemplate/index.js";
+import { type Data, UnknownValue } from "../../gotemplate/index.js";
 import { textOf } from "../../tree/text.js";
 import type { Context } from "./context.js";
 import { kindAt, realPath, resolvePath } from "./paths.js";
@@ -7,7 +7,7 @@ const WORD = /[\w.*?/-]+/g;
 const LARGEST_SCRIPT = 20_000;
 
 /** What a program prints, or a listing gives. Nothing is run. */
-export class Output extends Opaque {
+export class Output extends UnknownValue {
   constructor(
     name: string,
     readonly args: readonly Data[],

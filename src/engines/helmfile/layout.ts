@@ -1,4 +1,4 @@
-import type { Opaque, Piece } from "../../gotemplate/index.js";
+import type { Segment, UnknownValue } from "../../gotemplate/index.js";
 import { HIDDEN } from "./node.js";
 
 /** A line of a template's output. */
@@ -13,7 +13,7 @@ export interface Line {
 }
 
 export interface Gap {
-  readonly gap: Opaque;
+  readonly gap: UnknownValue;
   readonly source: number;
   /** It hides part of a line, not whole ones. */
   readonly inline: boolean;
@@ -26,7 +26,7 @@ const LIST_KEY = /^(?:releases|helmfiles|bases):\s*$/;
  * A template's output as lines that know their source. A gap within a line becomes `HIDDEN`, so that the YAML around
  * it can still be read. `first` is the line of the file at which the template starts.
  */
-export function layOut(pieces: readonly Piece[], template: string, first: number): { lines: Line[]; gaps: Gap[] } {
+export function layOut(segments: readonly Segment[], template: string, first: number): { lines: Line[]; gaps: Gap[] } {
   const sourceLines = template.split("\n");
   let current: Line = { text: "", source: first, doubted: false };
   let isBlank = true;
@@ -44,10 +44,10 @@ export function layOut(pieces: readonly Piece[], template: string, first: number
     current.text += text;
   };
 
-  for (const [index, { text, line, literal, gap, silent, doubt }] of pieces.entries()) {
+  for (const [index, { text, line, literal, gap, silent, doubt }] of segments.entries()) {
     const source = first + line - 1;
     if (gap) {
-      const next = pieces[index + 1];
+      const next = segments[index + 1];
       const standsAlone = source !== lastWritten && (!next || next.line > line || /^[ \t]*(?:\n|$)/.test(next.text));
       const inline = silent ? source === lastWritten : !standsAlone;
       gaps.push({ gap, source, inline: inline && !LIST_KEY.test(current.text) });

@@ -1,4 +1,4 @@
-import { Fault, type Opaque } from "../../gotemplate/index.js";
+import { ExecError, type UnknownValue } from "../../gotemplate/index.js";
 import type { Failure, HelmfileFile, Place, Unknown } from "../../model/index.js";
 import { maskCredentials } from "../../secrets/index.js";
 import { Output } from "./commands.js";
@@ -33,8 +33,8 @@ export class Notes {
   }
 
   /** `inline` if it hides part of a value, and so no release. */
-  gap(gap: Opaque, place: Place, inline: boolean): void {
-    this.faulted ||= gap instanceof Fault;
+  gap(gap: UnknownValue, place: Place, inline: boolean): void {
+    this.faulted ||= gap instanceof ExecError;
     const hint = gap.reference.startsWith("$") ? "Set it under the variables of a root in the config." : undefined;
     const paths = !inline && gap instanceof Output ? gap.paths() : undefined;
     this.unknown({ reason: inline ? "variable" : "template", reference: gap.reference, place, hint, paths });

@@ -45,15 +45,15 @@ function hasMappingKey(value: Value | undefined): boolean {
 export function documentsOf(part: Part, data: DataMap | undefined, context: Context): Node[] | undefined {
   const { tree, notes } = context;
   const { file, text, line } = part;
-  const pieces = data ? render(text, data, file, context) : [{ text, line: 1, literal: true }];
-  const [first] = pieces;
+  const segments = data ? render(text, data, file, context) : [{ text, line: 1, literal: true }];
+  const [first] = segments;
   if (first?.malformed && first.gap && file.endsWith(".gotmpl")) {
     const message = `${file} is not a valid template: ${first.gap.reference}`;
     notes.failure ??= { message, place: { file, line: line + first.line - 1 } };
     return undefined;
   }
 
-  const { lines, gaps } = layOut(pieces, text, line);
+  const { lines, gaps } = layOut(segments, text, line);
   for (const { gap, source, inline } of gaps) notes.gap(gap, { file, line: source }, inline);
   const parse = (): Parsed => parseOnce(tree, joinLines(lines), file);
   let parsed = parse();

@@ -1,4 +1,4 @@
-import { type DataMap, Opaque } from "../../gotemplate/index.js";
+import { type DataMap, UnknownValue } from "../../gotemplate/index.js";
 import type { ChartRequest } from "../../helm/index.js";
 import { enforceLimit, type HelmfileFile, type HelmfileRelease, type Place } from "../../model/index.js";
 import { isMapping } from "../../util/index.js";
@@ -73,10 +73,10 @@ function readRelease(node: Node, state: State, key: string, shared: DataMap, con
   const assumed =
     !complete ||
     isGuess(state) ||
-    enabled instanceof Opaque ||
+    enabled instanceof UnknownValue ||
     installed.includes(HIDDEN) ||
     nodes.some((layer) => layer.hidesKeys || DECISIVE.some((name) => layer.at(name)?.doubted));
-  if (enabled instanceof Opaque) context.notes.gap(enabled, (lastAt(nodes, "condition") ?? node).place, true);
+  if (enabled instanceof UnknownValue) context.notes.gap(enabled, (lastAt(nodes, "condition") ?? node).place, true);
   if (!release.Name || (enabled === false && !assumed)) return undefined;
 
   const entriesUnder = (list: HelmfileFile["list"], name: string, handler: Node | undefined): (Node | HelmfileFile)[] =>
@@ -135,14 +135,14 @@ function isFalse(text: string): boolean {
 }
 
 /** A condition is a boolean, or the path of one in the state values. */
-function isEnabled(condition: string, data: DataMap): boolean | Opaque {
+function isEnabled(condition: string, data: DataMap): boolean | UnknownValue {
   if (condition === "" || condition.toLowerCase() === "true") return true;
   if (isFalse(condition)) return false;
-  const unknown = new Opaque(`the condition ${shown(condition)}`);
+  const unknown = new UnknownValue(`the condition ${shown(condition)}`);
   // Helmfile stops if the parent is missing, so whoever runs it must pass that value.
   const parent = get(condition.replace(/\.?enabled$/, ""), data.Values, unknown);
   const value = get("enabled", parent, false);
-  return value instanceof Opaque || condition.includes(HIDDEN) ? unknown : value === true;
+  return value instanceof UnknownValue || condition.includes(HIDDEN) ? unknown : value === true;
 }
 
 /** The templates that a release inherits, outermost first, and then the release. */

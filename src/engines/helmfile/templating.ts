@@ -1,4 +1,12 @@
-import { type Data, type DataMap, Fault, Opaque, type Piece, renderPieces, toYaml } from "../../gotemplate/index.js";
+import {
+  type Data,
+  type DataMap,
+  ExecError,
+  renderSegments,
+  type Segment,
+  toYaml,
+  UnknownValue,
+} from "../../gotemplate/index.js";
 import { joinPath } from "../../tree/paths.js";
 import { Output } from "./commands.js";
 import { type Context, readText } from "./context.js";
@@ -15,8 +23,8 @@ export function stateData({ environment }: Context, values: DataMap, kubeContext
   };
 }
 
-export function render(source: string, data: DataMap, file: string, context: Context): readonly Piece[] {
-  return renderPieces(source, data, {
+export function render(source: string, data: DataMap, file: string, context: Context): readonly Segment[] {
+  return renderSegments(source, data, {
     file,
     missingKey: "error",
     numbers: "integer",
@@ -31,9 +39,9 @@ export function evaluated(node: Node | undefined, data: DataMap, context: Contex
   let text = node?.text ?? "";
   for (let round = 0; node && round < 2 && text.includes("{{"); round++) {
     const { place } = node;
-    const pieces = render(text, data, place.file, context);
-    for (const { gap } of pieces) if (gap) context.notes.gap(gap, place, true);
-    text = pieces.map((piece) => (piece.gap ? HIDDEN : piece.doubt ? "" : piece.text)).join("");
+    const segments = render(text, data, place.file, context);
+    for (const { gap } of segments) if (gap) context.notes.gap(gap, place, true);
+    text = segments.map((segment) => (segment.gap ? HIDDEN : segment.doubt ? "" : segment.text)).join("");
   }
   return text.trim();
 }
@@ -51,10 +59,10 @@ function fileText(context: Context, path: string): string | undefined {
 function functionsOf(context: Context): Record<string, (...args: Data[]) => Data> {
   const { tree, directory, variables } = context;
   const env = (name: Data): Data =>
-    Object.hasOwn(variables, String(name)) ? variables[String(name)] : new Opaque(`$${nameIn(name)}`);
+    Object.hasOwn(variables, String(name)) ? variables[String(name)] : new UnknownValue(`$${nameIn(name)}`);
   const at = (name: string, look: (path: string) => Data) => (path: Data) => {
     const isKnown = typeof path === "string" && resolvePath(tree, directory, path).state !== "unknown";
-    return (isKnown ? look(joinPath(directory, path)) : undefined) ?? new Opaque(name);
+    return (isKnown ? look(joinPath(directory, path)) : undefined) ?? new UnknownValue(name);
   };
   const unread = ["exec", "envExec", "readDir", "readDirEntries"].map((name) => [
     name,
@@ -64,9 +72,10 @@ function functionsOf(context: Context): Record<string, (...args: Data[]) => Data
     ...Object.fromEntries(unread),
     env,
     requiredEnv: env,
-    get: (path, ...rest) => get(path, rest.at(-1), rest.length > 1 ? rest[0] : new Fault("get finds no such key")),
+    get: (path, ...rest) => get(path, rest.at(-1), rest.length > 1 ? rest[0] : new ExecError("get finds no such key")),
     getOrNil: (path, values) => get(path, values, null),
-    required: (_message, value) => (value === null || value === "" ? new Fault("a required value is missing") : value),
+    required: (_message, value) =>
+      value === null || value === "" ? new ExecError("a required value is missing") : value,
     // All values are often handed to a sub-helmfile this way, and a few unknown ones must not hide the rest.
     toYaml: (value) => toYaml(withHidden(value)),
     isFile: at("isFile", (path) => kindAt(tree, path) === "file"),
@@ -76,7 +85,7 @@ function functionsOf(context: Context): Record<string, (...args: Data[]) => Data
 }
 
 function withHidden(data: Data): Data {
-  if (data instanceof Opaque) return HIDDEN;
+  if (data instanceof UnknownValue) return HIDDEN;
   if (Array.isArray(data)) return data.map(withHidden);
   return isDataMap(data)
     ? Object.fromEntries(Object.entries(data).map(([key, item]) => [key, withHidden(item)]))
@@ -92,7 +101,7 @@ function nameIn(name: Data): string {
 export function get(path: Data, values: Data, fallback: Data): Data {
   let current = values;
   for (const key of path === "" ? [] : String(path).split(".")) {
-    if (current instanceof Opaque) return current;
+    if (current instanceof UnknownValue) return current;
     if (!isDataMap(current) || !Object.hasOwn(current, key)) return fallback;
     current = current[key];
   }
@@ -100,5 +109,5 @@ export function get(path: Data, values: Data, fallback: Data): Data {
 }
 
 export function isDataMap(data: Data): data is DataMap {
-  return typeof data === "object" && data !== null && !Array.isArray(data) && !(data instanceof Opaque);
+  return typeof data === "object" && data !== null && !Array.isArray(data) && !(data instanceof UnknownValue);
 }

@@ -1,4 +1,4 @@
-import { type Data, type DataMap, Opaque } from "../../gotemplate/index.js";
+import { type Data, type DataMap, UnknownValue } from "../../gotemplate/index.js";
 import type { HelmfileFile } from "../../model/index.js";
 import { isCiphertext } from "../../secrets/index.js";
 import { parentOf } from "../../tree/paths.js";
@@ -105,11 +105,11 @@ function dataIn(node: Node, inDoubt: boolean): Data {
   if (isMapping(value)) {
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, dataIn(child(key, item), inDoubt)]));
   }
-  if (inDoubt || node.doubted || node.text.includes(HIDDEN)) return new Opaque("a templated value");
-  if (!isList(value)) return isCiphertext(value) ? new Opaque("an encrypted value") : value;
+  if (inDoubt || node.doubted || node.text.includes(HIDDEN)) return new UnknownValue("a templated value");
+  if (!isList(value)) return isCiphertext(value) ? new UnknownValue("an encrypted value") : value;
   const items = value.map((item, index) => child(index, item));
   return items.some((item) => item.doubted)
-    ? new Opaque("a templated value")
+    ? new UnknownValue("a templated value")
     : items.map((item) => dataIn(item, false));
 }
 

@@ -1,9 +1,9 @@
 import {
   asInt,
   asString,
-  type Datum,
   Dict,
-  Fault,
+  ExecError,
+  type GoValue,
   isNil,
   isSlice,
   isTrue,
@@ -11,7 +11,7 @@ import {
   known,
   type Library,
 } from "../data.js";
-import { print, printf, show } from "../format.js";
+import { formatValue, print, printf } from "../format.js";
 
 /** Go's own functions. `and` and `or` stop early, so the evaluator has them. */
 export const BUILT_IN: Library = {
@@ -25,11 +25,11 @@ export const BUILT_IN: Library = {
   len: (value) => {
     if (typeof value === "string") return BigInt(Buffer.byteLength(value));
     if (value instanceof Dict) return BigInt(value.size);
-    return isSlice(value) ? BigInt(value.length) : new Fault(`len of type ${kindName(value)}`);
+    return isSlice(value) ? BigInt(value.length) : new ExecError(`len of type ${kindName(value)}`);
   },
-  index: (value, ...keys) => (isNil(value) ? new Fault("index of untyped nil") : keys.reduce(itemAt, value)),
+  index: (value, ...keys) => (isNil(value) ? new ExecError("index of untyped nil") : keys.reduce(itemAt, value)),
   print: (...values) => print(values),
-  println: (...values) => `${values.map(show).join(" ")}\n`,
+  println: (...values) => `${values.map(formatValue).join(" ")}\n`,
   printf(format, ...values) {
     return printf(asString(format), values, this);
   },
@@ -43,25 +43,25 @@ export const BUILT_IN: Library = {
       .join(""),
 };
 
-function equal(a: Datum, b: Datum): boolean {
+function equal(a: GoValue, b: GoValue): boolean {
   if (isNil(a) || isNil(b)) return isNil(a) && isNil(b);
-  if (typeof a === "object" || typeof a !== typeof b) throw new Fault("incompatible types for comparison");
+  if (typeof a === "object" || typeof a !== typeof b) throw new ExecError("incompatible types for comparison");
   return a === b;
 }
 
-function less(a: Datum, b: Datum): boolean {
+function less(a: GoValue, b: GoValue): boolean {
   if (typeof a === "string" && typeof b === "string") return a < b;
   if (typeof a === "bigint" && typeof b === "bigint") return a < b;
   if (typeof a === "number" && typeof b === "number") return a < b;
-  throw new Fault("incompatible types for comparison");
+  throw new ExecError("incompatible types for comparison");
 }
 
-function itemAt(container: Datum, key: Datum): Datum {
+function itemAt(container: GoValue, key: GoValue): GoValue {
   const value = known(container);
   if (value instanceof Dict) return value.has(asString(key)) ? value.get(asString(key)) : value.zero;
   const items = typeof value === "string" ? [...Buffer.from(value)].map(BigInt) : value;
-  if (!isSlice(items)) throw new Fault(`can't index item of type ${kindName(value)}`);
+  if (!isSlice(items)) throw new ExecError(`can't index item of type ${kindName(value)}`);
   const index = asInt(key);
-  if (index < 0 || index >= items.length) throw new Fault("index out of range");
+  if (index < 0 || index >= items.length) throw new ExecError("index out of range");
   return items[index];
 }

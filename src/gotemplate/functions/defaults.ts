@@ -1,16 +1,16 @@
 import {
   asBool,
   asString,
-  type Datum,
   Dict,
-  Fault,
+  ExecError,
+  type GoValue,
   isNil,
   isSlice,
   isTrue,
   kindName,
   known,
   type Library,
-  Opaque,
+  UnknownValue,
 } from "../data.js";
 
 /** Sprig's defaults, flow control and reflection. */
@@ -21,29 +21,29 @@ export const DEFAULTS: Library = {
   all: (...values) => values.every(isTrue),
   any: (...values) => values.some(isTrue),
   ternary: (yes, no, condition) => (asBool(condition) ? yes : no),
-  fail: (_message) => new Fault("the template calls fail"),
+  fail: (_message) => new ExecError("the template calls fail"),
   kindOf: (value) => kindOf(value),
   kindIs: (kind, value) => (asString(kind).startsWith("int") ? kindOf(value) : kindName(value)) === kind,
   typeOf: (value) => typeOf(value),
   typeIs: (type, value) => typeOf(value) === asString(type),
   deepEqual: (a, b) => deepEqual(a, b),
-  deepCopy: (value) => (isNil(value) ? new Fault("deepCopy of nil") : deepCopy(value)),
+  deepCopy: (value) => (isNil(value) ? new ExecError("deepCopy of nil") : deepCopy(value)),
 };
 
 /** We do not tell `int` from `int64`. */
-function kindOf(value: Datum): string {
-  if (typeof value === "bigint") throw new Opaque("the type of an integer");
+function kindOf(value: GoValue): string {
+  if (typeof value === "bigint") throw new UnknownValue("the type of an integer");
   return kindName(value);
 }
 
 /** Nor one type of map or list from another. */
-function typeOf(value: Datum): string {
+function typeOf(value: GoValue): string {
   if (isNil(value)) return "<nil>";
-  if (typeof value === "object") throw new Opaque("the type of a collection");
+  if (typeof value === "object") throw new UnknownValue("the type of a collection");
   return kindOf(value);
 }
 
-export function deepEqual(left: Datum, right: Datum): boolean {
+export function deepEqual(left: GoValue, right: GoValue): boolean {
   const [a, b] = [known(left), known(right)];
   if (isSlice(a) && isSlice(b)) return a.length === b.length && a.every((item, index) => deepEqual(item, b[index]));
   if (a instanceof Dict && b instanceof Dict) {
@@ -52,7 +52,7 @@ export function deepEqual(left: Datum, right: Datum): boolean {
   return (a ?? null) === (b ?? null);
 }
 
-function deepCopy(value: Datum): Datum {
-  if (value instanceof Dict) return value.hidden ?? new Dict([...value].map(([key, item]) => [key, deepCopy(item)]));
+function deepCopy(value: GoValue): GoValue {
+  if (value instanceof Dict) return value.unknown ?? new Dict([...value].map(([key, item]) => [key, deepCopy(item)]));
   return isSlice(value) ? value.map(deepCopy) : value;
 }

@@ -1,28 +1,29 @@
 import {
   asDict,
   asString,
-  type Datum,
   Dict,
-  Fault,
+  ExecError,
+  type GoValue,
   isNil,
   isTrue,
   known,
   type Library,
-  Opaque,
-  settled,
+  orUnknown,
+  UnknownValue,
 } from "../data.js";
-import { show } from "../format.js";
+import { formatValue } from "../format.js";
 
 /** Sprig's dictionaries. Go lists keys and values in a random order, of which sorted is one. */
 export const DICTS: Library = {
   dict: (...items) => {
     const dict = new Dict();
-    for (let at = 0; at < items.length; at += 2) dict.set(show(items[at]), at + 1 < items.length ? items[at + 1] : "");
+    for (let at = 0; at < items.length; at += 2)
+      dict.set(formatValue(items[at]), at + 1 < items.length ? items[at + 1] : "");
     return dict;
   },
   get: (dict, key) => (asDict(dict).has(asString(key)) ? asDict(dict).get(asString(key)) : ""),
   set: (dict, key, value) =>
-    isNil(dict) ? new Fault("assignment to nil map") : asDict(dict).set(asString(key), value),
+    isNil(dict) ? new ExecError("assignment to nil map") : asDict(dict).set(asString(key), value),
   unset: (dict, key) => {
     asDict(dict).delete(asString(key));
     return dict;
@@ -47,7 +48,7 @@ export const DICTS: Library = {
     let current = args.at(-1);
     for (const key of args.slice(0, -2).map(asString)) {
       const dict = known(current);
-      if (!(dict instanceof Dict)) return new Fault("dig reached something that is not a map");
+      if (!(dict instanceof Dict)) return new ExecError("dig reached something that is not a map");
       if (!dict.has(key)) return args.at(-2);
       current = dict.get(key);
     }
@@ -55,7 +56,7 @@ export const DICTS: Library = {
   },
 };
 
-function filtered(dict: Datum, keys: readonly Datum[], keep: boolean): Dict {
+function filtered(dict: GoValue, keys: readonly GoValue[], keep: boolean): Dict {
   const named = new Set(keys.map(asString));
   return new Dict([...asDict(dict)].filter(([key]) => named.has(key) === keep));
 }
@@ -63,10 +64,10 @@ function filtered(dict: Datum, keys: readonly Datum[], keep: boolean): Dict {
 /** Maps merge deeply. Without `overwrite`, only what is empty in the target is filled. */
 function merge(target: Dict, source: Dict, overwrite: boolean): Dict {
   for (const [key, entry] of [...source]) {
-    const [old, value] = [settled(target.get(key)), settled(entry)];
+    const [old, value] = [orUnknown(target.get(key)), orUnknown(entry)];
     if (old instanceof Dict && value instanceof Dict) merge(old, value, overwrite);
-    else if (old instanceof Opaque && (!overwrite || value instanceof Dict)) target.set(key, old);
-    else if (old instanceof Dict && value instanceof Opaque) old.hidden = value;
+    else if (old instanceof UnknownValue && (!overwrite || value instanceof Dict)) target.set(key, old);
+    else if (old instanceof Dict && value instanceof UnknownValue) old.unknown = value;
     else if (overwrite || (!isNil(value) && !isTrue(old))) target.set(key, value);
   }
   return target;

@@ -5,15 +5,15 @@ import { parseYaml } from "../../yaml/parse.js";
 import {
   asString,
   type Data,
-  type Datum,
   Dict,
-  Fault,
+  ExecError,
+  type GoValue,
   isSlice,
   known,
   type Library,
-  Opaque,
   toData,
-  toDatum,
+  toGoValue,
+  UnknownValue,
 } from "../data.js";
 import type { Budget } from "../limits.js";
 
@@ -24,7 +24,7 @@ export const ENCODINGS: Library = {
     const decoded = Buffer.from(asString(text), "base64").toString();
     // For bad input Sprig gives the text of Go's error; for binary, bytes that no string of ours holds.
     const isExact = Buffer.from(decoded).toString("base64") === asString(text).replaceAll(/[\r\n]/g, "");
-    return isExact ? decoded : new Opaque("b64dec");
+    return isExact ? decoded : new UnknownValue("b64dec");
   },
   sha1sum: (text) => digest("sha1", text),
   sha256sum: (text) => digest("sha256", text),
@@ -42,20 +42,20 @@ export const ENCODINGS: Library = {
   toPrettyJson: (value) => htmlSafe(toJson(value, "\n")),
   fromJson(text) {
     // Sprig gives nil for bad JSON, where Helm gives a map that holds the error.
-    return fromJson(text, this) ?? new Opaque("fromJson");
+    return fromJson(text, this) ?? new UnknownValue("fromJson");
   },
   mustFromJson(text) {
     const value = fromJson(text, this);
-    return value === undefined ? new Fault("invalid JSON") : value;
+    return value === undefined ? new ExecError("invalid JSON") : value;
   },
   toYaml: (value) => toYaml(plain(value)).slice(0, -1),
   fromYaml(text) {
     const value = fromYaml(text, this) ?? {};
-    return isMapping(value) ? toDatum(value, "float") : new Opaque("fromYaml");
+    return isMapping(value) ? toGoValue(value, "float") : new UnknownValue("fromYaml");
   },
   fromYamlArray(text) {
     const value = fromYaml(text, this) ?? [];
-    return isList(value) ? toDatum(value, "float") : new Opaque("fromYamlArray");
+    return isList(value) ? toGoValue(value, "float") : new UnknownValue("fromYamlArray");
   },
 };
 
@@ -64,19 +64,19 @@ export function toYaml(data: Data): string {
   return yaml.dump(data, { sortKeys: true, noArrayIndent: true, quotingType: '"', lineWidth: -1 });
 }
 
-function digest(algorithm: string, text: Datum): string {
+function digest(algorithm: string, text: GoValue): string {
   return createHash(algorithm).update(asString(text)).digest("hex");
 }
 
-function plain(value: Datum): Data {
+function plain(value: GoValue): Data {
   return toData(value, (part) => {
     throw part;
   });
 }
 
 /** `JSON.stringify` would put keys that look like numbers first, where Go sorts them as text. */
-function toJson(datum: Datum, margin = ""): string {
-  const value = known(datum);
+function toJson(operand: GoValue, margin = ""): string {
+  const value = known(operand);
   const inner = margin && `${margin}  `;
   const wrap = (open: string, items: readonly string[], close: string): string =>
     items.length === 0 ? open + close : open + inner + items.join(`,${inner}`) + margin + close;
@@ -96,20 +96,20 @@ function htmlSafe(json: string): string {
 }
 
 /** Undefined if it is not JSON. The value comes from the YAML parser, which enforces the limits. */
-function fromJson(text: Datum, budget: Budget): Datum {
+function fromJson(text: GoValue, budget: Budget): GoValue {
   const source = asString(text);
   try {
     JSON.parse(source);
   } catch {
     return undefined;
   }
-  return toDatum(fromYaml(source, budget), "float");
+  return toGoValue(fromYaml(source, budget), "float");
 }
 
 /** The tools disagree on what bad YAML gives. */
-function fromYaml(text: Datum, budget: Budget): Value {
+function fromYaml(text: GoValue, budget: Budget): Value {
   budget.spend(asString(text).length);
   const { documents, error } = parseYaml(asString(text), budget.file, "kubernetes");
-  if (error) throw new Opaque("fromYaml");
+  if (error) throw new UnknownValue("fromYaml");
   return documents[0] ?? null;
 }

@@ -1,4 +1,4 @@
-import { type Datum, Dict, Fault, Opaque, type TemplateFunction } from "../data.js";
+import { Dict, ExecError, type GoValue, type TemplateFunction, UnknownValue } from "../data.js";
 import type { Budget } from "../limits.js";
 import { BUILT_IN } from "./built-in.js";
 import { DEFAULTS } from "./defaults.js";
@@ -36,12 +36,12 @@ export function standardFunction(name: string): TemplateFunction | undefined {
   return undefined;
 }
 
-/** The result of `work`, or the `Opaque` that it ran into. */
-export function attempt<T>(work: () => T): T | Opaque {
+/** The result of `work`, or the `UnknownValue` that it ran into. */
+export function attempt<T>(work: () => T): T | UnknownValue {
   try {
     return work();
   } catch (thrown) {
-    if (thrown instanceof Opaque) return thrown;
+    if (thrown instanceof UnknownValue) return thrown;
     throw thrown;
   }
 }
@@ -49,10 +49,10 @@ export function attempt<T>(work: () => T): T | Opaque {
 export function callFunction(
   name: string,
   found: TemplateFunction | undefined,
-  args: readonly Datum[],
+  args: readonly GoValue[],
   budget: Budget,
-  doubt: Opaque | undefined,
-): Datum {
+  doubt: UnknownValue | undefined,
+): GoValue {
   const result = resultOf(name, found, args, budget);
   if (typeof result === "string") {
     budget.allowText(result.length);
@@ -60,18 +60,23 @@ export function callFunction(
   }
   const [target] = args;
   if (target instanceof Dict && MUTATORS.has(plainName(name)))
-    target.hidden ??= result instanceof Opaque ? result : doubt;
+    target.unknown ??= result instanceof UnknownValue ? result : doubt;
   return result;
 }
 
-function resultOf(name: string, found: TemplateFunction | undefined, args: readonly Datum[], budget: Budget): Datum {
-  const fault = args.find((argument) => argument instanceof Fault);
-  if (fault) return fault;
-  if (!found) return new Opaque(name);
+function resultOf(
+  name: string,
+  found: TemplateFunction | undefined,
+  args: readonly GoValue[],
+  budget: Budget,
+): GoValue {
+  const error = args.find((argument) => argument instanceof ExecError);
+  if (error) return error;
+  if (!found) return new UnknownValue(name);
   const isTooMany = args.length > found.length && found.length > 0 && !VARIADIC.has(plainName(name));
-  if (args.length < found.length || isTooMany) return new Fault(`wrong number of args for ${name}`);
+  if (args.length < found.length || isTooMany) return new ExecError(`wrong number of args for ${name}`);
   // Each argument takes a place on the stack.
-  if (args.length > 10_000) return new Opaque(name);
+  if (args.length > 10_000) return new UnknownValue(name);
   const needed = name === "set" ? args.slice(0, 2) : TOLERANT.has(name) ? [] : args;
-  return needed.find((argument) => argument instanceof Opaque) ?? attempt(() => found.call(budget, ...args));
+  return needed.find((argument) => argument instanceof UnknownValue) ?? attempt(() => found.call(budget, ...args));
 }

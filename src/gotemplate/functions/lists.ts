@@ -1,6 +1,17 @@
 import { compareText } from "../../util/index.js";
-import { asSlice, type Datum, Fault, isNil, isSlice, isTrue, known, type Library, Opaque, weigh } from "../data.js";
-import { show } from "../format.js";
+import {
+  asSlice,
+  chargeBudget,
+  ExecError,
+  type GoValue,
+  isNil,
+  isSlice,
+  isTrue,
+  known,
+  type Library,
+  UnknownValue,
+} from "../data.js";
+import { formatValue } from "../format.js";
 import type { Budget } from "../limits.js";
 import { deepEqual } from "./defaults.js";
 import { toInteger } from "./numbers.js";
@@ -26,30 +37,32 @@ export const LISTS: Library = {
     return asSlice(list).filter((item) => !holds(items, item, this));
   },
   uniq(list) {
-    const seen: Datum[] = [];
+    const seen: GoValue[] = [];
     for (const item of asSlice(list)) if (!holds(seen, item, this)) seen.push(item);
     return seen;
   },
   slice: (list, ...bounds) => {
     // Go's own `slice` takes a string and Sprig's does not; which one a tool has depends on the tool.
-    if (typeof list === "string") return new Opaque("slice");
+    if (typeof list === "string") return new UnknownValue("slice");
     const items = asSlice(list);
     if (items.length === 0) return undefined;
     const [start = 0, end = items.length] = bounds.map((bound) => Number(toInteger(bound)));
-    return start < 0 || start > end || end > items.length ? new Fault("slice out of range") : items.slice(start, end);
+    return start < 0 || start > end || end > items.length
+      ? new ExecError("slice out of range")
+      : items.slice(start, end);
   },
   toStrings: (list) => toStrings(list),
-  sortAlpha: (list) => (isNil(list) ? [show(list)] : toStrings(list).sort(compareText)),
+  sortAlpha: (list) => (isNil(list) ? [formatValue(list)] : toStrings(list).sort(compareText)),
 };
 
-function holds(list: readonly Datum[], wanted: Datum, budget: Budget): boolean {
+function holds(list: readonly GoValue[], wanted: GoValue, budget: Budget): boolean {
   return list.some((item) => {
-    weigh(item, budget);
+    chargeBudget(item, budget);
     return deepEqual(item, wanted);
   });
 }
 
-export function toStrings(datum: Datum): string[] {
-  const value = known(datum);
-  return (isSlice(value) ? value : [value]).filter((item) => !isNil(item)).map(show);
+export function toStrings(operand: GoValue): string[] {
+  const value = known(operand);
+  return (isSlice(value) ? value : [value]).filter((item) => !isNil(item)).map(formatValue);
 }

@@ -1,4 +1,4 @@
-import { asInt, asString, type Datum, Fault, known, type Library } from "../data.js";
+import { asInt, asString, ExecError, type GoValue, known, type Library } from "../data.js";
 import type { Budget } from "../limits.js";
 import { parseInteger } from "../parse-pipeline.js";
 
@@ -27,25 +27,25 @@ export const NUMBERS: Library = {
 };
 
 /** What cannot be read as a number is zero. */
-export function toInteger(datum: Datum): bigint {
-  const value = known(datum);
+export function toInteger(operand: GoValue): bigint {
+  const value = known(operand);
   if (typeof value === "bigint" || typeof value === "boolean") return BigInt(value);
   if (typeof value === "number") return Number.isFinite(value) ? BigInt.asIntN(64, BigInt(Math.trunc(value))) : 0n;
   return typeof value === "string" ? (parseInteger(value.replace(/\.0+$/, "")) ?? 0n) : 0n;
 }
 
-function toFloat(datum: Datum): number {
-  const value = known(datum);
+function toFloat(operand: GoValue): number {
+  const value = known(operand);
   if (typeof value !== "string") return typeof value === "object" ? 0 : Number(value ?? 0);
   return /^[-+.\deE]+$/.test(value) ? Number(value) || 0 : 0;
 }
 
-function fold(values: readonly Datum[], combine: (a: bigint, b: bigint) => bigint): bigint {
+function fold(values: readonly GoValue[], combine: (a: bigint, b: bigint) => bigint): bigint {
   return values.map(toInteger).reduce((a, b) => BigInt.asIntN(64, combine(a, b)));
 }
 
-function divisor(value: Datum): Datum {
-  if (toInteger(value) === 0n) throw new Fault("integer divide by zero");
+function divisor(value: GoValue): GoValue {
+  if (toInteger(value) === 0n) throw new ExecError("integer divide by zero");
   return value;
 }
 

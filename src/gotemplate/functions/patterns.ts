@@ -1,7 +1,7 @@
 import type { Matcher } from "re2js";
 import { satisfies, validRange } from "semver";
 import { goRegex } from "../../util/index.js";
-import { asInt, asString, type Datum, Dict, Fault, type Library, Opaque, Struct } from "../data.js";
+import { asInt, asString, Dict, ExecError, type GoValue, type Library, Struct, UnknownValue } from "../data.js";
 import type { Budget } from "../limits.js";
 
 interface Match {
@@ -23,7 +23,7 @@ export const PATTERNS: Library = {
     return matcherFor(pattern, text, this)?.find() ?? false;
   },
   mustRegexMatch(pattern, text) {
-    return matcherFor(pattern, text, this)?.find() ?? new Fault("invalid regular expression");
+    return matcherFor(pattern, text, this)?.find() ?? new ExecError("invalid regular expression");
   },
   regexFind(pattern, text) {
     return matches(pattern, text, 1, this)[0]?.text ?? "";
@@ -57,7 +57,7 @@ export const PATTERNS: Library = {
   regexQuoteMeta: (text) => asString(text).replaceAll(/[\\.+*?()|[\]{}^$]/g, "\\$&"),
   urlParse: (text) => {
     const parts = PLAIN_URL.exec(asString(text))?.groups;
-    if (!parts) return new Opaque("urlParse");
+    if (!parts) return new UnknownValue("urlParse");
     return new Dict(URL_PARTS.map((name) => [name, parts[name] ?? ""]));
   },
   semver: (text) => {
@@ -72,23 +72,25 @@ export const PATTERNS: Library = {
     const version = [major, minor, patch].map(Number).join(".");
     // npm's ranges are Go's, but for `!=` and for which prereleases they admit.
     if (!/\d-/.test(range)) {
-      return range.trim() && validRange(range) ? !prerelease && satisfies(version, range) : new Opaque("semverCompare");
+      return range.trim() && validRange(range)
+        ? !prerelease && satisfies(version, range)
+        : new UnknownValue("semverCompare");
     }
     const [, sign, bound] = /^(>=|<) ?(v?[\d.]+-[\w.]+)$/.exec(range.trim()) ?? [];
-    if (!sign) return new Opaque("semverCompare");
+    if (!sign) return new UnknownValue("semverCompare");
     const [a, b, c, tag] = versionOf(bound);
     const tagged = prerelease ? `${version}-${prerelease}` : version;
     return satisfies(tagged, `${sign}${a}.${b}.${c}-${tag}`, { includePrerelease: true });
   },
 };
 
-function versionOf(text: Datum): [string, string, string, string, string] {
+function versionOf(text: GoValue): [string, string, string, string, string] {
   const [, major, minor = "0", patch = "0", prerelease = "", metadata = ""] = VERSION.exec(asString(text)) ?? [];
-  if (major === undefined) throw new Fault("invalid semantic version");
+  if (major === undefined) throw new ExecError("invalid semantic version");
   return [major, minor, patch, prerelease, metadata];
 }
 
-function matcherFor(pattern: Datum, text: Datum, budget: Budget): Matcher | undefined {
+function matcherFor(pattern: GoValue, text: GoValue, budget: Budget): Matcher | undefined {
   budget.spend(100 + asString(pattern).length * 10);
   const regex = goRegex(asString(pattern));
   budget.spendText(asString(text).length * (regex?.programSize() ?? 0));
@@ -97,14 +99,14 @@ function matcherFor(pattern: Datum, text: Datum, budget: Budget): Matcher | unde
 
 /** Up to `most` matches, or all if it is negative. As in Go, an empty match that touches the one before is skipped. */
 function matches(
-  pattern: Datum,
-  text: Datum,
+  pattern: GoValue,
+  text: GoValue,
   most: number,
   budget: Budget,
   textOf = (matcher: Matcher): string => matcher.group() ?? "",
 ): Match[] {
   const matcher = matcherFor(pattern, text, budget);
-  if (!matcher) throw new Fault("invalid regular expression");
+  if (!matcher) throw new ExecError("invalid regular expression");
   const found: Match[] = [];
   while (found.length !== most && matcher.find()) {
     const [start, end] = [matcher.start(), matcher.end()];

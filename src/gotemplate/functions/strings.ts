@@ -1,12 +1,12 @@
 import { posix } from "node:path";
-import { asInt, asString, type Datum, Dict, Fault, isNil, type Library, Opaque } from "../data.js";
-import { quoted, show } from "../format.js";
+import { asInt, asString, Dict, ExecError, type GoValue, isNil, type Library, UnknownValue } from "../data.js";
+import { formatValue, quoted } from "../format.js";
 import type { Budget } from "../limits.js";
 import { toStrings } from "./lists.js";
 
 /** Sprig's strings and paths. */
 export const STRINGS: Library = {
-  toString: (value: Datum) => show(value),
+  toString: (value: GoValue) => formatValue(value),
   upper: (text) => asString(text).replace(/./gsu, (letter) => sameLength(letter, letter.toUpperCase())),
   lower: (text) => asString(text).replace(/./gsu, (letter) => sameLength(letter, letter.toLowerCase())),
   title: (text) => asString(text).replace(/(?<![\p{L}\p{N}_])\p{Ll}/gu, (letter) => letter.toUpperCase()),
@@ -38,11 +38,11 @@ export const STRINGS: Library = {
     const [start, end, length] = [asInt(from), asInt(to), Buffer.byteLength(asString(text))];
     const stop = start >= 0 && (end < 0 || end > length) ? length : end;
     return stop < Math.max(0, start) || stop > length
-      ? new Fault("substr out of range")
+      ? new ExecError("substr out of range")
       : bytesOf(text, Math.max(0, start), stop);
   },
   repeat(count, text) {
-    if (asInt(count) < 0) return new Fault("negative repeat count");
+    if (asInt(count) < 0) return new ExecError("negative repeat count");
     this.allowText(asInt(count) * (asString(text).length || 1));
     return asString(text).repeat(asInt(count));
   },
@@ -79,16 +79,16 @@ function sameLength(letter: string, changed: string): string {
 }
 
 /** Sprig's word boundaries around digits and runs of capitals differ between releases. */
-function words(text: Datum, name: string): string[] {
-  if (/[^A-Za-z _-]|[A-Z]{2}/.test(asString(text))) throw new Opaque(name);
+function words(text: GoValue, name: string): string[] {
+  if (/[^A-Za-z _-]|[A-Z]{2}/.test(asString(text))) throw new UnknownValue(name);
   return asString(text).split(/[ _-]|(?<=[a-z])(?=[A-Z])/);
 }
 
-function bytesOf(text: Datum, start: number, end?: number): string {
+function bytesOf(text: GoValue, start: number, end?: number): string {
   return Buffer.from(asString(text)).subarray(start, end).toString();
 }
 
-function split(separator: Datum, text: Datum): string[] {
+function split(separator: GoValue, text: GoValue): string[] {
   return separator === "" ? [...asString(text)] : asString(text).split(asString(separator));
 }
 
@@ -97,8 +97,8 @@ function join(parts: readonly string[], separator: string, budget: Budget): stri
   return parts.join(separator);
 }
 
-function indent(width: Datum, text: Datum, budget: Budget): string {
-  if (asInt(width) < 0) throw new Fault("negative indent");
+function indent(width: GoValue, text: GoValue, budget: Budget): string {
+  if (asInt(width) < 0) throw new ExecError("negative indent");
   budget.allowText(asInt(width));
   const margin = " ".repeat(asInt(width));
   return margin + join(asString(text).split("\n"), `\n${margin}`, budget);

@@ -1,4 +1,4 @@
-import { type DataMap, Opaque } from "../../../gotemplate/index.js";
+import { type DataMap, UnknownValue } from "../../../gotemplate/index.js";
 import { apiVersionOf, kindOf, nameOf, namespaceOf } from "../../../kubernetes/manifest.js";
 import { labelSelector, matchesSelector } from "../../../kubernetes/selector.js";
 import {
@@ -55,7 +55,7 @@ export function inputsOf(set: Resource, spec: ResourceSetSpec, lookup: Lookup): 
     ...[...statics]
       .sort(([a], [b]) => compareText(a, b))
       .map(([, manifest]) =>
-        providerOf(manifest, [{ ...mappingAt(manifest, "spec", "defaultValues"), id: new Opaque("id") }]),
+        providerOf(manifest, [{ ...mappingAt(manifest, "spec", "defaultValues"), id: new UnknownValue("id") }]),
       ),
   ];
   if (spec.inputStrategy.name !== "Permute") return { rows: providers.flatMap(({ rows }) => rows), unknowns };
@@ -80,7 +80,7 @@ function providerOf(manifest: Manifest, rows: readonly DataMap[]): Provider {
 
 /** Each provider's row goes under its name, spelt as a template identifier. */
 function permutations(providers: readonly Provider[], file: string): DataMap[] {
-  let combined: DataMap[] = [{ id: new Opaque("id") }];
+  let combined: DataMap[] = [{ id: new UnknownValue("id") }];
   for (const { name, rows } of providers.filter((provider) => provider.rows.length > 0)) {
     enforceLimit("generatorRows", combined.length * rows.length, file);
     const key = name
