@@ -3,6 +3,9 @@ import type { Budget } from "./limits.js";
 
 /** A value that cannot be had offline. It flows through a template, and whatever depends on it is unknown too. */
 export class UnknownValue {
+  /** A stand-in has a value to go on with. */
+  readonly guess?: GoValue;
+
   /** `reference` names what is hidden, such as `env`, and never holds a value. */
   constructor(readonly reference: string) {}
 }
@@ -31,6 +34,9 @@ export class Dict extends Map<string, GoValue> {
   zero: GoValue = null;
   /** Set once it has been changed in a way that is not known. */
   unknown?: UnknownValue;
+  methods?: Library;
+  /** No function of templates can change it. */
+  isReadOnly?: boolean;
 
   sorted(): [string, GoValue][] {
     if (this.unknown) throw this.unknown;
@@ -39,7 +45,23 @@ export class Dict extends Map<string, GoValue> {
 }
 
 /** A Go struct of which only some fields are modelled. */
-export class Struct extends Dict {}
+export class Struct extends Dict {
+  /** What its `String` method gives, and so what is printed for it. */
+  text?: string;
+
+  static of(fields: Readonly<Record<string, GoValue>>, text?: string, methods?: Library): Struct {
+    return Object.assign(new Struct(Object.entries(fields)), { text, methods });
+  }
+}
+
+/** The list that Go has not allocated. It is empty, and is encoded as null. */
+export const NIL_SLICE: readonly GoValue[] = [];
+
+/** A list has methods if it was given a `methods` property. */
+export function methodOf(receiver: GoValue, name: string): TemplateFunction | undefined {
+  const methods = (receiver as { methods?: Library } | null | undefined)?.methods;
+  return methods && Object.hasOwn(methods, name) ? methods[name] : undefined;
+}
 
 /** A value inside a template. Integers are `bigint`, floats are `number`; `undefined` is Go's "no value". */
 export type GoValue = undefined | null | boolean | bigint | number | string | UnknownValue | Dict | readonly GoValue[];
@@ -58,8 +80,10 @@ export function toGoValue(data: Data, numbers: Numbers): GoValue {
   if (Array.isArray(data)) return data.map((item) => toGoValue(item, numbers));
   const dict = new Dict();
   if (data instanceof StringMap) dict.zero = "";
-  for (const [key, value] of Object.entries(data instanceof StringMap ? data.entries : data)) {
-    if (value !== undefined) dict.set(key, toGoValue(value, numbers));
+  const entries = data instanceof StringMap ? data.entries : (data as DataMap);
+  for (const key of Object.keys(entries)) {
+    const value = entries[key];
+    if (value !== undefined) dict.set(key, typeof value === "string" ? value : toGoValue(value, numbers));
   }
   return dict;
 }
@@ -138,13 +162,17 @@ export function asDict(operand: GoValue): Dict {
 export function chargeBudget(value: GoValue, budget: Budget): void {
   budget.spend(1);
   if (typeof value === "string") budget.spendText(value.length);
-  else if (value instanceof Dict || isSlice(value)) {
-    budget.nested(() => {
-      for (const [key, item] of value.entries()) {
-        if (typeof key === "string") budget.spendText(key.length);
+  else if (value instanceof UnknownValue) chargeBudget(value.guess, budget);
+  else if (typeof value === "object" && value !== null) {
+    budget.descend();
+    if (isSlice(value)) for (const item of value) chargeBudget(item, budget);
+    else {
+      for (const [key, item] of value) {
+        budget.spendText(key.length);
         chargeBudget(item, budget);
       }
-    });
+    }
+    budget.depth--;
   }
 }
 

@@ -1,17 +1,16 @@
 import {
-  chargeBudget,
   Dict,
   ExecError,
   type GoValue,
   isNil,
   isTrue,
   kindName,
+  methodOf,
   orUnknown,
   Struct,
-  type TemplateFunction,
   UnknownValue,
 } from "./data.js";
-import { callFunction } from "./functions/index.js";
+import { describeFunction, type GoFunction } from "./functions/index.js";
 import type { Budget } from "./limits.js";
 import type { Command, Operand, Pipeline } from "./syntax.js";
 
@@ -20,102 +19,136 @@ export type MissingKey = "default" | "zero" | "error";
 export interface Variable {
   readonly name: string;
   value: GoValue;
-  /** The doubt under which it was declared. Setting it under another makes it unknown. */
-  readonly doubt: UnknownValue | undefined;
 }
 
-/** What an expression is evaluated in. */
-export interface Scope {
-  readonly budget: Budget;
-  readonly missingKey: MissingKey;
-  /** Innermost last. */
-  readonly variables: Variable[];
-  /** Set while it is not known whether Go would come this way. */
-  readonly doubt: UnknownValue | undefined;
-  findFunction(name: string): TemplateFunction | undefined;
-}
+const NO_ARGUMENTS: readonly GoValue[] = [];
 
-/** A pipeline's value. A `ExecError` is a value too, and every later step passes it on. */
-export function evaluate(pipeline: Pipeline, dot: GoValue, scope: Scope): GoValue {
-  let piped: GoValue[] = [];
-  for (const command of pipeline.commands) {
-    piped = [orUnknown(run(command, piped, dot, scope)) ?? undefined];
+/** Evaluates pipelines. An `ExecError` is a value like any other here, and every later step passes it on. */
+export abstract class Evaluator {
+  /** The innermost variable is the last. */
+  protected variables: Variable[] = [];
+
+  constructor(
+    protected readonly budget: Budget,
+    private readonly missingKey: MissingKey,
+  ) {}
+
+  protected abstract findFunction(name: string): GoFunction;
+
+  protected abstract call(callee: GoFunction, args: readonly GoValue[]): GoValue;
+
+  protected evaluate(pipeline: Pipeline, dot: GoValue): GoValue {
+    const { commands, variables } = pipeline;
+    let value: GoValue;
+    for (let index = 0; index < commands.length; index++) {
+      value = orUnknown(this.#command(commands[index] as Command, dot, index > 0, value)) ?? undefined;
+    }
+    for (const name of variables) this.bind(name, value, pipeline.assigns);
+    return value;
   }
-  for (const name of pipeline.variables) bind(name, piped[0], pipeline.assigns, scope);
-  return piped[0];
-}
 
-export function bind(name: string, value: GoValue, assigns: boolean, scope: Scope): void {
-  const variable = assigns ? variableNamed(name, scope) : undefined;
-  if (variable) variable.value = variable.doubt === scope.doubt ? value : (scope.doubt ?? value);
-  else scope.variables.push({ name, value, doubt: scope.doubt });
-}
-
-function variableNamed(name: string, { variables, budget }: Scope): Variable | undefined {
-  budget.spend(variables.length / 100);
-  return variables.findLast((variable) => variable.name === name);
-}
-
-function run([first, ...operands]: Command, piped: readonly GoValue[], dot: GoValue, scope: Scope): GoValue {
-  if (first.type === "function" && first.fields.length === 0) return call(first.name, operands, piped, dot, scope);
-  if (first.type === "constant" && first.value === null) return new ExecError("nil is not a command");
-  const value = operandValue(first, dot, scope);
-  if (operands.length + piped.length === 0 || value instanceof UnknownValue) return value;
-  return new ExecError("can't give argument to non-function");
-}
-
-function call(
-  name: string,
-  operands: readonly Operand[],
-  piped: readonly GoValue[],
-  dot: GoValue,
-  scope: Scope,
-): GoValue {
-  const args: GoValue[] = [];
-  const stopsAt = name === "and" ? false : name === "or" ? true : undefined;
-  for (const operand of operands) {
-    const value = operandValue(operand, dot, scope);
-    if (stopsAt !== undefined && (value instanceof UnknownValue || isTrue(value) === stopsAt)) return value;
-    args.push(value);
+  protected bind(name: string, value: GoValue, assigns: boolean): void {
+    const variable = assigns ? this.variableNamed(name) : undefined;
+    if (variable) variable.value = value;
+    else this.variables.push({ name, value });
   }
-  args.push(...piped);
-  if (stopsAt !== undefined) return args.length > 0 ? args.at(-1) : new ExecError(`wrong number of args for ${name}`);
-  for (const argument of args) chargeBudget(argument, scope.budget);
-  return callFunction(name, scope.findFunction(name), args, scope.budget, scope.doubt);
-}
 
-function operandValue(operand: Operand, dot: GoValue, scope: Scope): GoValue {
-  scope.budget.spend(1 + operand.fields.length);
-  return operand.fields.reduce(
-    (receiver, name) => orUnknown(field(receiver, name, scope.missingKey)),
-    orUnknown(termValue(operand, dot, scope)),
-  );
-}
+  protected variableNamed(name: string): Variable | undefined {
+    const { variables } = this;
+    if (variables.length > 100) this.budget.spend(variables.length / 100);
+    for (let index = variables.length - 1; index >= 0; index--) {
+      if ((variables[index] as Variable).name === name) return variables[index];
+    }
+    return undefined;
+  }
 
-function termValue(operand: Operand, dot: GoValue, scope: Scope): GoValue {
-  switch (operand.type) {
-    case "dot":
-      return dot;
-    case "constant":
-      return operand.value;
-    case "function":
-      return call(operand.name, [], [], dot, scope);
-    case "group":
-      return scope.budget.nested(() => evaluate(operand.pipeline, dot, scope));
-    case "variable": {
-      const variable = variableNamed(operand.name, scope);
-      return variable ? variable.value : new ExecError("undefined variable");
+  /** Whether `and` or `or` stops at an operand: `and` at one that is false, `or` at one that is true. */
+  protected stopsAt(value: GoValue, truth: boolean): boolean {
+    return value instanceof UnknownValue || isTrue(value) === truth;
+  }
+
+  /** The result of `and` or `or`, from the operands up to the one at which it stopped. */
+  protected lastOperand(values: readonly GoValue[], _truth: boolean): GoValue {
+    return values[values.length - 1];
+  }
+
+  protected field(receiver: GoValue, name: string): GoValue {
+    if (receiver instanceof Dict) {
+      const value = receiver.get(name);
+      if (value !== undefined) return value;
+      if (receiver.has(name)) return null;
+    }
+    if (receiver instanceof UnknownValue) return receiver;
+    if (methodOf(receiver, name)) return this.method(receiver, name, NO_ARGUMENTS);
+    if (receiver instanceof Struct) return new UnknownValue(name);
+    if (receiver instanceof Dict || receiver === undefined) {
+      if (this.missingKey === "error") return new ExecError(`map has no entry for key "${name}"`);
+      return this.missingKey === "zero" ? receiver?.zero : undefined;
+    }
+    return new ExecError(`can't evaluate field ${name} in ${isNil(receiver) ? "nil" : `type ${kindName(receiver)}`}`);
+  }
+
+  protected method(receiver: GoValue, name: string, args: readonly GoValue[]): GoValue {
+    const method = methodOf(receiver, name);
+    if (method) return this.call(describeFunction(name, method), args);
+    const value = this.field(receiver, name);
+    if (value instanceof UnknownValue || receiver === undefined) return value;
+    return new ExecError("can't give argument to non-function");
+  }
+
+  #command(command: Command, dot: GoValue, isPiped: boolean, piped: GoValue): GoValue {
+    const first = command[0];
+    const { fields } = first;
+    const isFunction = first.type === "function" && fields.length === 0;
+    if (!isFunction && command.length === 1 && !isPiped) {
+      const isNilConstant = first.type === "constant" && first.value === null;
+      return isNilConstant ? new ExecError("nil is not a command") : this.#operand(first, dot, fields.length);
+    }
+    const truth = isFunction && (first.name === "and" || first.name === "or") ? first.name === "or" : undefined;
+    const args: GoValue[] = [];
+    for (let index = 1; index < command.length; index++) {
+      const operand = command[index] as Operand;
+      const value = this.#operand(operand, dot, operand.fields.length);
+      args.push(value);
+      if (truth !== undefined && this.stopsAt(value, truth)) return this.lastOperand(args, truth);
+    }
+    if (isPiped) args.push(piped);
+    if (isFunction) {
+      if (truth === undefined) return this.call(this.findFunction(first.name), args);
+      return args.length > 0 ? this.lastOperand(args, truth) : new ExecError(`wrong number of args for ${first.name}`);
+    }
+    const receiver = this.#operand(first, dot, fields.length - 1);
+    const name = fields.at(-1);
+    if (name !== undefined) return this.method(receiver, name, args);
+    return receiver instanceof UnknownValue ? receiver : new ExecError("can't give argument to non-function");
+  }
+
+  /** The operand's term, with the first `count` of its fields read. */
+  #operand(operand: Operand, dot: GoValue, count: number): GoValue {
+    this.budget.spend(1 + count);
+    let value = orUnknown(this.#term(operand, dot));
+    for (let index = 0; index < count; index++) value = orUnknown(this.field(value, operand.fields[index] as string));
+    return value;
+  }
+
+  #term(operand: Operand, dot: GoValue): GoValue {
+    switch (operand.type) {
+      case "dot":
+        return dot;
+      case "constant":
+        return operand.value;
+      case "variable": {
+        const variable = this.variableNamed(operand.name);
+        return variable ? variable.value : new ExecError("undefined variable");
+      }
+      case "function":
+        return this.call(this.findFunction(operand.name), NO_ARGUMENTS);
+      case "group": {
+        this.budget.descend();
+        const value = this.evaluate(operand.pipeline, dot);
+        this.budget.depth--;
+        return value;
+      }
     }
   }
-}
-
-function field(receiver: GoValue, name: string, missingKey: MissingKey): GoValue {
-  if (receiver instanceof UnknownValue) return receiver;
-  if (receiver instanceof Dict && receiver.has(name)) return receiver.get(name) ?? null;
-  if (receiver instanceof Struct) return new UnknownValue(name);
-  if (receiver instanceof Dict || receiver === undefined) {
-    if (missingKey === "error") return new ExecError(`map has no entry for key "${name}"`);
-    return missingKey === "zero" ? receiver?.zero : undefined;
-  }
-  return new ExecError(`can't evaluate field ${name} in ${isNil(receiver) ? "nil" : `type ${kindName(receiver)}`}`);
 }

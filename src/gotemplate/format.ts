@@ -1,4 +1,5 @@
-import { Dict, type GoValue, isNil, isSlice, known, Struct, UnknownValue } from "./data.js";
+import { bytesOf } from "./bytes.js";
+import { Dict, type GoValue, isNil, isSlice, kindName, known, Struct, UnknownValue } from "./data.js";
 import type { Budget } from "./limits.js";
 
 const QUOTED: Readonly<Record<string, string>> = {
@@ -17,7 +18,7 @@ const QUOTED: Readonly<Record<string, string>> = {
 export function formatValue(operand: GoValue): string {
   const value = known(operand);
   if (isNil(value)) return "<nil>";
-  if (value instanceof Struct) throw new UnknownValue("a printed struct");
+  if (value instanceof Struct) return known(value.text ?? new UnknownValue("a printed struct")) as string;
   if (value instanceof Dict) {
     const entries = value.sorted().map(([key, item]) => `${key}:${formatValue(item)}`);
     return `map[${entries.join(" ")}]`;
@@ -26,7 +27,7 @@ export function formatValue(operand: GoValue): string {
   return typeof value === "number" ? formatFloat(value) : String(value);
 }
 
-function formatFloat(value: number): string {
+export function formatFloat(value: number): string {
   if (!Number.isFinite(value)) return Number.isNaN(value) ? "NaN" : `${value < 0 ? "-" : "+"}Inf`;
   const size = Math.abs(value);
   return size === 0 || (size >= 1e-4 && size < 1e6)
@@ -39,6 +40,7 @@ export function quoted(text: string): string {
   const body = text.replace(/["\\]|[^\p{L}\p{M}\p{N}\p{P}\p{S} ]/gu, (character) => {
     const code = character.codePointAt(0) ?? 0;
     const [letter, width] = code < 0x80 ? ["x", 2] : code < 0x10000 ? ["u", 4] : ["U", 8];
+    if (code >= 0xdc80 && code <= 0xdcff) return `\\x${(code & 0xff).toString(16)}`;
     return QUOTED[character] ?? `\\${letter}${code.toString(16).padStart(width, "0")}`;
   });
   return `"${body}"`;
@@ -74,18 +76,34 @@ export function printf(format: string, values: readonly GoValue[], budget: Budge
       return signed.replace(isNumber ? /^[-+]?/ : /^/, (sign) => sign + "0".repeat(missing));
     },
   );
-  if (next < values.length) throw new UnknownValue("printf");
-  return text;
+  const extra = values.slice(next).map(typedValue);
+  return extra.length > 0 ? `${text}%!(EXTRA ${extra.join(", ")})` : text;
+}
+
+/** The name of its Go type. We tell neither `int` from `int64`, nor one type of map or list from another. */
+export function typeName(operand: GoValue): string {
+  const value = known(operand);
+  if (isNil(value)) return "<nil>";
+  if (typeof value === "object") throw new UnknownValue("the type of a collection");
+  if (typeof value === "bigint") throw new UnknownValue("the type of an integer");
+  return kindName(value);
+}
+
+/** How Go shows a value that does not fit its verb. */
+function typedValue(value: GoValue): string {
+  return isNil(value) ? "<nil>" : `${typeName(value)}=${formatValue(value)}`;
 }
 
 function formatted(value: GoValue, verb: string, precision: number | undefined): string {
   const radix = { d: 10, x: 16, o: 8, b: 2 }[verb];
+  if (verb === "T") return typeName(value);
+  if (value instanceof Struct) return formatted(formatValue(value), verb, precision);
   if (typeof value === "string") {
     const text = precision === undefined ? value : [...value].slice(0, precision).join("");
     if (verb === "s" || verb === "v") return text;
     if (verb === "q") return quoted(text);
-    if (verb === "x") return Buffer.from(text).toString("hex");
-    if (verb === "d" && precision === undefined) return `%!d(string=${value})`;
+    if (verb === "x") return bytesOf(text).toString("hex");
+    if ("dtfg".includes(verb) && precision === undefined) return `%!${verb}(${typedValue(value)})`;
   } else if (typeof value === "number" && verb === "f") {
     const digits = precision ?? 6;
     // Go rounds an exact half to the even digit; JavaScript rounds it up.
@@ -95,8 +113,16 @@ function formatted(value: GoValue, verb: string, precision: number | undefined):
     if (verb === "v" || (verb === "t" && typeof value === "boolean")) return formatValue(value);
     if (isNil(value)) return `%!${verb}(<nil>)`;
     if (typeof value === "bigint" && radix) return value.toString(radix);
-    if (typeof value === "number" && "sdq".includes(verb)) return `%!${verb}(float64=${formatValue(value)})`;
-    if (verb === "s" && isSlice(value) && value.every((item) => typeof item === "string")) return formatValue(value);
+    if (typeof value === "number" && verb === "g") return formatFloat(value);
+    if (typeof value !== "object" && "sdq".includes(verb)) return `%!${verb}(${typedValue(value)})`;
+    // The verb applies to each element, except that nil is printed plainly.
+    const element = (item: GoValue): string => (isNil(item) ? "<nil>" : formatted(known(item), verb, undefined));
+    if (isSlice(value)) return `[${value.map(element).join(" ")}]`;
+    if (value instanceof Dict)
+      return `map[${value
+        .sorted()
+        .map((entry) => entry.map(element).join(":"))
+        .join(" ")}]`;
   }
   throw new UnknownValue("printf");
 }

@@ -1,9 +1,9 @@
 /** Go's `text/template` with the Sprig functions, evaluated without executing anything. */
 import { type Data, ExecError, type Library, type Numbers, toData, toGoValue } from "./data.js";
-import { Execution } from "./execute.js";
 import type { MissingKey } from "./expression.js";
 import type { Delimiters } from "./lex.js";
 import { Budget } from "./limits.js";
+import { PartialExecution } from "./partial-execution.js";
 import type { Segment } from "./segment.js";
 
 export { type Data, type DataMap, ExecError, StringMap, UnknownValue } from "./data.js";
@@ -54,7 +54,7 @@ export function renderSegments(source: string, data: Data, options: TemplateOpti
   const { file, delimiters = ["{{", "}}"], missingKey = "default", numbers = "float", nesting = false } = options;
   if (!source.includes(delimiters[0])) return [{ text: source, line: 1, literal: true }];
   const functions = adapted(options.functions ?? {}, numbers);
-  const execution = new Execution({ budget: new Budget(file), delimiters, missingKey, nesting, functions });
+  const execution = new PartialExecution({ budget: new Budget(file), delimiters, missingKey, nesting, functions });
   for (const helper of options.helpers ?? []) execution.load(helper);
   return execution.render(source, toGoValue(data, numbers));
 }

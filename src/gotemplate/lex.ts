@@ -24,7 +24,10 @@ export class ParseError extends Error {
 const SPACE = " \t\r\n";
 const ESCAPES: Readonly<Record<string, string>> = { a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
 const TOKENS: readonly (readonly [Token["type"], RegExp])[] = [
-  ["number", /[-+]?(?:0[xXbBoO][\da-fA-F_]+|(?:\d[\d_]*\.?[\d_]*|\.\d[\d_]*)(?:[eE][-+]?\d+)?)/y],
+  [
+    "number",
+    /0[xX][\da-fA-F]*\.?[\da-fA-F]*[pP][-+]?\d+|[-+]?(?:0[xXbBoO][\da-fA-F_]+|(?:\d[\d_]*\.?[\d_]*|\.\d[\d_]*)(?:[eE][-+]?\d+)?)/y,
+  ],
   ["field", /\.[\p{L}\p{Nd}_]*/uy],
   ["variable", /\$[\p{L}\p{Nd}_]*/uy],
   ["word", /[\p{L}_][\p{L}\p{Nd}_]*/uy],
@@ -77,8 +80,8 @@ export function lex(source: string, [left, right]: Delimiters): Chunk[] {
         spaced = true;
         continue;
       }
-      const { length, ...token } = readToken(source, at, line);
-      tokens.push({ ...token, spaced });
+      const { type, text, length } = readToken(source, at, line);
+      tokens.push({ type, text, spaced });
       advance(at + length);
       spaced = false;
     }

@@ -9,6 +9,10 @@ const CONSTANTS = new Map([
 ]);
 const KEYWORDS = new Set(["if", "else", "end", "range", "with", "define", "block", "template", "break", "continue"]);
 
+export function isFunctionName({ type, text }: Token): boolean {
+  return type === "word" && !KEYWORDS.has(text) && !CONSTANTS.has(text);
+}
+
 /** Parses the tokens of one action. `scope` holds the variables that are declared, and gains any new ones. */
 export function parsePipeline(
   tokens: readonly Token[],
@@ -87,6 +91,8 @@ export function parsePipeline(
 function numberOf(text: string): bigint | number | undefined {
   const integer = parseInteger(text);
   if (integer !== undefined) return integer;
+  const [, whole = "", fraction = "", exponent] = /^0x([\da-f]*)\.?([\da-f]*)p(.+)/i.exec(text) ?? [];
+  if (exponent) return Number.parseInt(whole + fraction, 16) * 2 ** (Number(exponent) - 4 * fraction.length);
   return /^[^xX]*[.eE]/.test(text) ? Number(text.replaceAll("_", "")) : undefined;
 }
 

@@ -1,6 +1,6 @@
 import { type Delimiters, lex, ParseError, type Token } from "./lex.js";
 import type { Budget } from "./limits.js";
-import { parsePipeline } from "./parse-pipeline.js";
+import { isFunctionName, parsePipeline } from "./parse-pipeline.js";
 import type { BranchNode, Template, TemplateNode } from "./syntax.js";
 
 /** An action, split into its keyword, if it has one, and the rest. */
@@ -29,7 +29,7 @@ export function parseTemplate(source: string, delimiters: Delimiters, budget: Bu
     for (let chunk = chunks[next++]; chunk; chunk = chunks[next++]) {
       const { line } = chunk;
       if ("text" in chunk) {
-        nodes.push({ type: "text", ...chunk });
+        nodes.push({ type: "text", line, text: chunk.text });
         continue;
       }
       const clause = clauseOf(chunk.tokens, line);
@@ -76,16 +76,27 @@ export function parseTemplate(source: string, delimiters: Delimiters, budget: Bu
   const define = (opener: Clause): void => {
     const outer = { scope, loops };
     [scope, loops] = [["$"], 0];
-    definitions.set(
-      nameIn(opener),
-      budget.nested(() => ended(block(), opener)),
-    );
+    const [name, body] = [nameIn(opener), budget.nested(() => ended(block(), opener))];
+    const earlier = definitions.get(name);
+    if (!earlier || isBlank(earlier)) definitions.set(name, body);
+    else if (!isBlank(body)) throw new ParseError("a template is defined twice", opener.line);
     ({ scope, loops } = outer);
   };
 
   const { nodes, closer } = block(true);
   if (closer) throw new ParseError(`unexpected ${closer.keyword}`, closer.line);
-  return { body: nodes, definitions };
+  const functions = new Map<string, number>();
+  for (const chunk of chunks) {
+    if ("text" in chunk) continue;
+    for (const token of chunk.tokens)
+      if (isFunctionName(token) && !functions.has(token.text)) functions.set(token.text, chunk.line);
+  }
+  return { body: nodes, definitions, functions };
+}
+
+/** Go lets such a body replace no earlier definition. */
+export function isBlank(body: readonly TemplateNode[]): boolean {
+  return body.every((node) => node.type === "text" && node.text.trim() === "");
 }
 
 function clauseOf(tokens: readonly Token[], line: number): Clause {

@@ -52,4 +52,6 @@ export type Operand = { readonly fields: readonly string[] } & (
 export interface Template {
   readonly body: readonly TemplateNode[];
   readonly definitions: ReadonlyMap<string, readonly TemplateNode[]>;
+  /** The functions that it names, each with the first line that does. */
+  readonly functions: ReadonlyMap<string, number>;
 }

@@ -1,5 +1,5 @@
 export { type PrivateKey, privateKeysIn } from "./keys/private-keys.js";
-export { MASK, maskCredentials, maskPointer, maskSource } from "./masking/credentials.js";
+export { MASK, maskCredentials, maskPointer, maskSource, mentionsCredential } from "./masking/credentials.js";
 export { maskManifest, maskManifests } from "./masking/manifests.js";
 export { type Exposure, exposureOf } from "./readable.js";
 export { secretFields } from "./secret-fields.js";

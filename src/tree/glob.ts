@@ -13,6 +13,8 @@ const DIALECTS = {
   doublestar: { any: "[^/]", braces: true, globstar: true },
   /** A line of `.gitignore` or `.sourceignore`. */
   gitignore: { any: "[^/]", braces: false, globstar: true },
+  /** A chart's `.Files.Glob`, where two stars cross directories wherever they stand. */
+  helm: { any: "[^/]", braces: true, globstar: false },
 } as const;
 
 const TOKEN = /\\.|\[[^\]]+\]|(?<=^|\/)\*\*(?:\/|$)|\*+|./gsu;
@@ -35,6 +37,7 @@ export function globMatcher(pattern: string, dialect: keyof typeof DIALECTS): (p
   const translate = (token: string): string => {
     if (globstar && token === "**/") return "(?:.*/)?";
     if (globstar && token === "**") return ".*";
+    if (dialect === "helm" && token.startsWith("**")) return token.endsWith("/") ? ".*/" : ".*";
     if (token.startsWith("*")) return `${any}*${token.endsWith("/") ? "/" : ""}`;
     if (token === "?") return any;
     if (token.startsWith("[")) return dialect === "path" ? token : token.replace(/^\[!/, "[^");

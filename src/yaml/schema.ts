@@ -108,3 +108,12 @@ export function plainValue(text: string): Scalar {
   const type = KUSTOMIZE_TYPES.find((candidate) => candidate.resolve(text));
   return type ? (type.construct(text) as Scalar) : text;
 }
+
+const NOT_A_WORD = /^(?:$|[-+.\d~]|[tfyno]\w{0,4}$)/i;
+const NOT_FINITE = /^(?:[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN))$/;
+
+/** Whether Go's writer takes this text for a string where it stands unquoted. If not, it quotes it. */
+export function isPlainString(text: string): boolean {
+  if (!NOT_A_WORD.test(text)) return true;
+  return !NOT_FINITE.test(text) && ![nulls, booleans, ...numbers, times].some((type) => type.resolve(text));
+}

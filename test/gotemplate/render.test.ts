@@ -93,7 +93,7 @@ describe("hostile templates", () => {
   it.each([
     ["{{ range 9999 }}{{ range 9999 }}{{ end }}{{ end }}", "steps"],
     ["{{ until 999999999999 }}", "steps"],
-    ["{{ $l := list }}{{ range 60 }}{{ $l = list $l $l }}{{ end }}", "steps"],
+    ["{{ $l := list }}{{ range 60 }}{{ $l = list $l $l }}{{ end }}{{ $l }}", "steps"],
     ['{{ define "a" }}{{ template "a" }}{{ end }}{{ template "a" }}', "nesting"],
     ['{{ tpl "{{ tpl .t . }}" (dict "t" "{{ tpl .t . }}") }}', "nesting"],
     ['{{ $d := dict }}{{ set $d "a" $d }}', "nesting"],

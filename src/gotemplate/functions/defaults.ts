@@ -10,8 +10,13 @@ import {
   kindName,
   known,
   type Library,
+  orUnknown,
+  Struct,
   UnknownValue,
 } from "../data.js";
+import { typeName } from "../format.js";
+import type { Budget } from "../limits.js";
+import { StandIn } from "../taint.js";
 
 /** Sprig's defaults, flow control and reflection. */
 export const DEFAULTS: Library = {
@@ -24,23 +29,18 @@ export const DEFAULTS: Library = {
   fail: (_message) => new ExecError("the template calls fail"),
   kindOf: (value) => kindOf(value),
   kindIs: (kind, value) => (asString(kind).startsWith("int") ? kindOf(value) : kindName(value)) === kind,
-  typeOf: (value) => typeOf(value),
-  typeIs: (type, value) => typeOf(value) === asString(type),
+  typeOf: (value) => typeName(value),
+  typeIs: (type, value) => typeName(value) === asString(type),
   deepEqual: (a, b) => deepEqual(a, b),
-  deepCopy: (value) => (isNil(value) ? new ExecError("deepCopy of nil") : deepCopy(value)),
+  deepCopy(value) {
+    return isNil(value) ? new ExecError("deepCopy of nil") : deepCopy(value, this);
+  },
 };
 
 /** We do not tell `int` from `int64`. */
 function kindOf(value: GoValue): string {
   if (typeof value === "bigint") throw new UnknownValue("the type of an integer");
   return kindName(value);
-}
-
-/** Nor one type of map or list from another. */
-function typeOf(value: GoValue): string {
-  if (isNil(value)) return "<nil>";
-  if (typeof value === "object") throw new UnknownValue("the type of a collection");
-  return kindOf(value);
 }
 
 export function deepEqual(left: GoValue, right: GoValue): boolean {
@@ -52,7 +52,22 @@ export function deepEqual(left: GoValue, right: GoValue): boolean {
   return (a ?? null) === (b ?? null);
 }
 
-function deepCopy(value: GoValue): GoValue {
-  if (value instanceof Dict) return value.unknown ?? new Dict([...value].map(([key, item]) => [key, deepCopy(item)]));
-  return isSlice(value) ? value.map(deepCopy) : value;
+/** No template can change a struct, so copies share it. */
+function deepCopy(value: GoValue, budget: Budget): GoValue {
+  if (typeof value !== "object" || value === null || value instanceof Struct) return value;
+  if (value instanceof StandIn) return new StandIn(deepCopy(value.guess, budget), value.taint);
+  if (value instanceof UnknownValue || (value instanceof Dict && value.unknown)) return orUnknown(value);
+  if (value instanceof Dict ? value.isReadOnly : "methods" in value) return value;
+  budget.descend();
+  budget.spend(isSlice(value) ? value.length : value.size);
+  let copy: GoValue;
+  if (isSlice(value)) copy = value.length > 0 ? value.map((item) => deepCopy(item, budget)) : value;
+  else {
+    const dict = new Dict();
+    for (const [key, item] of value) dict.set(key, deepCopy(item, budget));
+    dict.zero = value.zero;
+    copy = dict;
+  }
+  budget.depth--;
+  return copy;
 }

@@ -1,6 +1,7 @@
 import {
   asDict,
   asString,
+  chargeBudget,
   Dict,
   ExecError,
   type GoValue,
@@ -12,13 +13,17 @@ import {
   UnknownValue,
 } from "../data.js";
 import { formatValue } from "../format.js";
+import type { Budget } from "../limits.js";
+import { doubtOf, guessOf, tainted, taintedEntries } from "../taint.js";
 
 /** Sprig's dictionaries. Go lists keys and values in a random order, of which sorted is one. */
 export const DICTS: Library = {
-  dict: (...items) => {
+  dict(...items) {
     const dict = new Dict();
-    for (let at = 0; at < items.length; at += 2)
+    for (let at = 0; at < items.length; at += 2) {
+      chargeBudget(items[at], this);
       dict.set(formatValue(items[at]), at + 1 < items.length ? items[at + 1] : "");
+    }
     return dict;
   },
   get: (dict, key) => (asDict(dict).has(asString(key)) ? asDict(dict).get(asString(key)) : ""),
@@ -33,16 +38,26 @@ export const DICTS: Library = {
     const name = asString(key);
     return dicts.map(asDict).flatMap((dict) => (dict.has(name) ? [dict.get(name)] : []));
   },
-  keys: (...dicts) => dicts.flatMap((dict) => asDict(dict).sorted()).map(([key]) => key),
-  values: (dict) =>
-    asDict(dict)
-      .sorted()
-      .map(([, value]) => value),
-  pick: (dict, ...keys) => filtered(dict, keys, true),
-  omit: (dict, ...keys) => filtered(dict, keys, false),
-  merge: (target, ...sources) => sources.reduce<Dict>((all, next) => merge(all, asDict(next), false), asDict(target)),
-  mergeOverwrite: (target, ...sources) =>
-    sources.reduce<Dict>((all, next) => merge(all, asDict(next), true), asDict(target)),
+  keys(...dicts) {
+    return dicts.flatMap((dict) => entriesOf(dict, this).map(([key]) => key));
+  },
+  values(dict) {
+    return entriesOf(dict, this).map(([, value]) => value);
+  },
+  pick: (dict, ...keys) => {
+    const names = new Set(keys.map(asString));
+    return new Dict([...names].filter((key) => asDict(dict).has(key)).map((key) => [key, asDict(dict).get(key)]));
+  },
+  omit(dict, ...keys) {
+    const names = new Set(keys.map(asString));
+    return new Dict(entriesOf(dict, this).filter(([key]) => !names.has(key)));
+  },
+  merge(target, ...sources) {
+    return sources.reduce<Dict>((all, next) => merge(all, asDict(next), false, this), asDict(target));
+  },
+  mergeOverwrite(target, ...sources) {
+    return sources.reduce<Dict>((all, next) => merge(all, asDict(next), true, this), asDict(target));
+  },
   dig: (first, second, third, ...more) => {
     const args = [first, second, third, ...more];
     let current = args.at(-1);
@@ -56,19 +71,24 @@ export const DICTS: Library = {
   },
 };
 
-function filtered(dict: GoValue, keys: readonly GoValue[], keep: boolean): Dict {
-  const named = new Set(keys.map(asString));
-  return new Dict([...asDict(dict)].filter(([key]) => named.has(key) === keep));
+function entriesOf(dict: GoValue, budget: Budget): [string, GoValue][] {
+  budget.spend(asDict(dict).size);
+  return asDict(dict).sorted();
 }
 
 /** Maps merge deeply. Without `overwrite`, only what is empty in the target is filled. */
-function merge(target: Dict, source: Dict, overwrite: boolean): Dict {
-  for (const [key, entry] of [...source]) {
-    const [old, value] = [orUnknown(target.get(key)), orUnknown(entry)];
-    if (old instanceof Dict && value instanceof Dict) merge(old, value, overwrite);
-    else if (old instanceof UnknownValue && (!overwrite || value instanceof Dict)) target.set(key, old);
-    else if (old instanceof Dict && value instanceof UnknownValue) old.unknown = value;
-    else if (overwrite || (!isNil(value) && !isTrue(old))) target.set(key, value);
+function merge(target: Dict, source: Dict, overwrite: boolean, budget: Budget): Dict {
+  budget.descend();
+  budget.spend(source.size);
+  for (const [key, entry] of source) {
+    const [given, value] = [orUnknown(target.get(key)), orUnknown(entry)];
+    const [old, guess] = [guessOf(given), guessOf(value)];
+    if (old instanceof Dict && guess instanceof Dict) merge(old, asDict(taintedEntries(value)), overwrite, budget);
+    else if (old instanceof UnknownValue && (!overwrite || guess instanceof Dict)) target.set(key, old);
+    else if (old instanceof Dict && guess instanceof UnknownValue) old.unknown = guess;
+    else if (overwrite) target.set(key, value);
+    else if (!isNil(guess) && !isTrue(old)) target.set(key, tainted(value, doubtOf(given)));
   }
+  budget.depth--;
   return target;
 }

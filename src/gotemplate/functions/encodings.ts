@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import yaml from "js-yaml";
 import { isList, isMapping, type Value } from "../../util/index.js";
 import { parseYaml } from "../../yaml/parse.js";
+import { bytesOf, stringOf } from "../bytes.js";
 import {
   asString,
   type Data,
@@ -11,27 +12,47 @@ import {
   isSlice,
   known,
   type Library,
-  toData,
+  NIL_SLICE,
+  Struct,
   toGoValue,
   UnknownValue,
 } from "../data.js";
 import type { Budget } from "../limits.js";
+import { toGoYaml } from "../to-yaml.js";
+
+const BASE32 = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567";
 
 /** Sprig's encodings and digests, and the YAML functions that every tool adds to them. */
 export const ENCODINGS: Library = {
-  b64enc: (text) => Buffer.from(asString(text)).toString("base64"),
-  b64dec: (text) => {
-    const decoded = Buffer.from(asString(text), "base64").toString();
-    // For bad input Sprig gives the text of Go's error; for binary, bytes that no string of ours holds.
-    const isExact = Buffer.from(decoded).toString("base64") === asString(text).replaceAll(/[\r\n]/g, "");
-    return isExact ? decoded : new UnknownValue("b64dec");
+  b64enc: (text) => bytesOf(asString(text)).toString("base64"),
+  b64dec: (given) => {
+    const text = asString(given).replaceAll(/[\r\n]/g, "");
+    const isValid = text.length % 4 === 0 && /^[\dA-Za-z+/]*={0,2}$/.test(text);
+    if (isValid) return stringOf(Buffer.from(text, "base64"));
+    // Sprig gives the text of Go's error, whose position we know only where there is no padding.
+    const bad = text.search(/[^\dA-Za-z+/]/);
+    if (text !== given || text.includes("=")) return new UnknownValue("b64dec");
+    return `illegal base64 data at input byte ${bad < 0 ? text.length - (text.length % 4) : bad}`;
+  },
+  b32enc: (text) => {
+    const bits = [...bytesOf(asString(text))].map((byte) => byte.toString(2).padStart(8, "0")).join("");
+    const letters = bits.replaceAll(/.{1,5}/g, (group) => BASE32.charAt(Number.parseInt(group.padEnd(5, "0"), 2)));
+    return letters.padEnd(Math.ceil(letters.length / 8) * 8, "=");
+  },
+  b32dec: (given) => {
+    const text = asString(given);
+    if (text.length % 8 !== 0 || !/^[A-Z2-7]*(?:=|={3,4}|={6})?$/.test(text)) return new UnknownValue("b32dec");
+    const bits = text
+      .replaceAll("=", "")
+      .replaceAll(/./g, (letter) => BASE32.indexOf(letter).toString(2).padStart(5, "0"));
+    return stringOf(Buffer.from((bits.match(/.{8}/g) ?? []).map((byte) => Number.parseInt(byte, 2))));
   },
   sha1sum: (text) => digest("sha1", text),
   sha256sum: (text) => digest("sha256", text),
   sha512sum: (text) => digest("sha512", text),
   adler32sum: (text) => {
     let [low, high] = [1, 0];
-    for (const byte of Buffer.from(asString(text))) {
+    for (const byte of bytesOf(asString(text))) {
       low = (low + byte) % 65521;
       high = (high + low) % 65521;
     }
@@ -48,7 +69,7 @@ export const ENCODINGS: Library = {
     const value = fromJson(text, this);
     return value === undefined ? new ExecError("invalid JSON") : value;
   },
-  toYaml: (value) => toYaml(plain(value)).slice(0, -1),
+  toYaml: (value) => toGoYaml(value),
   fromYaml(text) {
     const value = fromYaml(text, this) ?? {};
     return isMapping(value) ? toGoValue(value, "float") : new UnknownValue("fromYaml");
@@ -65,18 +86,16 @@ export function toYaml(data: Data): string {
 }
 
 function digest(algorithm: string, text: GoValue): string {
-  return createHash(algorithm).update(asString(text)).digest("hex");
-}
-
-function plain(value: GoValue): Data {
-  return toData(value, (part) => {
-    throw part;
-  });
+  return createHash(algorithm)
+    .update(bytesOf(asString(text)))
+    .digest("hex");
 }
 
 /** `JSON.stringify` would put keys that look like numbers first, where Go sorts them as text. */
 function toJson(operand: GoValue, margin = ""): string {
   const value = known(operand);
+  if (value === NIL_SLICE) return "null";
+  if (value instanceof Struct) throw new UnknownValue("toJson of a struct");
   const inner = margin && `${margin}  `;
   const wrap = (open: string, items: readonly string[], close: string): string =>
     items.length === 0 ? open + close : open + inner + items.join(`,${inner}`) + margin + close;
@@ -96,7 +115,7 @@ function htmlSafe(json: string): string {
 }
 
 /** Undefined if it is not JSON. The value comes from the YAML parser, which enforces the limits. */
-function fromJson(text: GoValue, budget: Budget): GoValue {
+export function fromJson(text: GoValue, budget: Budget): GoValue {
   const source = asString(text);
   try {
     JSON.parse(source);

@@ -1,5 +1,6 @@
 import { compareText } from "../../util/index.js";
 import {
+  asInt,
   asSlice,
   chargeBudget,
   ExecError,
@@ -9,6 +10,7 @@ import {
   isTrue,
   known,
   type Library,
+  NIL_SLICE,
   UnknownValue,
 } from "../data.js";
 import { formatValue } from "../format.js";
@@ -22,12 +24,17 @@ export const LISTS: Library = {
   tuple: (...items) => items,
   first: (list) => asSlice(list)[0],
   last: (list) => asSlice(list).at(-1),
-  rest: (list) => asSlice(list).slice(1),
-  initial: (list) => asSlice(list).slice(0, -1),
+  rest: (list) => (asSlice(list).length > 0 ? asSlice(list).slice(1) : NIL_SLICE),
+  initial: (list) => (asSlice(list).length > 0 ? asSlice(list).slice(0, -1) : NIL_SLICE),
   append: (list, item) => [...asSlice(list), item],
   push: (list, item) => [...asSlice(list), item],
   prepend: (list, item) => [item, ...asSlice(list)],
-  concat: (...lists) => lists.flatMap(asSlice),
+  concat: (...lists) => (lists.some((list) => asSlice(list).length > 0) ? lists.flatMap(asSlice) : NIL_SLICE),
+  chunk: (size, list) => {
+    if (asInt(size) < 1) return new ExecError("chunk needs a positive size");
+    const length = Math.ceil(asSlice(list).length / asInt(size));
+    return Array.from({ length }, (_, index) => asSlice(list).slice(index * asInt(size), (index + 1) * asInt(size)));
+  },
   reverse: (list) => asSlice(list).toReversed(),
   compact: (list) => asSlice(list).filter(isTrue),
   has(item, list) {

@@ -1,7 +1,6 @@
-import type { Matcher } from "re2js";
-import { satisfies, validRange } from "semver";
-import { goRegex } from "../../util/index.js";
-import { asInt, asString, Dict, ExecError, type GoValue, type Library, Struct, UnknownValue } from "../data.js";
+import type { Matcher, RE2JS } from "re2js";
+import { goRegex, remember } from "../../util/index.js";
+import { asDict, asInt, asString, Dict, ExecError, type GoValue, type Library, UnknownValue } from "../data.js";
 import type { Budget } from "../limits.js";
 
 interface Match {
@@ -10,14 +9,12 @@ interface Match {
   readonly text: string;
 }
 
-const VERSION = /^v?(\d{1,15})(?:\.(\d{1,15}))?(?:\.(\d{1,15}))?(?:-([\w.-]+))?(?:\+([\w.-]+))?$/;
-
 /** A URL that needs no decoding. */
 const PLAIN_URL =
-  /^(?<scheme>[a-z]+):\/\/(?<host>(?<hostname>[\w.-]+)(?::\d+)?)(?<path>\/[\w./~-]*)?(?:\?(?<query>[\w=&.-]*))?$/;
+  /^(?:(?<scheme>[a-z][a-z\d+.-]*):\/\/(?:(?<userinfo>[\w.~-]+(?::[\w.~-]*)?)@)?(?<host>(?<hostname>[\w.-]*)(?::\d*)?)(?![^/?#])|(?!\/\/|[^/]*:))(?<path>[\w./~:@$&+,;=*-]*)(?:\?(?<query>[!"$-~]*))?(?:#(?<fragment>[\w./~=&-]*))?$/;
 const URL_PARTS = ["scheme", "host", "hostname", "path", "query", "opaque", "fragment", "userinfo"];
 
-/** Sprig's regular expressions, URLs and version constraints. */
+/** Sprig's regular expressions and URLs. */
 export const PATTERNS: Library = {
   regexMatch(pattern, text) {
     return matcherFor(pattern, text, this)?.find() ?? false;
@@ -60,39 +57,28 @@ export const PATTERNS: Library = {
     if (!parts) return new UnknownValue("urlParse");
     return new Dict(URL_PARTS.map((name) => [name, parts[name] ?? ""]));
   },
-  semver: (text) => {
-    const [major, minor, patch, prerelease, metadata] = versionOf(text);
-    const numbers = { Major: BigInt(major), Minor: BigInt(minor), Patch: BigInt(patch) };
-    return new Struct(Object.entries({ ...numbers, Prerelease: prerelease, Metadata: metadata, Original: text }));
-  },
-  semverCompare(constraint, text) {
-    this.spend(asString(constraint).length * 10);
-    const [major, minor, patch, prerelease] = versionOf(text);
-    const range = asString(constraint).replaceAll(",", " ");
-    const version = [major, minor, patch].map(Number).join(".");
-    // npm's ranges are Go's, but for `!=` and for which prereleases they admit.
-    if (!/\d-/.test(range)) {
-      return range.trim() && validRange(range)
-        ? !prerelease && satisfies(version, range)
-        : new UnknownValue("semverCompare");
-    }
-    const [, sign, bound] = /^(>=|<) ?(v?[\d.]+-[\w.]+)$/.exec(range.trim()) ?? [];
-    if (!sign) return new UnknownValue("semverCompare");
-    const [a, b, c, tag] = versionOf(bound);
-    const tagged = prerelease ? `${version}-${prerelease}` : version;
-    return satisfies(tagged, `${sign}${a}.${b}.${c}-${tag}`, { includePrerelease: true });
+  urlJoin: (parts) => {
+    const [scheme, host, , path = "", query, opaque, fragment, user] = URL_PARTS.map((name) =>
+      asString(asDict(parts).get(name) ?? ""),
+    );
+    const url = `${scheme}://${user && `${user}@`}${host}${path && !path.startsWith("/") ? "/" : ""}${path}${query && `?${query}`}${fragment && `#${fragment}`}`;
+    return scheme && host && !opaque && PLAIN_URL.test(url) ? url : new UnknownValue("urlJoin");
   },
 };
 
-function versionOf(text: GoValue): [string, string, string, string, string] {
-  const [, major, minor = "0", patch = "0", prerelease = "", metadata = ""] = VERSION.exec(asString(text)) ?? [];
-  if (major === undefined) throw new ExecError("invalid semantic version");
-  return [major, minor, patch, prerelease, metadata];
-}
+/** Compiling takes far longer than matching, and charts use a few patterns many times. */
+const compiled = new WeakMap<Budget, Map<string, RE2JS | undefined>>();
 
 function matcherFor(pattern: GoValue, text: GoValue, budget: Budget): Matcher | undefined {
-  budget.spend(100 + asString(pattern).length * 10);
-  const regex = goRegex(asString(pattern));
+  const source = asString(pattern);
+  const regex = remember(
+    remember(compiled, budget, () => new Map()),
+    source,
+    () => {
+      budget.spend(100 + source.length * 10);
+      return goRegex(source);
+    },
+  );
   budget.spendText(asString(text).length * (regex?.programSize() ?? 0));
   return regex?.matcher(asString(text));
 }

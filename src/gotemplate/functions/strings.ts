@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import { asInt, asString, Dict, ExecError, type GoValue, isNil, type Library, UnknownValue } from "../data.js";
+import { bytesOf, stringOf } from "../bytes.js";
+import { asInt, asString, Dict, ExecError, type GoValue, isNil, type Library } from "../data.js";
 import { formatValue, quoted } from "../format.js";
 import type { Budget } from "../limits.js";
 import { toStrings } from "./lists.js";
@@ -7,11 +8,11 @@ import { toStrings } from "./lists.js";
 /** Sprig's strings and paths. */
 export const STRINGS: Library = {
   toString: (value: GoValue) => formatValue(value),
-  upper: (text) => asString(text).replace(/./gsu, (letter) => sameLength(letter, letter.toUpperCase())),
-  lower: (text) => asString(text).replace(/./gsu, (letter) => sameLength(letter, letter.toLowerCase())),
+  upper: (text) =>
+    asString(text).replace(/[a-z]+|\P{ASCII}/gu, (letters) => sameLength(letters, letters.toUpperCase())),
+  lower: (text) =>
+    asString(text).replace(/[A-Z]+|\P{ASCII}/gu, (letters) => sameLength(letters, letters.toLowerCase())),
   title: (text) => asString(text).replace(/(?<![\p{L}\p{N}_])\p{Ll}/gu, (letter) => letter.toUpperCase()),
-  kebabcase: (text) => words(text, "kebabcase").join("-").toLowerCase(),
-  snakecase: (text) => words(text, "snakecase").join("_").toLowerCase(),
   trim: (text) => asString(text).trim(),
   trimAll: (cutset, text) => {
     const [cut, letters] = [new Set(asString(cutset)), [...asString(text)]];
@@ -33,13 +34,13 @@ export const STRINGS: Library = {
       .join(" "),
   cat: (...values) => toStrings(values).join(" "),
   plural: (one, many, count) => [one, many].map(asString)[Number(asInt(count) !== 1)],
-  trunc: (count, text) => (asInt(count) < 0 ? bytesOf(text, asInt(count)) : bytesOf(text, 0, asInt(count))),
+  trunc: (count, text) => (asInt(count) < 0 ? byteRange(text, asInt(count)) : byteRange(text, 0, asInt(count))),
   substr: (from, to, text) => {
     const [start, end, length] = [asInt(from), asInt(to), Buffer.byteLength(asString(text))];
     const stop = start >= 0 && (end < 0 || end > length) ? length : end;
     return stop < Math.max(0, start) || stop > length
       ? new ExecError("substr out of range")
-      : bytesOf(text, Math.max(0, start), stop);
+      : byteRange(text, Math.max(0, start), stop);
   },
   repeat(count, text) {
     if (asInt(count) < 0) return new ExecError("negative repeat count");
@@ -78,14 +79,8 @@ function sameLength(letter: string, changed: string): string {
   return changed.length === letter.length ? changed : letter;
 }
 
-/** Sprig's word boundaries around digits and runs of capitals differ between releases. */
-function words(text: GoValue, name: string): string[] {
-  if (/[^A-Za-z _-]|[A-Z]{2}/.test(asString(text))) throw new UnknownValue(name);
-  return asString(text).split(/[ _-]|(?<=[a-z])(?=[A-Z])/);
-}
-
-function bytesOf(text: GoValue, start: number, end?: number): string {
-  return Buffer.from(asString(text)).subarray(start, end).toString();
+function byteRange(text: GoValue, start: number, end?: number): string {
+  return stringOf(bytesOf(asString(text)).subarray(start, end));
 }
 
 function split(separator: GoValue, text: GoValue): string[] {

@@ -1,25 +1,19 @@
-import type { Cache, Tree } from "../../model/index.js";
+import type { Cache } from "../../model/index.js";
 import type { KeyPath, Mapping } from "../../util/index.js";
+import type { ChartLocation, DependencyFinder, DependencyRequest } from "../chart/dependencies.js";
+import type { ChartPlace } from "../chart/problem.js";
 
-/** A chart's directory, or its `.tgz` file. */
-export interface ChartLocation {
-  readonly tree: Tree;
-  readonly path: string;
-}
-
-/** A dependency that `charts/` lacks. */
-export interface DependencyRequest {
-  readonly name: string;
-  /** The version in the lock file, or else the range in `Chart.yaml`. */
-  readonly version: string;
-  readonly repository: string;
-}
+export type { ChartLocation, ChartPlace, DependencyRequest };
 
 export interface Capabilities {
   /** Such as `1.33` or `v1.33.2`. */
   readonly kubeVersion: string;
   /** What is served beside Kubernetes' own APIs of that version, as `group/version` and `group/version/Kind`. */
   readonly apiVersions: readonly string[];
+  /** Nobody named the version, so a chart that requires another is an unknown and no failure. */
+  readonly isAssumed?: boolean;
+  /** `helm template` is given exactly `apiVersions`, and not what a cluster serves. */
+  readonly isExact?: boolean;
 }
 
 export interface RenderRequest {
@@ -41,18 +35,8 @@ export interface RenderRequest {
   readonly skipSchemaValidation?: boolean;
   /** Asks for `valuesRead`, which takes longer. */
   readonly traceValues?: boolean;
-  readonly findDependency?: (dependency: DependencyRequest) => ChartLocation | undefined;
+  readonly findDependency?: DependencyFinder;
   readonly cache?: Cache;
-}
-
-/** A line of a chart's file. */
-export interface ChartPlace {
-  /** As Helm names it: `app/charts/common/templates/_names.tpl`. */
-  readonly name: string;
-  /** Its path in the chart's tree, or that of the archive which holds it. For a supplied dependency, `Chart.yaml`. */
-  readonly file: string;
-  /** A line of `file`. */
-  readonly line: number;
 }
 
 /** `random` differs on each render (random, time, certificate); `lookup` is the cluster's; `hidden` is a stand-in. */
