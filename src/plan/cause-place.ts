@@ -1,4 +1,4 @@
-import { firstDifference } from "../kubernetes/immutable.js";
+import { firstDifference } from "../kubernetes/difference.js";
 import { nameOf, namespaceOf } from "../kubernetes/manifest.js";
 import {
   type AppliedObject,

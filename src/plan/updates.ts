@@ -1,4 +1,4 @@
-import { immutableChange } from "../kubernetes/immutable.js";
+import { refusalOf } from "../kubernetes/immutable.js";
 import { idOf } from "../kubernetes/manifest.js";
 import {
   type AppliedObject,
@@ -91,14 +91,14 @@ function reinstall({ before, after }: Update): Change[] {
 
 function refusedAndForced({ before, after }: Update): Change[] {
   const { policy } = after.owner;
-  const field =
-    (policy.force(after.manifest) ?? policy.force(before.manifest)) && immutableChange(before.manifest, after.manifest);
-  if (!field) return [];
+  const refusal =
+    (policy.force(after.manifest) ?? policy.force(before.manifest)) && refusalOf(before.manifest, after.manifest);
+  if (!refusal) return [];
   return [
-    changeOf(before, applyLikelihood(after.owner), {
+    changeOf(before, weakest(applyLikelihood(after.owner), refusal.certain ? CERTAIN : ASSUMED), {
       action: "replace",
       route: "force",
-      place: placeOf(after, ...field),
+      place: placeOf(after, ...refusal.path),
       after,
     }),
   ];

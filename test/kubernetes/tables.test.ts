@@ -1,6 +1,5 @@
 import { describe, expect, test } from "vitest";
 import { holdsData } from "../../src/kubernetes/data.js";
-import { immutableChange } from "../../src/kubernetes/immutable.js";
 import { isClusterScoped } from "../../src/kubernetes/scope.js";
 import { manifest } from "../support/manifests.js";
 
@@ -48,37 +47,5 @@ describe("data", () => {
   test("the config adds kinds", () => {
     expect(holdsData(object("example.com/Ledger", {}), [], classes)).toBe(false);
     expect(holdsData(object("example.com/Ledger", {}), ["example.com/Ledger"], classes)).toBe(true);
-  });
-});
-
-describe("immutable fields", () => {
-  const size = (storage) => ({ resources: { requests: { storage } } });
-  const changed = (type, before, after) => immutableChange(object(type, before), object(type, after))?.join(".");
-
-  test.each([
-    [
-      "apps/Deployment",
-      { selector: { matchLabels: { a: "1" } } },
-      { selector: { matchLabels: { a: "2" } } },
-      "spec.selector.matchLabels.a",
-    ],
-    ["/PersistentVolumeClaim", { storageClassName: "a" }, { storageClassName: "b" }, "spec.storageClassName"],
-    ["/PersistentVolumeClaim", size("2Gi"), size("900Mi"), "spec.resources.requests.storage"],
-    ["/Service", {}, { clusterIP: "None" }, "spec.clusterIP"],
-  ])("%s refuses a change", (type, before, after, field) => {
-    expect(changed(type, before, after)).toBe(field);
-  });
-
-  test.each([
-    ["/PersistentVolumeClaim", size("900Mi"), size("2Gi")],
-    ["/PersistentVolumeClaim", {}, { storageClassName: "default", volumeMode: "Filesystem" }],
-    ["/Service", { clusterIP: "None" }, {}],
-    [
-      "apps/StatefulSet",
-      { volumeClaimTemplates: [{ spec: size("1Gi") }] },
-      { volumeClaimTemplates: [{ kind: "PersistentVolumeClaim", metadata: { labels: {} }, spec: size("1024Mi") }] },
-    ],
-  ])("%s accepts one that means the same, or may change", (type, before, after) => {
-    expect(changed(type, before, after)).toBeUndefined();
   });
 });

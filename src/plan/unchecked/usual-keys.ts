@@ -1,5 +1,5 @@
 import { mergeLayers } from "../../helm/values.js";
-import { bytesOf } from "../../kubernetes/immutable.js";
+import { bytesOf } from "../../kubernetes/difference.js";
 import type { Unknown, ValueHazard } from "../../model/index.js";
 import { isMapping, type KeyPath, type Mapping, type Value, valueAt } from "../../util/index.js";
 import type { UnknownPair } from "../unknowns.js";
