@@ -1,82 +1,55 @@
-import { join } from "node:path";
 import yaml from "js-yaml";
-import { application, settings, source } from "./manifests.mjs";
-import { Repository } from "./repository.mjs";
+import { Repository } from "./lab/repository.mjs";
 
-const REFRESH = {
-  Application: ["argocd.argoproj.io/refresh", "normal"],
-  ApplicationSet: ["argocd.argoproj.io/application-set-refresh", "true"],
-};
+/** Kubernetes and Flux make these for their own use. */
+const INTERNAL_KINDS = ["Pod", "ControllerRevision", "HelmChart", "APIService", "Lease", "FluxReport"];
 
-const ROOT = application("root", { source: source("argocd") });
+/** Syncs a scenario's `before`, then each of its `changes`. Gives what each change made vanish. */
+export async function play(scenario, engine, cluster, directory) {
+  const repository = await Repository.create(scenario.id, directory);
+  const scope = cluster.store.scope(scenario.alone ? "" : scenario.id);
+  const context = { scenario, repository, cluster, scope };
 
-/** Syncs a scenario's `before` and any `prepare`, then its `change`. Gives what that made vanish, and its plan. */
-export async function play(scenario, id, { cluster, servers, work }) {
-  const repository = new Repository(id, join(work, "repositories", id));
-  const objects = async () => (await cluster.objects()).filter((object) => belongsTo(id, object));
+  let base = await repository.commit(scenario.before);
+  for (const manifest of scenario.byHand ?? []) await cluster.create(yaml.load(repository.text(manifest)));
+  await engine.sync(context, base);
+  const trouble = engine.troubleIn(scope.objects());
+  if (trouble) throw new Error(`the base did not sync: ${trouble}`);
 
-  async function refresh(test) {
-    const owners = (await objects()).filter((object) => object.kind in REFRESH && test(object));
-    await Promise.all(owners.map((owner) => cluster.annotate(owner, Object.fromEntries([REFRESH[owner.kind]]))));
-    await servers.waitUntilClear(async () => (await objects()).map(activityOf).find(Boolean));
+  const steps = [];
+  for (const change of scenario.changes) {
+    const before = scope.objects();
+    const head = await repository.commit(change);
+    await engine.sync(context, head, { isChange: true });
+    steps.push({ base, head, vanished: vanished(before, scope.objects()), trouble: engine.troubleIn(scope.objects()) });
+    base = head;
   }
+  return steps;
+}
 
-  /** A controller drops the refresh mark only after it has acted, so a round that changes nothing is the last. */
-  async function settle() {
-    let live = [];
-    let previous;
-    await servers.waitUntilClear(async () => {
-      previous = stateOf(live);
-      await refresh(({ kind }) => kind === "ApplicationSet");
-      await refresh(({ kind }) => kind === "Application");
-      live = await objects();
-      return live.map(activityOf).find(Boolean) ?? (stateOf(live) !== previous && "the objects keep changing");
-    });
-    return live;
-  }
-
-  await repository.create();
-  // The ConfigMap keeps the root from ever being empty, which would stop it from pruning.
-  await repository.commit({ "root.yaml": ROOT, "argocd/anchor.yaml": settings("anchor"), ...scenario.before });
-  await cluster.create(yaml.load(repository.text(ROOT)));
-  let before = await settle();
-  if (scenario.prepare) {
-    await repository.commit(scenario.prepare);
-    before = await settle();
-  }
-  const unsynced = before.find(({ kind, status }) => kind === "Application" && status.sync.status !== "Synced");
-  if (unsynced) throw new Error(`the base did not sync: ${troubleOf(unsynced)}`);
-
-  const revision = await repository.commit(scenario.change);
-  for (const name of scenario.order ?? ["root"]) await refresh(({ metadata }) => metadata.name === `${id}-${name}`);
-  const after = await settle();
-  const root = after.find(({ metadata }) => metadata.name === `${id}-root`);
-  if (root.status.sync.revision !== revision) throw new Error(`the change was not seen: ${troubleOf(root)}`);
-
+/** UIDs are compared, since an object that is made anew keeps its name. */
+function vanished(before, after) {
   const surviving = new Set(after.map(({ metadata }) => metadata.uid));
-  const vanished = before.filter(({ metadata }) => !surviving.has(metadata.uid));
-  return { vanished: vanished.map(({ kind, metadata }) => ({ kind, ...metadata })), plan: await repository.plan() };
+  const gone = before.filter((object) => !surviving.has(object.metadata.uid) && !isInternal(object));
+  return gone.flatMap((object) => {
+    const { kind, metadata } = object.type === "helm.sh/release.v1" ? releaseOf(object, before) : object;
+    return kind ? [{ kind, namespace: metadata.namespace, name: metadata.name, uid: object.metadata.uid }] : [];
+  });
 }
 
-function belongsTo(id, { metadata }) {
-  return `${metadata.namespace}/${metadata.name}`.includes(id);
+/** Flux Operator also installs Flux, which no repository declares. */
+function isInternal({ kind, metadata }) {
+  const isPartOfFlux =
+    metadata.labels?.["fluxcd.controlplane.io/name"] && !metadata.finalizers?.includes("finalizers.fluxcd.io");
+  return INTERNAL_KINDS.includes(kind) || isPartOfFlux;
 }
 
-/** What a controller has yet to finish on an object, if anything. */
-function activityOf({ kind, metadata, operation, status }) {
-  const name = `${kind}/${metadata.name}`;
-  if (metadata.deletionTimestamp) return `${name} is being deleted`;
-  if (kind in REFRESH && metadata.annotations?.[REFRESH[kind][0]]) return `${name} awaits a refresh`;
-  if (kind === "Application" && (operation || !status?.sync?.status)) return `${name} is syncing`;
-}
-
-function stateOf(objects) {
-  return JSON.stringify(
-    objects.map(({ metadata, status }) => [metadata.uid, status?.sync?.status, status?.operationState?.finishedAt]),
+/** Helm's record of a first revision goes when the release is uninstalled, so it stands for the release. */
+function releaseOf({ metadata: { namespace, labels } }, objects) {
+  if (labels.version !== "1") return {};
+  const helmRelease = objects.find(
+    ({ kind, status }) =>
+      kind === "HelmRelease" && status?.storageNamespace === namespace && status.history?.[0].name === labels.name,
   );
-}
-
-function troubleOf({ metadata, status }) {
-  const messages = [status.operationState?.message, ...(status.conditions ?? []).map(({ message }) => message)];
-  return `${metadata.name} is ${status.sync.status}: ${messages.filter(Boolean).join("; ")}`;
+  return helmRelease ?? { kind: "Release", metadata: { namespace, name: labels.name } };
 }

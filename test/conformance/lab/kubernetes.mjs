@@ -2,11 +2,29 @@ import { generateKeyPairSync, randomUUID } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { API_SERVER, Cluster } from "./cluster.mjs";
+import { Store } from "./store.mjs";
+import { waitUntilClear } from "./wait.mjs";
 
 const ETCD = "http://127.0.0.1:2379";
 
+/** A cluster with no node, whose default storage class is `standard`. */
+export async function startKubernetes(servers, work) {
+  const cluster = await startApiServer(servers, work);
+  for (const name of ["standard", "slow", "fast"]) {
+    const annotations = { "storageclass.kubernetes.io/is-default-class": String(name === "standard") };
+    const fields = { provisioner: "disks.example.com", allowVolumeExpansion: true };
+    await cluster.create({
+      apiVersion: "storage.k8s.io/v1",
+      kind: "StorageClass",
+      metadata: { name, annotations },
+      ...fields,
+    });
+  }
+  return cluster;
+}
+
 /** Starts etcd and the API server with fresh keys, and writes `kubeconfig` in the working directory. */
-export async function startApiServer(servers, work) {
+async function startApiServer(servers, work) {
   const token = randomUUID();
   const authority = join(work, "certs/apiserver.crt");
   const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
@@ -21,8 +39,12 @@ export async function startApiServer(servers, work) {
     "listen-peer-urls": "http://127.0.0.1:2380",
   });
   await servers.listening(2379);
+  const store = new Store();
+  await store.watch(ETCD);
   servers.start("kube-apiserver", {
     "etcd-servers": ETCD,
+    "storage-media-type": "application/json",
+    "disable-admission-plugins": "ServiceAccount",
     "cert-dir": "certs",
     "bind-address": "127.0.0.1",
     "advertise-address": "127.0.0.1",
@@ -37,10 +59,10 @@ export async function startApiServer(servers, work) {
   });
   await servers.listening(6443);
 
-  const cluster = new Cluster(readFileSync(authority), token);
-  await servers.waitUntilClear(() =>
-    cluster.call("GET", "/api/v1/namespaces/default").then(
-      (found) => !found && "the API server has not made its namespaces",
+  const cluster = new Cluster(readFileSync(authority), token, store);
+  await waitUntilClear(() =>
+    cluster.call("GET", "/api/v1/namespaces/default/services/kubernetes").then(
+      (found) => !found && "the API server has not made its own objects",
       (error) => error.message,
     ),
   );
@@ -53,11 +75,25 @@ export async function startControllerManager(servers) {
     kubeconfig: "kubeconfig",
     "secure-port": 0,
     "leader-elect": false,
-    controllers: "namespace,garbagecollector,pvc-protection",
+    controllers: "namespace,garbagecollector,pvc-protection,pv-protection,statefulset",
     "kube-api-qps": 200,
     "kube-api-burst": 400,
   });
   await servers.logged("kube-controller-manager", "Proceeding to collect garbage");
+}
+
+/** What Kubernetes has yet to finish among these objects, if anything. */
+export function kubernetesActivity(objects) {
+  const uids = new Set(objects.map(({ metadata }) => metadata.uid));
+  for (const { kind, metadata, spec, status } of objects) {
+    const name = `${kind}/${metadata.name}`;
+    if (metadata.deletionTimestamp) return `${name} is being deleted`;
+    if (metadata.ownerReferences?.some(({ controller, uid }) => controller && !uids.has(uid)))
+      return `${name} awaits the garbage collector`;
+    if (kind !== "StatefulSet") continue;
+    if (status.observedGeneration !== metadata.generation || status.replicas !== spec.replicas)
+      return `${name} is scaling`;
+  }
 }
 
 function kubeconfig(authority, token) {

@@ -7,7 +7,6 @@ import { waitUntilClear } from "./wait.mjs";
 
 /** The lab's processes, each with a log in the working directory. */
 export class Servers {
-  #running = new Map();
   #work;
   #environment;
 
@@ -20,22 +19,14 @@ export class Servers {
   start(name, options, { program = name, environment = {}, args = flags(options) } = {}) {
     const log = openSync(this.#logOf(name), "w");
     const env = { ...this.#environment, ...environment };
-    this.#running.set(name, spawn(program, args, { cwd: this.#work, env, stdio: ["ignore", log, log] }));
+    spawn(program, args, { cwd: this.#work, env, stdio: ["ignore", log, log] }).on("exit", () => {
+      throw new Error(`${name} has stopped: see ${this.#logOf(name)}`);
+    });
     closeSync(log);
   }
 
-  /** Waits until `obstacle` returns nothing, but not for a server that has died. */
-  waitUntilClear(obstacle) {
-    return waitUntilClear(() => {
-      for (const [name, child] of this.#running) {
-        if (hasEnded(child)) throw new Error(`${name} has stopped: see ${this.#logOf(name)}`);
-      }
-      return obstacle();
-    });
-  }
-
   listening(port) {
-    return this.waitUntilClear(async () => {
+    return waitUntilClear(async () => {
       const socket = connect(port, "127.0.0.1");
       try {
         await once(socket, "connect");
@@ -48,16 +39,9 @@ export class Servers {
   }
 
   logged(name, text) {
-    return this.waitUntilClear(
+    return waitUntilClear(
       () => !readFileSync(this.#logOf(name), "utf8").includes(text) && `${name} has not logged "${text}"`,
     );
-  }
-
-  /** They hold nothing worth a graceful stop. */
-  async stop() {
-    const live = [...this.#running.values()].filter((child) => !hasEnded(child));
-    for (const child of live) child.kill("SIGKILL");
-    await Promise.all(live.map((child) => once(child, "exit")));
   }
 
   #logOf(name) {
@@ -67,8 +51,4 @@ export class Servers {
 
 function flags(options) {
   return Object.entries(options).map(([key, value]) => `--${key}=${value}`);
-}
-
-function hasEnded(child) {
-  return child.exitCode !== null || child.signalCode !== null;
 }

@@ -1,9 +1,9 @@
 import { setTimeout as pause } from "node:timers/promises";
 
-const PATIENCE_MS = 8 * 60_000;
+export const PATIENCE_MS = 8 * 60_000;
 const POLL_MS = 400;
 
-/** Polls until `obstacle` returns nothing. What it returned last explains a timeout. */
+/** For a server that is starting: polls until `obstacle` returns nothing. What it returned last explains a timeout. */
 export async function waitUntilClear(obstacle) {
   const deadline = Date.now() + PATIENCE_MS;
   for (let reason = await obstacle(); reason; reason = await obstacle()) {

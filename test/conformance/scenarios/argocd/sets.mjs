@@ -1,5 +1,6 @@
 // An ApplicationSet makes one Application for each directory.
-import { applicationSet, CASCADE, claim, deployment } from "../manifests.mjs";
+import { claim, deployment } from "../manifests.mjs";
+import { applicationSet, CASCADE } from "./manifests.mjs";
 
 const PRESERVE = { syncPolicy: { preserveResourcesOnDeletion: true } };
 
@@ -13,21 +14,27 @@ const renamesDirectory = (name, outcome, spec) => ({
   name,
   outcome,
   before: fleet(spec),
-  change: { "apps/shop": null, "apps/store/data.yaml": claim() },
+  changes: [{ "apps/shop": null, "apps/store/data.yaml": claim() }],
 });
 
 const removesDirectory = (name, outcome, spec, change) => ({
   name,
   outcome,
   before: fleet(spec),
-  change: { "apps/shop": null, ...change },
+  changes: [{ "apps/shop": null, ...change }],
 });
 
 export default [
   renamesDirectory("a renamed directory puts its Application's objects at risk", "races"),
   {
-    ...renamesDirectory("a renamed directory keeps its objects if preservation was merged earlier", "deletes"),
-    prepare: { "argocd/set.yaml": applicationSet(PRESERVE) },
+    name: "recipe: a renamed directory keeps its objects if preservation was merged earlier",
+    outcome: "renames",
+    before: fleet(),
+    changes: [
+      { "argocd/set.yaml": applicationSet(PRESERVE) },
+      { "apps/shop": null, "apps/store/data.yaml": claim() },
+      { "argocd/set.yaml": applicationSet() },
+    ],
   },
   removesDirectory("a removed directory takes its Application and objects", "deletes"),
   removesDirectory(
@@ -44,6 +51,6 @@ export default [
     name: "a removed set takes its Applications and their objects",
     outcome: "deletes",
     before: fleet(),
-    change: { "argocd/set.yaml": null },
+    changes: [{ "argocd/set.yaml": null }],
   },
 ];

@@ -1,5 +1,6 @@
 // An Application stays, and objects leave its render or change.
-import { application, claim, definition, deployment, namespace, settings, source, syncOptions } from "../manifests.mjs";
+import { claim, definition, deployment, namespace, settings } from "../manifests.mjs";
+import { application, source, syncOptions } from "./manifests.mjs";
 
 const shop = (files, options) => ({
   "argocd/shop.yaml": application("shop", options),
@@ -11,21 +12,21 @@ const removesClaim = (name, outcome, metadata, options) => ({
   name,
   outcome,
   before: shop({ "apps/shop/data.yaml": claim("data", metadata) }, options),
-  change: { "apps/shop/data.yaml": null },
+  changes: [{ "apps/shop/data.yaml": null }],
 });
 
 const emptiesPath = (name, outcome, automated) => ({
   name,
   outcome,
   before: shop({ "apps/shop/data.yaml": claim(), "apps/shop/README.md": "The shop.\n" }, { automated }),
-  change: { "apps/shop/data.yaml": null, "apps/shop/web.yaml": null },
+  changes: [{ "apps/shop/data.yaml": null, "apps/shop/web.yaml": null }],
 });
 
 const editsSibling = (name, outcome, metadata) => ({
   name,
   outcome,
   before: shop({ "apps/shop/data.yaml": claim("data", metadata), "apps/shop/settings.yaml": settings() }),
-  change: { "apps/shop/settings.yaml": settings("settings", { colour: "red" }) },
+  changes: [{ "apps/shop/settings.yaml": settings("settings", { colour: "red" }) }],
 });
 
 const widgets = definition("$ID.example.com", "Widget");
@@ -36,7 +37,7 @@ const removesDefinition = (name, outcome, metadata) => ({
     "apps/shop/definition.yaml": { ...widgets, metadata: { ...widgets.metadata, ...metadata } },
     "apps/shop/widget.yaml": { apiVersion: "$ID.example.com/v1alpha1", kind: "Widget", metadata: { name: "first" } },
   }),
-  change: { "apps/shop/definition.yaml": null },
+  changes: [{ "apps/shop/definition.yaml": null }],
 });
 
 const kustomization = { resources: ["web.yaml", "data.yaml"] };
@@ -52,13 +53,13 @@ export default [
       }),
       "apps/db/data.yaml": claim("data", syncOptions("Prune=false,Delete=false")),
     }),
-    change: { "apps/shop/namespace.yaml": null },
+    changes: [{ "apps/shop/namespace.yaml": null }],
   },
   {
     name: "a Namespace with Prune=false stays",
     outcome: "preserves",
     before: shop({ "apps/shop/namespace.yaml": namespace(syncOptions("Prune=false")), "apps/shop/data.yaml": claim() }),
-    change: { "apps/shop/namespace.yaml": null },
+    changes: [{ "apps/shop/namespace.yaml": null }],
   },
   removesClaim("a claim that leaves git is pruned", "deletes"),
   removesClaim("Prune=false stops a prune", "preserves", syncOptions("Prune=false")),
@@ -76,31 +77,31 @@ export default [
       { "storage/data.yaml": claim(), "storage/README.md": "Claims.\n" },
       { sources: [source("apps/shop"), source("storage")] },
     ),
-    change: { "storage/data.yaml": null },
+    changes: [{ "storage/data.yaml": null }],
   },
   {
     name: "a missing path prunes nothing, even under allowEmpty",
     outcome: "preserves",
     before: shop({ "apps/shop/data.yaml": claim() }, { automated: { prune: true, allowEmpty: true } }),
-    change: { "apps/shop": null },
+    changes: [{ "apps/shop": null }],
   },
   {
     name: "a build that fails prunes nothing",
     outcome: "preserves",
     before: shop({ "apps/shop/data.yaml": claim(), "apps/shop/kustomization.yaml": kustomization }),
-    change: { "apps/shop/data.yaml": null },
+    changes: [{ "apps/shop/data.yaml": null }],
   },
   {
     name: "a new name prefix replaces every object",
     outcome: "deletes",
     before: shop({ "apps/shop/data.yaml": claim(), "apps/shop/kustomization.yaml": kustomization }),
-    change: { "apps/shop/kustomization.yaml": { ...kustomization, namePrefix: "eu-" } },
+    changes: [{ "apps/shop/kustomization.yaml": { ...kustomization, namePrefix: "eu-" } }],
   },
   {
     name: "a file that Argo CD skips as broken loses its object",
     outcome: "deletes",
     before: shop({ "apps/shop/data.yaml": claim() }),
-    change: { "apps/shop/data.yaml": { ...claim(), kind: undefined, Kind: "PersistentVolumeClaim" } },
+    changes: [{ "apps/shop/data.yaml": { ...claim(), kind: undefined, Kind: "PersistentVolumeClaim" } }],
   },
   removesDefinition("a CRD that leaves git stays", "preserves"),
   removesDefinition("a CRD that names a namespace is pruned with its instances", "deletes", { namespace: "$ID" }),
@@ -114,6 +115,6 @@ export default [
     name: "Force recreates a claim whose immutable field changes",
     outcome: "deletes",
     before: shop({ "apps/shop/data.yaml": claim("data", syncOptions("Force=true"), { storageClassName: "slow" }) }),
-    change: { "apps/shop/data.yaml": claim("data", syncOptions("Force=true"), { storageClassName: "fast" }) },
+    changes: [{ "apps/shop/data.yaml": claim("data", syncOptions("Force=true"), { storageClassName: "fast" }) }],
   },
 ];
