@@ -17,6 +17,7 @@ export function resourceOf(
   location: ChartLocation,
 ): Resource {
   const chart = {
+    identity: request.identity,
     name,
     template: place.name,
     inCrds: role === "crd",

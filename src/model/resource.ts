@@ -30,6 +30,8 @@ export interface Origin {
 }
 
 export interface ChartOrigin {
+  /** The identity of the unknown that stands for the chart where it is not rendered. */
+  readonly identity: string;
   /** The chart's name. */
   readonly name: string;
   /** As Helm names it: `app/charts/db/templates/claim.yaml`. */

@@ -6,7 +6,16 @@ import { ASSUMED, CERTAIN, eitherPolicy, type Likelihood, pruneLikelihood, RACE,
 import { renderedWithOldSpec } from "./old-spec.js";
 import { mayStall } from "./removed-sources.js";
 import { appliesAfter, counterparts, declared, type Sides } from "./sides.js";
-import { pairUnknowns, patchedOut, renamingField, unknownChange, unknownsBeyond } from "./unknowns.js";
+import {
+  chartsRenderedOnlyBy,
+  identityOf,
+  pairUnknowns,
+  patchedOut,
+  renamingField,
+  rendersChart,
+  unknownChange,
+  unknownsBeyond,
+} from "./unknowns.js";
 
 export function prunedBy(owners: readonly Owner[], sides: Sides): Change[] {
   return owners.flatMap((old) => {
@@ -42,7 +51,10 @@ class Pruning {
   *changes(): Iterable<Change> {
     const { old, next, sides } = this;
     const withOldSpec = this.#withOldSpec && new Set(this.#withOldSpec.objects.map(({ key }) => key));
+    // Nothing is known of the objects of a chart that the head cannot render. The change to it is unchecked.
+    const unrendered = new Set<string | undefined>(chartsRenderedOnlyBy(old, next).map(identityOf));
     for (const before of old.objects) {
+      if (unrendered.has(before.origin.chart?.identity)) continue;
       const after = declared(sides.after, before);
       const byNewSpec = withOldSpec?.has(before.key) ?? false;
       if (byNewSpec && next.parent?.policy.updates === false) continue;
@@ -56,7 +68,7 @@ class Pruning {
   /** An unknown loses all its objects if it is removed or they are renamed, and those that a new patch deletes. */
   *#unseenObjects(likelihood: Likelihood): Iterable<Change> {
     const { old, next, sides } = this;
-    for (const unknown of unknownsBeyond(old, next)) {
+    for (const unknown of unknownsBeyond(old, next).filter((it) => !rendersChart(next, it))) {
       yield unknownChange(old, unknown, likelihood, { route: "prune", place: this.#places.ofUnknown(unknown) });
     }
     for (const pair of pairUnknowns(old, next)) {

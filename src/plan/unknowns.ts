@@ -11,7 +11,7 @@ import {
 import { groupBy } from "../util/index.js";
 import { ASSUMED, type Likelihood, weakest } from "./likelihood.js";
 
-function identityOf({ identity, reference }: Unknown): string {
+export function identityOf({ identity, reference }: Unknown): string {
   return identity ?? reference;
 }
 
@@ -19,6 +19,18 @@ function identityOf({ identity, reference }: Unknown): string {
 export function unknownsBeyond(owner: Owner, other: Owner | undefined): Unknown[] {
   const shared = new Set(other?.unknowns.map(identityOf));
   return owner.unknowns.filter((unknown) => hidesObjects(unknown) && !shared.has(identityOf(unknown)));
+}
+
+/** Whether an owner has objects of the chart for which an unknown, of either revision, stands. */
+export function rendersChart({ objects }: Owner, unknown: Unknown): boolean {
+  return (
+    unknown.reason === "helm-chart" && objects.some(({ origin }) => origin.chart?.identity === identityOf(unknown))
+  );
+}
+
+/** The charts that `other` renders and `owner` cannot, as when only one of two versions was fetched. */
+export function chartsRenderedOnlyBy(other: Owner, owner: Owner): Unknown[] {
+  return unknownsBeyond(owner, other).filter((it) => rendersChart(other, it) && !rendersChart(owner, it));
 }
 
 /** One unknown in both revisions. */

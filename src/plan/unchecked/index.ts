@@ -1,8 +1,16 @@
-import { type Change, isStuck, type Owner, type Unchecked, type Unknown } from "../../model/index.js";
+import {
+  type Change,
+  isStuck,
+  type Owner,
+  placeOf,
+  type Unchecked,
+  type Unknown,
+  withFields,
+} from "../../model/index.js";
 import { listed } from "../../util/index.js";
 import type { InventoryHistory } from "../inventory.js";
 import type { Sides } from "../sides.js";
-import { pairUnknowns, type UnknownPair, unknownsBeyond } from "../unknowns.js";
+import { chartsRenderedOnlyBy, pairUnknowns, type UnknownPair, unknownsBeyond } from "../unknowns.js";
 import { editsTo } from "./edits.js";
 import { ChangedFiles } from "./files.js";
 import { hintFor } from "./hints.js";
@@ -16,21 +24,34 @@ export function uncheckedBy(sides: Sides, history: InventoryHistory, changes: re
   const { changedFiles } = history;
   const files = new ChangedFiles(base, head.graph, changedFiles);
   // An owner that does not build applies nothing, whatever its unknowns are given.
-  const owners = head.graph.owners.filter((owner) => owner.unknowns.length > 0 && !isStuck(owner));
+  const owners = head.graph.owners.filter((owner) => !isStuck(owner));
   return [
-    ...owners.flatMap((owner) => {
-      const old = base.owner(owner.key);
-      const pairs = old ? pairUnknowns(old, owner) : [];
-      return [
-        ...pairs.flatMap((pair) => editedUnknown(owner, pair, files)),
-        ...unknownsBeyond(owner, old).map((unknown) => newUnknown(owner, unknown)),
-      ];
-    }),
+    ...owners.flatMap((owner) => touchedUnknowns(base.owner(owner.key), owner, files)),
     ...unreadManifests(sides, history),
     ...head.engines.flatMap((engine) => engine.unchecked?.(base, head.graph, changedFiles) ?? []),
     ...lostInventories(sides, history),
     ...unexplainedRoots(sides, changes),
   ];
+}
+
+function touchedUnknowns(old: Owner | undefined, owner: Owner, files: ChangedFiles): Unchecked[] {
+  if (owner.unknowns.length === 0 && !old?.unknowns.length) return [];
+  const added = unknownsBeyond(owner, old);
+  if (!old) return added.map((unknown) => newUnknown(owner, unknown));
+  const [atHead, atBase] = [chartsRenderedOnlyBy(old, owner), chartsRenderedOnlyBy(owner, old)];
+  const place = owner.sources[0]?.place ?? placeOf(owner.resource);
+  return [
+    ...pairUnknowns(old, owner).flatMap((pair) => editedUnknown(owner, pair, files)),
+    ...atHead.map((unknown) => renderedOnce(owner, unknown, "head")),
+    ...atBase.map((unknown) => renderedOnce(owner, withFields(unknown, { place }), "base")),
+    ...added.filter((unknown) => !atHead.includes(unknown)).map((unknown) => newUnknown(owner, unknown)),
+  ];
+}
+
+function renderedOnce(owner: Owner, unknown: Unknown, unseenAt: "base" | "head"): Unchecked {
+  const { reason, reference, place } = unknown;
+  const message = `The change to a chart of ${owner.name} was not checked: at the ${unseenAt} it is ${reference}, which is not rendered.`;
+  return { reason, reference, owner, place, message, hint: hintFor(unknown) };
 }
 
 function editedUnknown(owner: Owner, pair: UnknownPair, files: ChangedFiles): Unchecked[] {
