@@ -37,7 +37,7 @@ export function buildGraph(options: GraphOptions = {}): Graph {
 
 /** Fills the cache, as `gitops-lint fetch` does, and tells what became of each remote source. */
 export function fetchSources(options: GraphOptions & Pick<LintOptions, "base"> = {}): Promise<FetchOutcome[]> {
-  return withMasking(() => fetchArtifacts(BUILT_IN, openWorkspace(BUILT_IN, options), options));
+  return withMasking(async () => (await fetchArtifacts(BUILT_IN, openWorkspace(BUILT_IN, options), options)).outcomes);
 }
 
 /** Runs one rule on a small repository, and throws if its findings are not the expected ones. */

@@ -65,15 +65,9 @@ export interface Comparison {
 export function analyse(registry: Registry, analysis: Analysis): LintResult {
   const { head, comparison, onProgress } = analysis;
   onProgress?.("Rendering");
-  const {
-    graph,
-    bases,
-    plan,
-    deployed,
-    notes = [],
-  } = comparison
-    ? compare(registry, analysis, comparison)
-    : { graph: graphOf(registry, head, analysis.settings), bases: [], plan: undefined };
+  const built = buildRevisions(registry, analysis);
+  const { graph, bases, deployed, notes = [] } = built;
+  const plan = built.plan && acknowledge(built.plan, comparison?.allowDelete ?? []);
 
   onProgress?.("Checking");
   const checks = checksOf(registry, analysis);
@@ -105,6 +99,25 @@ export function graphOf({ engines }: Registry, tree: Tree, settings: Settings): 
   return new Revision(tree, settings, engines).graph;
 }
 
+type Revisions = Pick<Analysis, "head" | "comparison" | "settings">;
+type Built = Omit<Compared, "plan"> & { readonly plan?: Plan };
+
+const builtAhead = new WeakMap<Settings, { readonly of: Revisions; readonly built: Built }>();
+
+/** Builds all that `analyse` will, as a fetch must to learn what that needs. With the same settings, `analyse` reuses it. */
+export function buildAhead(registry: Registry, revisions: Revisions): void {
+  builtAhead.set(revisions.settings, { of: revisions, built: buildRevisions(registry, revisions) });
+}
+
+function buildRevisions(registry: Registry, revisions: Revisions): Built {
+  const { head, comparison, settings } = revisions;
+  const ahead = builtAhead.get(settings);
+  if (ahead?.of.head === head && ahead.of.comparison?.base === comparison?.base) return ahead.built;
+  return comparison
+    ? compare(registry, revisions, comparison)
+    : { graph: graphOf(registry, head, settings), bases: [] };
+}
+
 interface Compared {
   readonly graph: Graph;
   readonly bases: readonly Graph[];
@@ -114,7 +127,7 @@ interface Compared {
   readonly notes?: readonly string[];
 }
 
-function compare({ engines }: Registry, { head, settings }: Analysis, comparison: Comparison): Compared {
+function compare({ engines }: Registry, { head, settings }: Revisions, comparison: Comparison): Compared {
   const against = (tree: Tree, ancestors: () => Iterable<Tree> = () => []): Compared & { base: Revision } => {
     const base = new Revision(tree, settings, engines);
     const plan = buildPlan(base, new Revision(head, settings, engines, base), ancestors);
@@ -131,7 +144,7 @@ function compare({ engines }: Registry, { head, settings }: Analysis, comparison
     ...first,
     ...(unguarded && { deployed: fromDeployed.base, notes: [note] }),
     bases: [...first.bases, ...(second?.bases ?? [])],
-    plan: acknowledge(unguarded ?? plan, comparison.allowDelete ?? []),
+    plan: unguarded ?? plan,
   };
 }
 

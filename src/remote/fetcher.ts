@@ -2,6 +2,7 @@ import { type ArtifactReference, DOWNLOADED_FILE } from "../model/index.js";
 import { BadArchive } from "../tree/archive.js";
 import { memoryTree } from "../tree/memory.js";
 import { RunError, UnreadableFile } from "../util/index.js";
+import { systemReason } from "../util/system-error.js";
 import { fetchIndexedChart } from "./chart-repository.js";
 import { verifyDigest } from "./digest.js";
 import { FetchError } from "./failure.js";
@@ -66,5 +67,5 @@ function asFailure(error: unknown): FetchError {
   if (error instanceof BadArchive) return new FetchError(`its archive ${error.message}`);
   if (error instanceof RunError || error instanceof UnreadableFile)
     return new FetchError(error.message.replace(/\.$/, ""));
-  throw error;
+  return new FetchError(systemReason(error));
 }

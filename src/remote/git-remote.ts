@@ -13,7 +13,7 @@ import { FetchError } from "./failure.js";
 import { type GitOutcome, GitProcess } from "./git-process.js";
 import { parseRefs } from "./git-refs.js";
 import type { Network } from "./network.js";
-import { parseUrl } from "./urls.js";
+import { climbs, parseUrl } from "./urls.js";
 
 const ADVERTISEMENT = "/info/refs?service=git-upload-pack";
 const REDIRECTED = /returned error: 30\d/;
@@ -57,7 +57,7 @@ export class GitRemote {
     this.#url = written;
     const actual = (await git.run("ls-remote", "--get-url", "--", written)).stdout.trim();
     const isUsersChoice = actual !== written;
-    if (isUsersChoice && (actual.startsWith("file://") || isAbsolute(actual))) {
+    if (isUsersChoice && !climbs(written) && (actual.startsWith("file://") || isAbsolute(actual))) {
       git.env.GIT_ALLOW_PROTOCOL = "file";
       return;
     }
@@ -80,8 +80,8 @@ export class GitRemote {
   }
 
   /** The commit of each branch and tag, of `HEAD`, and of the ref that `name` may be. */
-  async refs(name?: string): Promise<Map<string, string>> {
-    const patterns = ["HEAD", "refs/heads/*", "refs/tags/*", ...(name?.startsWith("refs/") ? [name] : [])];
+  async refs(name = ""): Promise<Map<string, string>> {
+    const patterns = ["HEAD", "refs/heads/*", "refs/tags/*", ...(/^refs\/[\w./-]+$/.test(name) ? [name] : [])];
     return parseRefs(this.#succeeded(await this.#contact("ls-remote", [], patterns)).stdout);
   }
 

@@ -4,6 +4,7 @@ import { createSecureContext, rootCertificates, type SecureContext } from "node:
 import { gunzipSync } from "node:zlib";
 import { type Dispatcher, EnvHttpProxyAgent } from "undici";
 import { readTextFile } from "../tree/disk-paths.js";
+import { RunError } from "../util/index.js";
 import { isWhollyPrivate } from "./addresses.js";
 import { FetchError, type FetchLimits, tooLarge } from "./failure.js";
 import type { Resolver } from "./resolver.js";
@@ -108,7 +109,13 @@ export class HttpClient {
     const { connectMs, silenceMs, downloadBytes } = this.limits;
     const { env } = this;
     this.#agent ??= new EnvHttpProxyAgent({
-      connect: { lookup: this.resolver.lookup, timeout: connectMs, secureContext: extraAuthorities(env) },
+      connect: {
+        lookup: this.resolver.lookup,
+        timeout: connectMs,
+        // Node gives each address 250 ms, which a distant server needs for one round trip.
+        autoSelectFamilyAttemptTimeout: connectMs / 5,
+        secureContext: extraAuthorities(env),
+      },
       httpProxy: env.http_proxy ?? env.HTTP_PROXY ?? "",
       httpsProxy: env.https_proxy ?? env.HTTPS_PROXY ?? "",
       noProxy: env.no_proxy ?? env.NO_PROXY ?? "",
@@ -120,8 +127,8 @@ export class HttpClient {
     return this.#agent;
   }
 
-  #explained({ host, origin }: URL, error: unknown): unknown {
-    if (error instanceof FetchError) return error;
+  #explained({ host, origin }: URL, error: unknown): Error {
+    if (error instanceof FetchError || error instanceof RunError) return error;
     const code = codeOf(error);
     if (SILENT.test(code)) {
       const failure = new FetchError(`${host} did not answer in time`);
@@ -140,7 +147,7 @@ export class HttpClient {
       return new FetchError(`the certificate of ${host} is not trusted (${code})`, remedy);
     }
     if (code === "ERR_INVALID_URL") return new FetchError("HTTPS_PROXY or HTTP_PROXY is not a URL");
-    return code === "Error" ? error : new FetchError(`${host} cannot be reached (${code})`);
+    return new FetchError(`${host} cannot be reached (${code})`);
   }
 }
 

@@ -1,6 +1,6 @@
 import type { ArtifactReference } from "../model/index.js";
 import { FetchError } from "./failure.js";
-import { type Mirrors, mirrored, parseUrl, withoutEndSlash } from "./urls.js";
+import { climbs, type Mirrors, mirrored, parseUrl, withoutEndSlash } from "./urls.js";
 
 const PROTOCOLS: Record<ArtifactReference["kind"], readonly string[]> = {
   chart: ["https:", "http:", "oci:"],
@@ -28,8 +28,7 @@ export function canMove(reference: ArtifactReference): boolean {
 export function whyUnfetchable({ kind, url }: ArtifactReference, mirrors: Mirrors): FetchError | undefined {
   const mirror = mirrored(url, mirrors);
   const protocol = parseUrl(mirror ?? url)?.protocol;
-  // Such a path could climb out of a mirror, or out of the directory that git's `insteadOf` names.
-  if (!protocol || /[/:](?:\.|%2e){2}(?:\/|%2f|$)/i.test(url)) return new FetchError("its URL is not valid");
+  if (!protocol || climbs(url)) return new FetchError("its URL is not valid");
   if (PROTOCOLS[kind].includes(protocol) || (mirror && /^https?:$/.test(protocol))) return undefined;
   return new FetchError(`${protocol}// is not supported`, "Name a mirror of it in fetch.mirrors.");
 }

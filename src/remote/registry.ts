@@ -115,7 +115,7 @@ export class OciRegistry {
 
   async #logIn(challenge: string): Promise<string | undefined> {
     const login = await this.network.credentials.forRegistry(this.#origin);
-    if (!/^bearer /i.test(challenge)) return login && basicAuthorization(login);
+    if (!/(?:^|, ?)bearer /i.test(challenge)) return login && basicAuthorization(login);
     const parameter = (name: string): string => new RegExp(`\\b${name}="([^"]*)"`, "i").exec(challenge)?.[1] ?? "";
     const realm = linkFrom(this.#origin, parameter("realm"));
     const query = { service: parameter("service"), scope: `repository:${this.#name}:pull` };
@@ -139,7 +139,7 @@ export class OciRegistry {
     const response = await this.network.http.request(url, { ...request, referrer: this.#origin });
     if ([400, 401, 403].includes(response.status)) return undefined;
     this.#body(response, "a token");
-    return stringAt(jsonOf(response), "token") ?? stringAt(jsonOf(response), "access_token");
+    return stringAt(jsonOf(response), "token") || stringAt(jsonOf(response), "access_token");
   }
 }
 

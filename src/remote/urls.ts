@@ -26,6 +26,11 @@ export function matchesHost(pattern: string, host: string): boolean {
   return pattern.startsWith("*") ? host.endsWith(pattern.slice(1).toLowerCase()) : host === hostOf(`oci://${pattern}`);
 }
 
+/** Such a path could lead out of a mirror, or out of the directory that git's `insteadOf` names. */
+export function climbs(url: string): boolean {
+  return /(?:[/:]|%2f)(?:\.|%2e){2}(?:\/|%2f|$)/i.test(url);
+}
+
 export type Mirrors = Readonly<Record<string, string>>;
 
 /** The URL at its mirror, if it has one. The longest prefix wins, and a prefix ends at a slash. */

@@ -1,17 +1,15 @@
+import type { FetchConfig } from "../config/config.js";
 import { kindOf } from "../kubernetes/manifest.js";
 import type { ArtifactReference, Graph } from "../model/index.js";
 import { FetchError } from "../remote/failure.js";
-import { hostOf, type Mirrors, matchesHost, mirrored } from "../remote/urls.js";
+import { hostOf, matchesHost, mirrored } from "../remote/urls.js";
 import { stringAt } from "../util/index.js";
 
 /** The hosts that a change may fetch from. Whoever wrote the change chose its URLs, so only the base can add one. */
 export class AllowedHosts {
   readonly #named = new Set<string | undefined>();
 
-  constructor(
-    private readonly patterns: readonly string[],
-    private readonly mirrors: Mirrors,
-  ) {}
+  constructor(private readonly config: FetchConfig) {}
 
   /** `asked` is what was looked up for the base. A `HelmRepository` or the like counts before any release uses it. */
   addBase({ objects, settings }: Graph, asked: Iterable<ArtifactReference>): void {
@@ -23,8 +21,8 @@ export class AllowedHosts {
 
   refusal({ url }: ArtifactReference): FetchError | undefined {
     const host = hostOf(url) ?? "";
-    const isAllowed = this.#named.has(host) || this.patterns.some((pattern) => matchesHost(pattern, host));
-    if (isAllowed || mirrored(url, this.mirrors)) return undefined;
+    const isAllowed = this.#named.has(host) || this.config.allow.some((pattern) => matchesHost(pattern, host));
+    if (isAllowed || mirrored(url, this.config.mirrors)) return undefined;
     const line = `fetch: { allow: [${/^[\w.-]+$/.test(host) ? host : `"${host}"`}] }`;
     return new FetchError(
       `the base does not name ${host}`,

@@ -1,9 +1,9 @@
-import { Revision } from "../graph/index.js";
-import type { Registry } from "../lint/analyse.js";
-import type { ArtifactReference, Settings } from "../model/index.js";
+import { buildAhead, graphOf, type Registry } from "../lint/analyse.js";
+import type { ArtifactReference, Artifacts, Settings } from "../model/index.js";
 import { FetchError } from "../remote/failure.js";
 import type { Fetcher } from "../remote/fetcher.js";
 import { describeReference } from "../remote/references.js";
+import type { ArtifactStore } from "../remote/store.js";
 import { maskMessage } from "../secrets/output.js";
 import { count, listed } from "../util/index.js";
 import { AllowedHosts } from "./allowed-hosts.js";
@@ -24,7 +24,7 @@ export interface FetchOutcome {
 }
 
 /** Builds whatever the run will build, so that its look-ups show what it needs. */
-type Build = (settings: Settings, onBase: (base: Revision) => void) => void;
+type Build = (settings: Settings) => unknown;
 
 /** The workspace, with what it lacked downloaded if the options ask for that. */
 export async function withFetched(
@@ -34,71 +34,98 @@ export async function withFetched(
   build?: Build,
 ): Promise<Workspace> {
   if (!options.fetch) return workspace;
-  const outcomes = await fetchArtifacts(registry, workspace, options, build);
+  const { outcomes, settings } = await fetchArtifacts(registry, workspace, options, build);
   const stale = outcomes.filter(({ problem, isCached }) => problem && isCached).map(({ reference }) => reference);
-  const note = `An earlier fetch stands for ${listed(stale)}: gitops-lint fetch says why.`;
-  return stale.length > 0 ? { ...workspace, notes: [...workspace.notes, note] } : workspace;
+  const notes = stale.length > 0 ? [`An earlier fetch stands for ${listed(stale)}: gitops-lint fetch says why.`] : [];
+  return { ...workspace, settings, notes: [...workspace.notes, ...notes] };
 }
 
-/** Builds, downloads what the build asked for, and builds again while that brings anything new. */
+/**
+ * Builds, downloads what the build asked for, and builds again while that brings anything new. The settings that it
+ * gives are those of the last build, if that build still holds.
+ */
 export async function fetchArtifacts(
   registry: Registry,
   workspace: Workspace,
   { onProgress }: RunOptions,
-  build = revisionsOf(registry, workspace),
-): Promise<FetchOutcome[]> {
-  const { artifacts } = workspace.settings;
-  const { store, config } = artifacts;
-  const hosts = artifacts.isRestricted ? new AllowedHosts(config.allow, config.mirrors) : undefined;
-  const asked = new Map<string, ArtifactReference>();
-  const find = (reference: ArtifactReference): ReturnType<typeof artifacts.find> => {
-    asked.set(store.keyOf(reference), reference);
-    return artifacts.find(reference);
-  };
-  const remote = (): ArtifactReference[] => [...asked.values()].filter((reference) => !artifacts.isLocal(reference));
-  const pending = (): ArtifactReference[] => remote().filter((reference) => store.needsFetch(reference));
-
-  let fetcher: Fetcher | undefined;
-  let [done, total] = [0, 0];
+  build: Build = (settings) => buildAhead(registry, { ...workspace, settings }),
+): Promise<{ outcomes: FetchOutcome[]; settings: Settings }> {
+  const { artifacts, comparison } = workspace;
+  const { store } = artifacts;
+  const hosts = comparison && artifacts.isRestricted ? new AllowedHosts(artifacts.config) : undefined;
+  const downloads = new Downloads(store, onProgress);
   try {
     for (let round = 1; ; round++) {
-      asked.clear();
-      // Each round has a look-up of its own, so that nothing which is cached by it keeps an earlier miss.
-      build({ ...workspace.settings, artifacts: { find } }, ({ graph }) => hosts?.addBase(graph, asked.values()));
-      const wanted = pending()
-        .filter((reference) => !hosts?.refusal(reference))
-        .slice(0, MOST_ARTIFACTS - total);
-      if (wanted.length === 0 || round > MOST_ROUNDS) break;
-      const before = wanted.map((reference) => store.answer(reference));
-      total += wanted.length;
-      const show = (): void => onProgress?.(`fetched ${done} of ${count(total, "source")}`);
-      show();
-      fetcher ??= new (await import("../remote/fetcher.js")).Fetcher(store);
-      await fetcher.fetch(wanted, () => {
-        done++;
-        show();
-      });
-      onProgress?.("");
-      if (wanted.every((reference, index) => store.answer(reference) === before[index])) break;
+      const { settings, asked } = recording(workspace);
+      build(settings);
+      const remote = [...asked.values()].filter((reference) => !artifacts.isLocal(reference));
+      const pending = remote.filter((reference) => store.needsFetch(reference));
+      if (comparison && pending.some((reference) => hosts?.refusal(reference))) {
+        const ofBase = recording(workspace);
+        hosts?.addBase(graphOf(registry, comparison.base, ofBase.settings), ofBase.asked.values());
+      }
+      const allowed = pending.filter((reference) => !hosts?.refusal(reference));
+      if (round <= MOST_ROUNDS && (await downloads.bringNew(allowed))) continue;
+
+      const tooMany = new FetchError("the repository names more sources than one run fetches");
+      for (const left of pending.filter((it) => store.needsFetch(it)))
+        store.settle(left, hosts?.refusal(left) ?? tooMany);
+      // A miss has a new reason by now, which only another build can show.
+      const holds = pending.every((reference) => store.answer(reference));
+      return { outcomes: remote.map((it) => outcomeOf(it, store)), settings: holds ? settings : workspace.settings };
     }
   } finally {
-    await fetcher?.close();
+    await downloads.close();
   }
-
-  const tooMany = new FetchError("the repository names more sources than one run fetches");
-  for (const reference of pending()) store.settle(reference, hosts?.refusal(reference) ?? tooMany);
-  return remote().map((reference) => ({
-    reference: maskMessage(describeReference(reference)),
-    problem: maskMessage(store.failure(reference)?.hint ?? "") || undefined,
-    isCached: store.answer(reference) !== undefined,
-  }));
 }
 
-function revisionsOf({ engines }: Registry, { head, comparison }: Workspace): Build {
-  return (settings, onBase) => {
-    const base = comparison && new Revision(comparison.base, settings, engines);
-    if (base) onBase(base);
-    if (comparison?.otherBase) new Revision(comparison.otherBase, settings, engines);
-    new Revision(head, settings, engines, base);
+/** Each build gets settings of its own, so that nothing which is cached by them keeps an earlier miss. */
+function recording({ settings, artifacts }: Workspace): { settings: Settings; asked: Map<string, ArtifactReference> } {
+  const asked = new Map<string, ArtifactReference>();
+  const find: Artifacts["find"] = (reference) => {
+    asked.set(artifacts.store.keyOf(reference), reference);
+    return artifacts.find(reference);
   };
+  return { settings: { ...settings, artifacts: { find } }, asked };
+}
+
+function outcomeOf(reference: ArtifactReference, store: ArtifactStore): FetchOutcome {
+  const problem = store.failure(reference)?.hint;
+  return {
+    reference: maskMessage(describeReference(reference)),
+    problem: problem && maskMessage(problem),
+    isCached: store.answer(reference) !== undefined,
+  };
+}
+
+/** The downloads of all rounds. The network's code is loaded with the first. */
+class Downloads {
+  #fetcher?: Fetcher;
+  #done = 0;
+
+  constructor(
+    private readonly store: ArtifactStore,
+    private readonly onProgress?: (status: string) => void,
+  ) {}
+
+  /** Whether any of the references got another answer than it had. */
+  async bringNew(references: readonly ArtifactReference[]): Promise<boolean> {
+    const wanted = references.slice(0, MOST_ARTIFACTS - this.#done);
+    if (wanted.length === 0) return false;
+    const before = wanted.map((reference) => this.store.answer(reference));
+    const total = count(this.#done + wanted.length, "source");
+    const show = (done: number): void => this.onProgress?.(`fetched ${done} of ${total}`);
+    show(this.#done);
+    this.#fetcher ??= new (await import("../remote/fetcher.js")).Fetcher(this.store);
+    await this.#fetcher.fetch(wanted, () => {
+      this.#done++;
+      show(this.#done);
+    });
+    this.onProgress?.("");
+    return wanted.some((reference, index) => this.store.answer(reference) !== before[index]);
+  }
+
+  async close(): Promise<void> {
+    await this.#fetcher?.close();
+  }
 }

@@ -34,7 +34,8 @@ export interface Workspace {
   /** The file with the message of the commit in the making. */
   readonly messageFile?: string;
   readonly config: Config;
-  readonly settings: Settings & { readonly artifacts: RunArtifacts };
+  readonly settings: Settings;
+  readonly artifacts: RunArtifacts;
   readonly notes: readonly string[];
 }
 
@@ -102,6 +103,7 @@ function openRepository(
     messageFile: options.messageFile === true ? repository.messageFile() : options.messageFile,
     config,
     settings: { ...settingsOf(gitSettings, config, options, artifacts), isRepositoryTop: pathPrefix === "." },
+    artifacts,
     notes,
   };
 }
@@ -112,6 +114,7 @@ function openDirectory(options: RunOptions, { directory, root = directory }: Run
   if (flag) throw new RunError(`${flag} needs a git repository, but ${problem ?? `${root} is not in one`}.`);
   const head = directoryTree(root);
   const config = readConfig({ named: options.config, root, tree: head });
+  const artifacts = new RunArtifacts(options, head.memo, config.fetch);
   return {
     root,
     pathPrefix: ".",
@@ -119,18 +122,14 @@ function openDirectory(options: RunOptions, { directory, root = directory }: Run
     head,
     messageFile: options.messageFile === true ? undefined : options.messageFile,
     config,
-    settings: settingsOf(DEFAULT_SETTINGS, config, options, new RunArtifacts(options, head.memo, config.fetch)),
+    settings: settingsOf(DEFAULT_SETTINGS, config, options, artifacts),
+    artifacts,
     notes: problem ? [`The files were read as they lie on disk, ignored ones too, because ${problem}.`] : [],
   };
 }
 
 /** The config wins over the defaults, and a flag over both. */
-function settingsOf(
-  defaults: Settings,
-  config: Config,
-  options: RunOptions,
-  artifacts: RunArtifacts,
-): Workspace["settings"] {
+function settingsOf(defaults: Settings, config: Config, options: RunOptions, artifacts: RunArtifacts): Settings {
   return { ...defaults, ...config.settings, helm: options.helm ?? false, artifacts, cache: artifacts.store.cache };
 }
 

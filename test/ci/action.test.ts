@@ -1,6 +1,9 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
-import { repositoryWith } from "../support/checkout.js";
+import { cacheKey } from "../../scripts/action/outputs.mjs";
+import { serve } from "../remote/servers.js";
+import { directoryWith, repositoryWith } from "../support/checkout.js";
+import { helmRelease, manifest } from "../support/manifests.js";
 import { allowLinesIn, REMOVAL, SHOP } from "../support/shop.js";
 import { ACTION, runAction, shallowCheckout } from "./runner.js";
 
@@ -108,4 +111,23 @@ test("an input is never part of a script", () => {
   expect(stdout).toMatch(/^::error title=gitops-lint::.*is not in this repository.*\n$/);
   expect(status).toBe(2);
   expect(existsSync(workspace.path("ran"))).toBe(false);
+});
+
+test("fetches unless it is told not to, and only from the hosts of the base", async () => {
+  const { url } = await serve();
+  const source = (url) => manifest("source.toolkit.fluxcd.io/v1", "HelmRepository", "shop/charts", { spec: { url } });
+  const origin = repositoryWith({ ...SHOP, "shop/app.yaml": [source("s3://charts"), helmRelease("shop/app", "app")] });
+  const { workspace, event } = pullRequest(
+    { "shop/app.yaml": [source(url), helmRelease("shop/app", "other")] },
+    { origin },
+  );
+  const stdoutWith = (inputs) => runAction(workspace, "pull_request", event, inputs).stdout;
+  expect(stdoutWith({})).toContain("the base does not name 127.0.0.1");
+  expect(stdoutWith({ fetch: "false" })).toContain("Run with --fetch");
+});
+
+test("keeps the cache under a new key only when its entries have changed", () => {
+  const cache = directoryWith();
+  const keys = [{}, { "store/a": "" }, {}, { "store/b": "" }].map((files) => cacheKey(cache.write(files).directory));
+  expect([keys[0], keys[1] === keys[2], keys[2] === keys[3]]).toEqual([undefined, true, false]);
 });

@@ -45,5 +45,5 @@ export function runAction(workspace, name, event, inputs = {}) {
         .map((line) => line.split("=")),
     );
   }
-  return { ...last, summary: runner.read("summary"), output: runner.read("output"), outputs };
+  return { ...last, summary: runner.read("summary"), output: runner.read("output") };
 }

@@ -80,6 +80,7 @@ test.each([
   ["git", "/srv/fleet"],
   ["git", "git://git.example.com/fleet"],
   ["git", "https://git.example.com/../../fleet"],
+  ["git", "https://git.example.com/a%2F..%2f..%2Ffleet"],
   ["git", "git@git.example.com:../fleet"],
   ["chart", "s3://bucket/charts"],
   ["file", "ssh://git.example.com/file"],

@@ -14,7 +14,7 @@ export async function run(
   location: RunLocation,
 ): Promise<CommandResult> {
   const workspace = openWorkspace(BUILT_IN, { ...flags, directory }, location);
-  const outcomes = await fetchArtifacts(BUILT_IN, workspace, flags);
+  const { outcomes } = await fetchArtifacts(BUILT_IN, workspace, flags);
   const failed = outcomes.filter(({ problem }) => problem);
   const lines = failed.flatMap(({ reference, problem, isCached }) => [
     isCached ? `${reference} (an earlier fetch stands)` : reference,
