@@ -4,7 +4,7 @@ import { fetchArtifacts } from "../../session/fetching.js";
 import type { RunLocation } from "../../session/location.js";
 import type { RunOptions } from "../../session/options.js";
 import { openWorkspace } from "../../session/workspace.js";
-import { count } from "../../util/index.js";
+import { count, groupBy } from "../../util/index.js";
 import type { CommandResult } from "../command.js";
 
 /** Exits 1 if something could not be had. */
@@ -16,8 +16,11 @@ export async function run(
   const workspace = openWorkspace(BUILT_IN, { ...flags, directory }, location);
   const { outcomes } = await fetchArtifacts(BUILT_IN, workspace, flags);
   const failed = outcomes.filter(({ problem }) => problem);
-  const lines = failed.flatMap(({ reference, problem, isCached }) => [
-    isCached ? `${reference} (an earlier fetch stands)` : reference,
+  // One host that is down fails many references for one reason.
+  const lines = [...groupBy(failed, ({ problem }) => problem)].flatMap(([problem, group]) => [
+    ...new Set(
+      group.map(({ reference, isCached }) => (isCached ? `${reference} (an earlier fetch stands)` : reference)),
+    ),
     `  ${problem}`,
   ]);
   const summary = `${outcomes.length - failed.length} of ${count(outcomes.length, "remote source")} fetched.`;
