@@ -41,7 +41,7 @@ export function readingOptions(): Option[] {
     new Option("--head <REV>", "read this revision instead of the working tree"),
     new Option("--config <FILE>", "use this config instead of .gitops-lint.yaml"),
     new Option("--config-from <REV>", "read the config as this revision has it; auto as for --base"),
-    new Option("--helm", "render local charts with the helm on PATH"),
+    new Option("--helm", "render charts with the helm on PATH instead of the built-in renderer"),
     repeatable("--source <URL=DIR>", "read this remote source from a checkout"),
   ];
 }

@@ -1,10 +1,11 @@
 import { type Build, EMPTY_BUILD, type Input, type Lookup, type Settings } from "../model/index.js";
-import { DEFAULT_KUBE_VERSION, withServedApis } from "./capabilities.js";
+import { DEFAULT_KUBE_VERSION, type Rendered, withServedApis } from "./capabilities.js";
 import { givenValues, secretValuesOf } from "./given-values.js";
 import { isTestHook } from "./hooks.js";
 import { fileLayer } from "./layers.js";
 import { findChart, findDependency } from "./locate.js";
 import { renderWithProgram } from "./program/render.js";
+import { renderChart, standIn } from "./render/index.js";
 import type { ChartRender, RenderRequest } from "./render/request.js";
 import type { ChartLocation, ChartRequest } from "./request.js";
 import { failureOf, resourceOf } from "./results.js";
@@ -18,14 +19,15 @@ import { mergeLayers } from "./values.js";
 export function buildChart(request: ChartRequest, settings: Settings, cluster?: Lookup): Build {
   const found = request.obstacle === undefined ? findChart(request, settings.artifacts) : { hint: request.obstacle };
   if ("hint" in found) return unseenChart(request, found.hint);
-  if (!settings.helm) return unseenChart(request, "Pass --helm to render it.");
   const hints: string[] = [];
   const given = renderRequest(request, found, settings, hints);
   const render = (apiVersions: readonly string[]): ChartRender => {
     const asked = { ...given, capabilities: { ...given.capabilities, apiVersions } };
-    return renderWithProgram(asked);
+    return settings.helm ? renderWithProgram(asked) : renderChart(asked);
   };
-  const { outcome, conditional } = withServedApis(render, request.options.apiVersions ?? [], cluster);
+  const { outcome, conditional }: Rendered = given.capabilities.isExact
+    ? { outcome: render(given.capabilities.apiVersions), conditional: [] }
+    : withServedApis(render, [], cluster);
   const read = found.isFetched
     ? []
     : outcome.files.map((file): Input => ({ file: found.tree.origin(file), role: "other" }));
@@ -66,16 +68,22 @@ function renderRequest(
   settings: Settings,
   hints: string[],
 ): RenderRequest {
-  const { kubeVersion, defaultsFiles, skipSchema, hasCluster } = request.options;
+  const { apiVersions = [], defaultsFiles, skipSchema, hasCluster } = request.options;
+  const kubeVersion = request.options.kubeVersion || settings.versions.kubernetes;
   return {
     chart,
-    ...givenValues(request),
+    ...givenValues(request, settings.helm ? undefined : standIn),
     defaults:
       defaultsFiles &&
       mergeLayers(
         defaultsFiles.flatMap((file) => (chart.tree.kind(file) === "file" ? fileLayer(chart.tree, file) : [])),
       ),
-    capabilities: { kubeVersion: kubeVersion || settings.versions.kubernetes || DEFAULT_KUBE_VERSION, apiVersions: [] },
+    capabilities: {
+      kubeVersion: kubeVersion ?? DEFAULT_KUBE_VERSION,
+      isAssumed: !kubeVersion,
+      apiVersions,
+      isExact: apiVersions.length > 0,
+    },
     hasCluster,
     skipSchemaValidation: skipSchema,
     findDependency: (dependency) => {

@@ -6,7 +6,7 @@ import type { ChartObject, ChartRender } from "./render/request.js";
 
 export const DEFAULT_KUBE_VERSION = "1.34";
 
-interface Rendered {
+export interface Rendered {
   readonly outcome: ChartRender;
   /** The further objects that it gives if the cluster serves APIs of which the repository shows no CRD. */
   readonly conditional: readonly ChartObject[];

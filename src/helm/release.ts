@@ -61,6 +61,7 @@ function releasePolicy({ resources }: Build, { suspended, synced }: ReleaseSetti
     appliesBeforePruning: false,
     appliesAfter: [],
     // What `crds/` holds is no part of the release's manifest (Helm's `pkg/action/install.go`, `installCRDs`).
+    adopted: crds.size > 0 ? crds : undefined,
     guard: (live, route) => (isKept(live, route) || crds.has(live) ? "keep" : undefined),
     force: () => undefined,
     advice: { guard: { annotation: RESOURCE_POLICY, value: "keep" }, synced },

@@ -46,6 +46,7 @@ export interface ChartOptions {
   readonly skipHooks?: boolean;
   readonly skipSchema?: boolean;
   readonly kubeVersion?: string;
+  /** If there are any, they take the place of what the cluster serves. */
   readonly apiVersions?: readonly string[];
   /** Files of the location's tree that, merged in order, replace the chart's `values.yaml`. */
   readonly defaultsFiles?: readonly string[];

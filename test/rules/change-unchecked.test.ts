@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { applicationSet } from "../engines/argocd/support.js";
-import { application, bootstrap, claim, configMap, fluxKustomization } from "../support/manifests.js";
+import { application, bootstrap, claim, configMap, fluxKustomization, unfetchedChart } from "../support/manifests.js";
 import { findingsOf, planOf, REMOTE } from "../support/repository.js";
 
 const [DATA, KEPT] = [claim("shop/data"), configMap("shop/kept")];
@@ -8,7 +8,7 @@ const VENDOR = { kind: "OCIRepository", name: "vendor" };
 const REMOVAL = { "shop/all.yaml": KEPT };
 const chartOf = (object) => ({
   "root.yaml": application("root", "chart"),
-  "chart/Chart.yaml": { name: "root" },
+  "chart/Chart.yaml": unfetchedChart("root"),
   "chart/templates/a.yaml": object,
 });
 const OF_APPS = chartOf(application("shop", "shop"));

@@ -10,6 +10,7 @@ import {
   kustomization,
   manifest,
   namespace,
+  unfetchedChart,
 } from "../support/manifests.js";
 import { planOf } from "../support/repository.js";
 
@@ -27,7 +28,7 @@ const release = (spec = {}, chart = "db") => helmRelease("shop/db", chart, spec)
 const listing = (...remote) => ({ ...flux([]), "shop/kustomization.yaml": kustomization(["all.yaml", ...remote]) });
 const chart = (values) => ({
   "app.yaml": application("shop", "shop"),
-  "shop/Chart.yaml": "name: shop\n",
+  "shop/Chart.yaml": unfetchedChart("shop"),
   "shop/values.yaml": values,
 });
 const manual = (objects) => ({

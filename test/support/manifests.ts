@@ -52,3 +52,11 @@ export const application = (name, path, { finalizer = false, ...spec } = {}) =>
       ...spec,
     },
   });
+
+/** The `Chart.yaml` of a chart that cannot be rendered until its dependency is fetched. */
+export const unfetchedChart = (name) => ({
+  apiVersion: "v2",
+  name,
+  version: "1.0.0",
+  dependencies: [{ name: "base", version: "1.0.0", repository: "https://charts.example.com" }],
+});

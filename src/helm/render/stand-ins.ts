@@ -18,8 +18,8 @@ import {
 /** Taints a guess, and tells the running templates that they now have stand-ins. */
 export type StandInMaker = (guess: GoValue, taint: Taint) => GoValue;
 
-/** A whole `${VAR}` may become anything. SOPS encrypts no empty string, but it does encrypt `false` and `0`. */
-const MAY_BE_EMPTY = /^(?:\$\{[^}]*\}|ENC\[.*,type:(?:bool|int|float)\])$/;
+/** A whole `${VAR}` or hidden template may become anything. SOPS encrypts no empty string, but it does encrypt `false` and `0`. */
+const MAY_BE_EMPTY = /^(?:\$\{[^}]*\}|\{\{…\}\}|ENC\[.*,type:(?:bool|int|float)\])$/;
 
 /** Marks a string among a chart's values whose real value is not known. The result is only for `renderChart`. */
 export function standIn(text: string): string {

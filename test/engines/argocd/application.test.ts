@@ -23,16 +23,15 @@ describe("the source's type", () => {
     expect(objectsOf(ownerIn(files, "web", { versions: { argocd: "3.6" } }))).toEqual(["Deployment/default/x-a"]);
   });
 
-  test("a kustomization beats a chart, which is otherwise an unknown that names what it reads", () => {
+  test("a kustomization beats a chart, which is otherwise rendered", () => {
     expect(reasonsOf(ownerIn({ ...overlay, ...chart, "app.yaml": webApp() }))).toEqual([]);
     const owner = ownerIn({
       ...chart,
       "prod.yaml": "a: 1",
       "app.yaml": webApp({ helm: { valueFiles: ["../prod.yaml"] } }),
     });
-    expect(owner.unknowns).toMatchObject([
-      { reason: "helm-chart", hint: "Pass --helm to render it.", paths: ["web", "prod.yaml"] },
-    ]);
+    expect(owner.unknowns).toEqual([]);
+    expect(owner.inputs.map(({ file }) => file)).toEqual(expect.arrayContaining(["prod.yaml", "web/Chart.yaml"]));
   });
 
   test("two blocks fail", () => {
