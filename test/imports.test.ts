@@ -75,16 +75,9 @@ test("built-in rules import only the API", () => {
   expect(foreign).toEqual([]);
 });
 
-/** Two imports of a type still close a circle. Add none. */
-const CLOSING_IMPORTS = [
-  "src/model/unknown.ts src/model/build.js",
-  "src/engines/helmfile/context.ts src/engines/helmfile/notes.js",
-];
-
 test("no files import each other in a circle", () => {
   const targets = new Map();
-  const checked = imports.filter(({ from, to }) => !CLOSING_IMPORTS.includes(`${from} ${to}`));
-  for (const { from, to } of checked) targets.set(from, [...(targets.get(from) ?? []), to.replace(/\.js$/, ".ts")]);
+  for (const { from, to } of imports) targets.set(from, [...(targets.get(from) ?? []), to.replace(/\.js$/, ".ts")]);
   const circles = [];
   const done = new Set();
   const visit = (file, path) => {

@@ -1,4 +1,5 @@
 import {
+  argocdDetails,
   defineRule,
   groupBy,
   hidesObjects,
@@ -53,8 +54,6 @@ function isExplained(owner: Owner, { deliberate, directory = "." }: Source): boo
   // A set makes an Application for every cluster, and `resources: []` opts one out.
   if (deliberate && owner.parent?.id.kind === "ApplicationSet") return true;
   // The `directory` rules and `silently-dropped` name the cause.
-  const { details } = owner;
-  if (details.engine === "argocd" && details.overridingDirectories.some((block) => block.directory === directory))
-    return true;
+  if (argocdDetails(owner)?.overridingDirectories.some((block) => block.directory === directory)) return true;
   return owner.dropped.some(({ place }) => owner.sources.length === 1 || isInside(place.file, directory));
 }

@@ -1,6 +1,7 @@
 import {
   defineRule,
   type FluxVersion,
+  fluxDetails,
   fluxVersion,
   groupBy,
   type Owner,
@@ -16,9 +17,10 @@ export default defineRule({
   summary: "postBuild substitution meets a variable with no value, or one that Flux refuses.",
   *check({ graph }) {
     for (const owner of graph.owners) {
-      if (owner.details.engine !== "flux" || owner.details.variables.length === 0) continue;
+      const problems = fluxDetails(owner)?.variables ?? [];
+      if (problems.length === 0) continue;
       const version = fluxVersion(graph, owner.home);
-      const uses = groupBy(owner.details.variables, ({ cause, name, place }) => [cause, name, place.file].join("\0"));
+      const uses = groupBy(problems, ({ cause, name, place }) => [cause, name, place.file].join("\0"));
       for (const [problem] of uses.values()) {
         yield {
           ...wording(problem, owner, version),

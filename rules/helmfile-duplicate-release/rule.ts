@@ -44,8 +44,8 @@ function judge(
   repeat: HelmfileRelease,
   earlier: readonly HelmfileRelease[],
 ): Pick<Report, "severity" | "message"> | undefined {
-  const namesakes = earlier.filter((other) => other.namespace === repeat.namespace);
-  const inState = namesakes.filter((other) => other.state === repeat.state);
+  const sameName = earlier.filter((other) => other.namespace === repeat.namespace);
+  const inState = sameName.filter((other) => other.state === repeat.state);
   if (inState.some((other) => !differInLabel(other, repeat))) {
     return { severity: "error", message: `Release ${id} is declared twice, so helmfile will refuse to run.` };
   }
@@ -53,12 +53,12 @@ function judge(
     const message = `Release ${id} is declared twice, so helmfile will refuse to run unless a selector leaves one out.`;
     return { severity: "warning", message };
   }
-  const rivals = [repeat, ...(namesakes.length > 0 ? namesakes : earlier)];
-  if (!rivals.some((release) => release.installed)) return undefined;
-  const effect = rivals.every((release) => release.installed)
+  const duplicates = [repeat, ...(sameName.length > 0 ? sameName : earlier)];
+  if (!duplicates.some((release) => release.installed)) return undefined;
+  const effect = duplicates.every((release) => release.installed)
     ? "each sync will overwrite one with the other"
     : "each sync will install it for one and uninstall it for the other";
-  return namesakes.length > 0
+  return sameName.length > 0
     ? {
         severity: "error",
         message: `Two helmfiles of one run declare release ${id}. Helmfile does not notice, and ${effect}.`,

@@ -1,7 +1,7 @@
 import { argocdDetails, defineRule, groupBy, listed, type Owner, placeOf, type Report } from "../../src/api/index.js";
 import { type AppliedCiphertext, ciphertextAppliedBy } from "./ciphertext.js";
 
-type Wording = Pick<Report, "message" | "remedy">;
+type Explanation = Pick<Report, "message" | "remedy">;
 
 export default defineRule({
   id: "sops-not-decrypted",
@@ -40,18 +40,18 @@ function hasOwnRule(owner: Owner): boolean {
 }
 
 const WORDS = {
-  undecrypted: (owner: Owner, files: string, ciphertexts: readonly AppliedCiphertext[]): Wording => ({
+  undecrypted: (owner: Owner, files: string, ciphertexts: readonly AppliedCiphertext[]): Explanation => ({
     message: `${owner.name} applies ${files} without decrypting. ${effect(owner, ciphertexts)}`,
     remedy:
       owner.engine === "flux"
         ? fluxRemedy(owner)
         : "Argo CD does not decrypt by itself. List the file in a KSOPS generator instead, or render the path with a plugin that runs sops.",
   }),
-  "config-map": (owner: Owner, files: string): Wording => ({
+  "config-map": (owner: Owner, files: string): Explanation => ({
     message: `${owner.name} puts ${files} into a ConfigMap as ciphertext: Flux never decrypts the inputs of configMapGenerator.`,
     remedy: `Use secretGenerator for it${owner.decrypts ? "" : `, and set \`decryption.provider: sops\` on ${owner.name}`}.`,
   }),
-  stray: (owner: Owner, files: string): Wording => ({
+  stray: (owner: Owner, files: string): Explanation => ({
     message: `${owner.name} applies ciphertext in ${files} as if it were the value. sops decrypts only what the document's own metadata covers.`,
     remedy:
       "Restore the `sops` block and its scope from history, or enter the value again with `sops edit`. Ciphertext cannot be copied to another key or file.",

@@ -13,13 +13,13 @@ export interface Fixes {
   /** The files that differ, in the order in which to write them. */
   readonly files: readonly string[];
   readonly applied: readonly Finding[];
-  readonly refused: readonly Refusal[];
+  readonly refused: readonly SkippedFix[];
   /** The run's result before the fixes, and once they are in. */
   readonly found: LintResult;
   readonly remaining: LintResult;
 }
 
-export interface Refusal {
+export interface SkippedFix {
   readonly finding: Finding;
   /** Completes "It is not applied, since …". */
   readonly reason: string;
@@ -54,9 +54,9 @@ function acceptSafeFixes(
   analysis: Analysis,
   tree: Tree,
   findings: readonly Finding[],
-): { accepted: Finding[]; refused: Refusal[] } {
+): { accepted: Finding[]; refused: SkippedFix[] } {
   const accepted: Finding[] = [];
-  const refused: Refusal[] = [];
+  const refused: SkippedFix[] = [];
   const attempt = (batch: readonly Finding[]): void => {
     const [finding] = batch;
     if (!finding) return;

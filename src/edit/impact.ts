@@ -11,7 +11,7 @@ import { itemAround, withoutPlaces } from "./removal.js";
 const MOST_ROUNDS = 20;
 
 /** What to remove. */
-export interface Target {
+export interface RemovalTarget {
   /** A path or an object's pattern, as the user wrote it. */
   readonly text: string;
   /** That text as a path from the current directory, seen from the root. */
@@ -20,7 +20,7 @@ export interface Target {
 }
 
 /** The run's analysis, turned into that of a change which removes a file, a directory or an object. */
-export function impactOf(target: Target, registry: Registry, analysis: Analysis): Analysis {
+export function impactOf(target: RemovalTarget, registry: Registry, analysis: Analysis): Analysis {
   const base = analysis.head;
   const before = graphOf(registry, base, analysis.settings);
   const path = [target.path, joinPath(target.text)].find((one) => base.kind(one));
@@ -48,7 +48,7 @@ export function impactOf(target: Target, registry: Registry, analysis: Analysis)
   return { ...analysis, head, comparison: { base }, within: ".", notes };
 }
 
-function declarationsOf({ text: target, isOnDisk }: Target, { owners, roots, tree }: Graph): Place[] {
+function declarationsOf({ text: target, isOnDisk }: RemovalTarget, { owners, roots, tree }: Graph): Place[] {
   if (isOnDisk) throw new RunError(`${target} lies outside the root, or holds nothing that git would commit.`);
   const matches = tryPattern(target);
   const all = [

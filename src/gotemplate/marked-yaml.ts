@@ -11,11 +11,11 @@ export interface TaintedPath {
 }
 
 /** A node as the parser met it: its value, and the lines on which it was opened and closed. */
-interface Span {
+interface NodeLines {
   result?: unknown;
   readonly start: number;
   end: number;
-  readonly children: Span[];
+  readonly children: NodeLines[];
 }
 
 /** Parses a text without its marks, and finds the fields of its first document that lie on marked lines. */
@@ -71,13 +71,13 @@ function taintedPaths(source: string, lines: readonly Taint[]): TaintedPath[] {
 /** The first document, and for each of its collections the line on which each entry starts. */
 function entryLines(source: string): { root: Value; starts: Map<unknown, Map<string, number>> } {
   const starts = new Map<unknown, Map<string, number>>();
-  const open: Span[] = [];
+  const open: NodeLines[] = [];
   const listener = (event: yaml.EventType, { line, result }: yaml.State): void => {
     if (event === "open") {
       open.push({ start: line, end: line, children: [] });
       return;
     }
-    const span = Object.assign(open.pop() as Span, { result, end: line });
+    const span = Object.assign(open.pop() as NodeLines, { result, end: line });
     open.at(-1)?.children.push(span);
     if (typeof result !== "object" || result === null || starts.has(result)) return;
     const entries = Array.isArray(result)

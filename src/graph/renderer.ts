@@ -6,19 +6,19 @@ import type { SourceLocator } from "./sources.js";
 import { withStandInFailure } from "./stand-in.js";
 
 /** Whether the graph would still give an answer that it gave. */
-type Check = (lookup: Lookup) => boolean;
+type LookupCheck = (lookup: Lookup) => boolean;
 
-interface Rendered {
+interface CachedRendering {
   readonly owner: PendingOwner;
   readonly rendering: Rendering;
-  readonly checks: readonly Check[];
+  readonly checks: readonly LookupCheck[];
   /** The URLs of the sources that it asked for. */
   readonly urls: readonly string[];
 }
 
 /** Renders each owner once, and again only if its manifest or something that it looked up has changed. */
 export class Renderer {
-  readonly #rendered = new Map<string, Rendered>();
+  readonly #rendered = new Map<string, CachedRendering>();
 
   constructor(
     readonly tree: Tree,
@@ -30,7 +30,7 @@ export class Renderer {
   render(owner: PendingOwner, lookup: Lookup): Rendering {
     const known = this.#rendered.get(owner.key);
     if (known && isSameOwner(known.owner, owner) && this.isCurrent(owner, lookup)) return known.rendering;
-    const checks: Check[] = [];
+    const checks: LookupCheck[] = [];
     const urls: string[] = [];
     const built = owner.engine.render(owner.resource, this.#context(owner, lookup, checks, urls));
     const rendering = withStandInFailure(built, owner.resource, this.base?.owner(owner.key));
@@ -50,7 +50,7 @@ export class Renderer {
   #context(
     { home, clusterRoot, parent }: PendingOwner,
     lookup: Lookup,
-    checks: Check[],
+    checks: LookupCheck[],
     urls: string[],
   ): RenderContext {
     const recorded = <T>(ask: (from: Lookup) => T, isSame: (a: T, b: T) => boolean): T => {

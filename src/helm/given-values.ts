@@ -25,7 +25,7 @@ export function givenValues(request: ChartRequest, standIn?: (text: string) => s
     isCiphertext(text) ||
     text.includes(HIDDEN_VALUE) ||
     VALS_REFERENCE.test(text) ||
-    Array.from(text.matchAll(/\$\{(\w+)/g)).some(([, name = ""]) => request.openVariables?.has(name));
+    Array.from(text.matchAll(/\$\{(\w+)/g)).some(([, name = ""]) => request.unresolvedVariables?.has(name));
   const text = (value: string): string => (isHidden(value) ? hide(value) : value);
   const mapping = (values: Mapping): Mapping =>
     Object.fromEntries(Object.entries(values).map(([key, value = null]) => [key, marked(value)]));

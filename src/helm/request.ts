@@ -21,7 +21,7 @@ export interface ChartRequest {
   /** Lowest first. Most runs never look at the values of a chart that is not rendered, so they are read on demand. */
   values(): readonly ValueLayer[];
   /** The variables that substitution left in its values. Any other `${NAME}` is plain text. */
-  readonly openVariables?: ReadonlySet<string>;
+  readonly unresolvedVariables?: ReadonlySet<string>;
   /** The repository files that the values come from. */
   readonly inputs: readonly Input[];
   readonly parameters: UnknownParameters;

@@ -8,7 +8,7 @@ import { build } from "./build.js";
 import { isKustomizationFile, kustomizationsIn } from "./file-name.js";
 
 /** A manifest as someone would apply it by hand. */
-export interface Declared {
+export interface HandApplied {
   readonly resource: Resource;
   /** The outermost kustomization that it was taken through. Absent for a loose file. */
   readonly directory?: string;
@@ -35,8 +35,8 @@ export function declaredResources(
   tree: Tree,
   needles: readonly string[],
   test: (manifest: Manifest) => boolean,
-): Declared[] {
-  const declared: Declared[] = [];
+): HandApplied[] {
+  const declared: HandApplied[] = [];
   const overlays = new Map<string, Resource[]>();
   for (const file of new Set(needles.flatMap((needle) => manifestsWith(tree, needle)).sort())) {
     if (file.endsWith(".gotmpl") || isChartTemplate(tree, file)) continue;

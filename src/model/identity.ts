@@ -16,7 +16,12 @@ export function idText({ kind, namespace, name }: ObjectId): string {
   return namespace ? `${kind}/${namespace}/${name}` : `${kind}/${name}`;
 }
 
-/** The name or namespace still holds a variable or a template tag, so it cannot be compared with another. */
+/** The text still holds a variable, a template tag, or what Go prints for a missing value. */
+export function isUnresolvedText(text: string): boolean {
+  return /\$\{|\{\{|<<|<no value>/.test(text);
+}
+
+/** Its name or namespace is unresolved, so it cannot be compared with another. */
 export function isUnresolved({ namespace, name }: ObjectId): boolean {
-  return /\$\{|\{\{|<</.test(namespace + name);
+  return isUnresolvedText(namespace + name);
 }

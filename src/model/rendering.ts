@@ -1,13 +1,11 @@
-import type { ArgocdDetails } from "./argocd.js";
 import type { Build } from "./build.js";
-import type { FluxDetails } from "./flux.js";
-import type { HelmfileDetails } from "./helmfile.js";
 import type { ObjectId } from "./identity.js";
 import type { Place } from "./place.js";
 import type { Policy } from "./policy.js";
 import type { Resource } from "./resource.js";
-import type { Settings } from "./settings.js";
+import type { EngineName, Settings } from "./settings.js";
 import type { Tree } from "./tree.js";
+import { hidesObjects } from "./unknown.js";
 
 export type RootKind = "config" | "self" | "bootstrap" | "stub" | "instance" | "helmfile" | "fallback";
 
@@ -75,7 +73,12 @@ export interface SourceDecision {
   readonly reason: string;
 }
 
-export interface Rendering extends Build {
+/** Each engine adds its own fields. A release has `helm`, whichever engine declares it. */
+export interface OwnerDetails {
+  readonly engine: EngineName | "helm";
+}
+
+export interface Rendering<Details extends OwnerDetails = OwnerDetails> extends Build {
   /** The cluster that its objects go to. Default: its own. */
   readonly target?: string;
   /** For namespaced objects that name none. */
@@ -89,12 +92,7 @@ export interface Rendering extends Build {
   /** Objects that it declares absent and so deletes whatever its policy, each with the field that says so. */
   readonly uninstalls?: readonly { readonly resource: Resource; readonly place: Place }[];
   /** What only this system's rules need. */
-  readonly details: FluxDetails | ArgocdDetails | HelmfileDetails | ReleaseDetails;
-}
-
-/** Marks a Helm release, whichever engine declares it. */
-export interface ReleaseDetails {
-  readonly engine: "helm";
+  readonly details: Details;
 }
 
 /** One path that an owner builds. */
@@ -110,6 +108,12 @@ export interface Source {
   readonly deliberate?: boolean;
   /** For `missing`: an existing path that is a near miss. */
   readonly suggestion?: string;
+}
+
+export function stateOf({ failure, resources, unknowns }: Build): Source["state"] {
+  if (failure) return "failed";
+  if (resources.length > 0) return "rendered";
+  return unknowns.some(hidesObjects) ? "unknown" : "empty";
 }
 
 export interface Dependency {

@@ -26,7 +26,7 @@ export interface Origin {
   /** Set on the objects of a chart. */
   readonly chart?: ChartOrigin;
   /** The variables that stayed as they were written, so that a child does not take them for its own. */
-  readonly openVariables?: ReadonlySet<string>;
+  readonly unresolvedVariables?: ReadonlySet<string>;
 }
 
 export interface ChartOrigin {
@@ -75,8 +75,8 @@ export function included(resource: Resource, via: Inclusion | undefined): Resour
 
 /** Spelt out, because this runs for each object at each overlay, and a spread that adds a field is slow. */
 function derived({ origin, assumed }: Resource, manifest: Manifest, edit?: Edit, via?: Inclusion): Resource {
-  const { place, template, generator, chart, openVariables } = origin;
-  return { manifest, origin: { place, edit, via, template, generator, chart, openVariables }, assumed };
+  const { place, template, generator, chart, unresolvedVariables } = origin;
+  return { manifest, origin: { place, edit, via, template, generator, chart, unresolvedVariables }, assumed };
 }
 
 /** The place that last set a field, be it in a patch. With no path, the declaration. */

@@ -1,5 +1,5 @@
 import { type KeyPath, type Mapping, type Value, valueAt } from "../util/value.js";
-import type { Failure } from "./build.js";
+import type { Failure } from "./failure.js";
 import type { ObjectId } from "./identity.js";
 import type { Place, Placed } from "./place.js";
 import { type Inclusion, placeOf, type Resource } from "./resource.js";

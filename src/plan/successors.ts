@@ -2,12 +2,12 @@ import { type AppliedObject, type Change, type Place, placeOf } from "../model/i
 import { forEachLeaf, remember } from "../util/index.js";
 import { declared, type Sides } from "./sides.js";
 
-type Matcher = (old: AppliedObject, next: AppliedObject) => boolean;
+type SuccessorTest = (old: AppliedObject, next: AppliedObject) => boolean;
 
-const sameChart: Matcher = (old, next) => old.release?.chart?.value === next.release?.chart?.value;
+const sameChart: SuccessorTest = (old, next) => old.release?.chart?.value === next.release?.chart?.value;
 
 /** Ways to know a release again under a new identity, the surest first. */
-const MATCHERS: readonly Matcher[] = [
+const MATCHERS: readonly SuccessorTest[] = [
   ({ release: a }, { release: b }) =>
     a?.name.value === b?.name.value && a?.targetNamespace.value === b?.targetNamespace.value,
   (old, next) => old.id.name === next.id.name && sameChart(old, next),

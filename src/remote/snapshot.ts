@@ -7,7 +7,7 @@ import { type Memo, UnreadableFile } from "../util/index.js";
 import { tooLarge } from "./failure.js";
 
 /** `stored` is the length of its deflated content, which is absent for a file that is too large to be read. */
-type Row = [path: string, kind: EntryKind, id?: string, size?: number, stored?: number];
+type SnapshotEntry = [path: string, kind: EntryKind, id?: string, size?: number, stored?: number];
 
 const MOST_BYTES = 1024 ** 3;
 
@@ -15,7 +15,7 @@ const MOST_BYTES = 1024 ** 3;
 export function packTree(tree: Tree): Buffer {
   const contents: Buffer[] = [];
   let total = 0;
-  const rows = walk(tree, ".").map((path): Row => {
+  const rows = walk(tree, ".").map((path): SnapshotEntry => {
     const kind = tree.kind(path) ?? "directory";
     if (kind === "directory" || kind === "submodule") return [path, kind];
     const size = tree.size(path);
@@ -32,7 +32,7 @@ export function packTree(tree: Tree): Buffer {
 
 export function unpackTree(packed: Uint8Array, memo: Memo): Tree {
   let end = packed.indexOf(0x0a) + 1;
-  const rows: Row[] = JSON.parse(new TextDecoder().decode(packed.subarray(0, end)));
+  const rows: SnapshotEntry[] = JSON.parse(new TextDecoder().decode(packed.subarray(0, end)));
   const entries = rows.map(([path, kind, id = "", size = 0, stored]): [string, Entry] => {
     if (kind === "directory" || kind === "submodule") return [path, { kind }];
     const content = packed.subarray(end, end + (stored ?? 0));

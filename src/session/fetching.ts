@@ -24,14 +24,14 @@ export interface FetchOutcome {
 }
 
 /** Builds whatever the run will build, so that its look-ups show what it needs. */
-type Build = (settings: Settings) => unknown;
+type BuildGraphs = (settings: Settings) => unknown;
 
 /** The workspace, with what it lacked downloaded if the options ask for that. */
 export async function withFetched(
   registry: Registry,
   workspace: Workspace,
   options: RunOptions,
-  build?: Build,
+  build?: BuildGraphs,
 ): Promise<Workspace> {
   if (!options.fetch) return workspace;
   const { outcomes, settings } = await fetchArtifacts(registry, workspace, options, build);
@@ -48,7 +48,7 @@ export async function fetchArtifacts(
   registry: Registry,
   workspace: Workspace,
   { onProgress }: RunOptions,
-  build: Build = (settings) => buildAhead(registry, { ...workspace, settings }),
+  build: BuildGraphs = (settings) => buildAhead(registry, { ...workspace, settings }),
 ): Promise<{ outcomes: FetchOutcome[]; settings: Settings }> {
   const { artifacts, comparison } = workspace;
   const { store } = artifacts;

@@ -7,7 +7,7 @@ import { ciBase } from "./ci-base.js";
 import type { RunOptions } from "./options.js";
 
 /** The revisions of one run, as listings from the top of the repository. */
-export interface Revisions {
+export interface RevisionListings {
   readonly head: Listing;
   readonly base?: BaseRevision;
   /** The revision of `--config-from`. It is absent for `auto` in a job that has no base. */
@@ -17,7 +17,7 @@ export interface Revisions {
   readonly notes: readonly string[];
 }
 
-export function openRevisions(repository: Repository, options: RunOptions): Revisions {
+export function openRevisions(repository: Repository, options: RunOptions): RevisionListings {
   if (options.staged && options.head !== undefined) {
     throw new RunError("--staged and --head both name the head: give only one of them.");
   }

@@ -2,7 +2,7 @@ import type { Listing } from "../git/listing.js";
 import type { Graph, Owner, Source, Tree } from "../model/index.js";
 import { ancestorsOf, isInside, joinPath } from "../tree/paths.js";
 import { holdsConfig } from "./config-file.js";
-import type { Revisions } from "./revisions.js";
+import type { RevisionListings } from "./revisions.js";
 
 /** Reads a revision from the top of the repository, or from a directory in it. */
 export interface RevisionReader {
@@ -11,7 +11,11 @@ export interface RevisionReader {
 }
 
 /** The root for a directory of a repository: that directory, or the top. */
-export function findRoot(directory: string, { head, base, configFrom }: Revisions, reader: RevisionReader): string {
+export function findRoot(
+  directory: string,
+  { head, base, configFrom }: RevisionListings,
+  reader: RevisionReader,
+): string {
   if (directory === "." || holdsConfig(reader.tree(configFrom ?? head, directory))) return directory;
   // The base decides first, so that a change which breaks every path cannot move the root from under its own check.
   const isRoot = (base && isOwnRoot(directory, base.listing, reader)) ?? isOwnRoot(directory, head, reader);

@@ -44,11 +44,11 @@ export function ancestorsOf(path: string): string[] {
   return ancestors;
 }
 
-/** The directory that a path is sure to lie in whatever its open parts become, unless that is the whole repository. */
-export function fixedPart(path: string, isOpen: (segment: string) => boolean): string[] {
+/** The directory that a path is sure to lie in whatever its variable parts become, unless that is the whole repository. */
+export function fixedPart(path: string, isVariable: (segment: string) => boolean): string[] {
   const segments = path.split("/");
-  const open = segments.findIndex(isOpen);
-  const directory = joinPath(...(open < 0 ? segments : segments.slice(0, open)));
+  const first = segments.findIndex(isVariable);
+  const directory = joinPath(...(first < 0 ? segments : segments.slice(0, first)));
   return directory === "." ? [] : [directory];
 }
 

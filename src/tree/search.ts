@@ -10,20 +10,20 @@ const BINARY =
 const MOST_BYTES = 8 * 1024 * 1024;
 
 /** A text, searched once for all the files and revisions that have it. */
-interface Content {
+interface SearchedText {
   readonly text: string;
   readonly number: number;
 }
 
 interface Copies {
-  readonly content: Content;
+  readonly content: SearchedText;
   readonly files: readonly string[];
 }
 
 interface Searches {
   /** For each search, by the number of the content. */
   readonly verdicts: Map<string | RegExp, boolean[]>;
-  readonly contents: Map<string, Content>;
+  readonly contents: Map<string, SearchedText>;
   readonly manifests: WeakMap<Tree, Copies[]>;
   readonly texts: WeakMap<Tree, Copies[]>;
 }

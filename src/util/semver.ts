@@ -9,7 +9,7 @@ export interface Version {
 }
 
 /** One comparison. `given` counts the parts before the first that is a wildcard or left out. */
-interface Comparison {
+interface Comparator {
   readonly operator: string;
   readonly bound: Version;
   readonly given: number;
@@ -66,10 +66,10 @@ export function highestVersion(versions: readonly string[], constraint: string):
   return best?.text;
 }
 
-function parseGroup(written: string): Comparison[] | undefined {
+function parseGroup(written: string): Comparator[] | undefined {
   const spaced = written.trim().replaceAll(/\s+/g, " ");
   const text = spaced.replaceAll(/([^ ,]+) - /g, ">=$1 <=");
-  const group: Comparison[] = [];
+  const group: Comparator[] = [];
   for (let at = 0; at < text.length || at === 0; at = COMPARISON.lastIndex) {
     COMPARISON.lastIndex = at;
     const [, operator = "", numbers, prerelease] = COMPARISON.exec(text) ?? [];
@@ -83,7 +83,7 @@ function parseGroup(written: string): Comparison[] | undefined {
   return group;
 }
 
-function holds({ operator, bound, given }: Comparison, version: Version): boolean {
+function holds({ operator, bound, given }: Comparator, version: Version): boolean {
   const order = compareVersions(version, bound);
   const isFull = given === 3;
   const isZero = bound.numbers.every((number) => number === 0n);

@@ -9,6 +9,7 @@ import {
   type Resource,
 } from "../../model/index.js";
 import { targetOf } from "./clusters.js";
+import type { ArgocdDetails } from "./details.js";
 import { isNeverApplied } from "./hooks.js";
 import { isAtLeast } from "./installation.js";
 import { CONTESTED } from "./kinds.js";
@@ -18,7 +19,7 @@ import { renderSource } from "./source/render.js";
 import { type AppSource, placeIn, sourcesOf } from "./source/spec.js";
 import { inDestination } from "./source/unknowns.js";
 
-export function renderApplication(app: Resource, context: RenderContext): Rendering {
+export function renderApplication(app: Resource, context: RenderContext): Rendering<ArgocdDetails> {
   const application = readApplication(app.manifest);
   const { namespace } = application.spec.destination;
   const sources = sourcesOf(app, context);

@@ -1,9 +1,9 @@
 import { kindOf, nameOf } from "../../kubernetes/manifest.js";
 import { declaredResources } from "../../kustomize/outermost.js";
-import type { Manifest, RenderContext, Resource } from "../../model/index.js";
+import { isUnresolvedText, type Manifest, type RenderContext, type Resource } from "../../model/index.js";
 import { isCiphertext } from "../../secrets/index.js";
 import { type KeyPath, type Mapping, mappingAt, remember, stringAt } from "../../util/index.js";
-import { IN_CLUSTER, isOpen } from "./kinds.js";
+import { IN_CLUSTER } from "./kinds.js";
 import type { Application } from "./schema.js";
 import { oncePerTree } from "./search.js";
 
@@ -65,7 +65,7 @@ function readCluster(resource: Resource): RegisteredCluster {
   const field = (key: string): string | undefined => {
     const [text, data] = ["stringData", "data"].map((section) => stringAt(secret, section, key));
     const written = text ?? data ?? (isPlain ? "" : undefined);
-    if (written === undefined || isCiphertext(written) || isOpen(written)) return undefined;
+    if (written === undefined || isCiphertext(written) || isUnresolvedText(written)) return undefined;
     return isPlain && text === undefined ? Buffer.from(written, "base64").toString() : written;
   };
   const [name, server] = [field("name"), field("server")];

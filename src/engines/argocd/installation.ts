@@ -1,7 +1,6 @@
 import { coerce, compare, gte } from "semver";
 import { nameOf } from "../../kubernetes/manifest.js";
 import {
-  type KustomizeOptions,
   type Place,
   type Placed,
   placeOf,
@@ -12,6 +11,7 @@ import {
 } from "../../model/index.js";
 import { textOf } from "../../tree/text.js";
 import { forEachLeaf, stringAt, valueAt } from "../../util/index.js";
+import type { KustomizeOptions } from "./details.js";
 import { documentsWith, oncePerTree, yamlFilesWith } from "./search.js";
 
 const NEWEST_VERSION = "3.5.1";

@@ -27,8 +27,3 @@ export function isWholeOwner(manifest: Manifest): boolean {
     mappingAt(spec, "sourceHydrator", "drySource") ?? mappingAt(spec, "sources", 0) ?? mappingAt(spec, "source");
   return stringAt(source, "repoURL") !== undefined && mappingAt(spec, "destination") !== undefined;
 }
-
-/** The text still holds a template tag, a variable, or the stand-in for something about an unknown cluster. */
-export function isOpen(text: string): boolean {
-  return /\{\{|\$\{|<<|<no value>/.test(text);
-}

@@ -1,9 +1,16 @@
 import { nameOf, namespaceOf } from "../../kubernetes/manifest.js";
-import type { Lookup, Manifest, RenderContext, Resource, Root, Tree } from "../../model/index.js";
+import {
+  isUnresolvedText,
+  type Lookup,
+  type Manifest,
+  type RenderContext,
+  type Resource,
+  type Root,
+  type Tree,
+} from "../../model/index.js";
 import { isInside, joinPath } from "../../tree/paths.js";
 import { mappingAt, remember } from "../../util/index.js";
 import { isFluxInstance } from "./api.js";
-import { isTemplated } from "./path.js";
 import { isSyncFile, pathOf } from "./roots/found.js";
 import { instanceRoots } from "./roots/instance.js";
 import { isInstanceRelease } from "./roots/instance-values.js";
@@ -57,6 +64,6 @@ export function adoptionByHand(live: Resource, { tree, root }: RenderContext): s
 /** The operator takes over whatever its path. If that leads nowhere here, the place of its file tells the cluster. */
 function isMeantFor({ resource, source }: Root, root: Root): boolean {
   const [path, own] = [pathOf(resource), pathOf(root.resource)];
-  if (path === own || isTemplated(path)) return true;
+  if (path === own || isUnresolvedText(path)) return true;
   return !source && isInside(resource.origin.place.file, joinPath(root.source?.directory ?? ".", own));
 }

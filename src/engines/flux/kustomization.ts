@@ -12,7 +12,6 @@ import {
   type Resource,
   type Tree,
   type Unknown,
-  type VariableProblem,
   withParameters,
 } from "../../model/index.js";
 import { textOf } from "../../tree/text.js";
@@ -21,6 +20,7 @@ import { adoptedByOperator, adoptionByHand } from "./adoption.js";
 import { KUSTOMIZE_GROUP, SOURCE_GROUP } from "./api.js";
 import { withCommonMetadata } from "./common-metadata.js";
 import { appliedFirst, fluxDependencies, sourceKey } from "./dependencies.js";
+import type { FluxDetails, VariableProblem } from "./details.js";
 import { renderPath } from "./path.js";
 import { kustomizationPolicy } from "./policy.js";
 import { type KustomizationSpec, kustomizationSpec } from "./spec.js";
@@ -28,7 +28,7 @@ import { type Substituted, substitute } from "./substitution/substitute.js";
 import { findAmong, loadVariables, type Variables } from "./substitution/variables.js";
 
 /** The steps of kustomize-controller's `reconcile`, up to the apply. */
-export function renderKustomization(owner: Resource, context: RenderContext): Rendering {
+export function renderKustomization(owner: Resource, context: RenderContext): Rendering<FluxDetails> {
   const spec = kustomizationSpec(owner.manifest);
   const { sourceRef } = spec;
   const namespace = namespaceOf(owner.manifest);

@@ -7,12 +7,13 @@ import {
   type Build,
   EMPTY_BUILD,
   type Failure,
-  hidesObjects,
+  isUnresolvedText,
   parametersAt,
   placeOf,
   type RenderContext,
   type Resource,
   type Source,
+  stateOf,
   type Tree,
   type Unknown,
   withParameters,
@@ -25,16 +26,12 @@ import { artifactPath, unknownsAt } from "./source/artifact.js";
 import { resolveArtifact } from "./source/resolve.js";
 import { SourceView } from "./source/view.js";
 import type { KustomizationSpec } from "./spec.js";
-import { holdsOpenVariable } from "./substitution/substitute.js";
+import { holdsUnresolvedVariable } from "./substitution/substitute.js";
 
 /** What a Kustomization's `path` gives, before substitution. */
 export interface RenderedPath {
   readonly build: Build;
   readonly source: Source;
-}
-
-export function isTemplated(text: string): boolean {
-  return /\$\{|\{\{|<</.test(text);
 }
 
 export function renderPath(owner: Resource, spec: KustomizationSpec, context: RenderContext): RenderedPath {
@@ -50,8 +47,8 @@ export function renderPath(owner: Resource, spec: KustomizationSpec, context: Re
     build: { ...EMPTY_BUILD, failure },
     source: { ...written, state: "failed" },
   });
-  if (isTemplated(spec.path)) {
-    const paths = fixedPart(spec.path, isTemplated);
+  if (isUnresolvedText(spec.path)) {
+    const paths = fixedPart(spec.path, isUnresolvedText);
     return unknown({ reason: "unresolved-path", reference: spec.path, place, paths, reachesAll: paths.length === 0 });
   }
 
@@ -76,7 +73,11 @@ export function renderPath(owner: Resource, spec: KustomizationSpec, context: Re
   const built = tree instanceof SourceView && tree.origin(".") === "." ? confined(open, context) : open;
   if (built.failure && artifact.unseen.length > 0) return unknown(...artifact.unseen.map((part) => part.unknown));
   if (built.failure && mayBeToBlame(owner, overrides, built.failure)) {
-    return unknown({ reason: "unresolved-path", reference: spec.components.find(isTemplated) ?? spec.path, place });
+    return unknown({
+      reason: "unresolved-path",
+      reference: spec.components.find(isUnresolvedText) ?? spec.path,
+      place,
+    });
   }
   const build = { ...built, unknowns: [...unseen, ...built.unknowns] };
   const state = stateOf(build);
@@ -87,14 +88,8 @@ export function renderPath(owner: Resource, spec: KustomizationSpec, context: Re
 /** Whether the build stops at a patch or a component that holds a variable which the parent could not resolve. */
 function mayBeToBlame(owner: Resource, { patches = [], components = [] }: Overrides, failure: Failure): boolean {
   return [...patches, ...components].some(
-    ({ value, place }) => place.file === failure.place.file && holdsOpenVariable(owner, JSON.stringify(value)),
+    ({ value, place }) => place.file === failure.place.file && holdsUnresolvedVariable(owner, JSON.stringify(value)),
   );
-}
-
-function stateOf({ failure, resources, unknowns }: Build): Source["state"] {
-  if (failure) return "failed";
-  if (resources.length > 0) return "rendered";
-  return unknowns.some(hidesObjects) ? "unknown" : "empty";
 }
 
 /** A directory of a generated artifact is one of the repository only if it is a plain copy of it. */

@@ -10,14 +10,15 @@ import {
   setLayer,
   unreadLayer,
 } from "../../helm/index.js";
-import type { HelmfileFile, Input, ValueLayer } from "../../model/index.js";
+import type { Input, ValueLayer } from "../../model/index.js";
 import { joinPath } from "../../tree/paths.js";
 import { textOf } from "../../tree/text.js";
 import { forEachLeaf, isMapping, type KeyPath, type Value } from "../../util/index.js";
-import type { Context } from "./context.js";
-import { HIDDEN, itemsAt, lastAt, type Node, shown } from "./node.js";
-import { Notes } from "./notes.js";
-import { documentsOf } from "./pages.js";
+import type { RunContext } from "./context.js";
+import type { HelmfileFile } from "./details.js";
+import { Diagnostics } from "./diagnostics.js";
+import { documentsOf } from "./documents.js";
+import { HIDDEN, itemsAt, lastAt, type StateNode, shown } from "./node.js";
 import { resolvePath } from "./paths.js";
 import { evaluated } from "./templating.js";
 
@@ -27,13 +28,13 @@ export interface ReleaseSpec {
   readonly namespace: string;
   readonly chart: string;
   readonly version: string;
-  readonly node: Node;
+  readonly node: StateNode;
   /** The `repositories` of its state. */
-  readonly repositories: readonly Node[];
+  readonly repositories: readonly StateNode[];
   /** The release and the templates from which it inherits a field. */
-  from(field: string): Node[];
+  from(field: string): StateNode[];
   /** The entries of `valuesTemplate`, `values` and `secrets` in order: an inline map, or the files that a path names. */
-  readonly values: readonly (Node | HelmfileFile)[];
+  readonly values: readonly (StateNode | HelmfileFile)[];
   /** What its templates see as `.`. */
   readonly data: DataMap;
 }
@@ -49,12 +50,12 @@ const REWRITING = [
 ];
 
 /** What Helmfile passes to `helm upgrade` (`pkg/state/state.go`, `namespaceAndValuesFlags`). */
-export function requestOf(release: ReleaseSpec, run: Context): ChartRequest {
-  // What a values template hides is no gap in the list of releases, so its notes are dropped.
-  const context = { ...run, notes: new Notes(), reads: { count: 0 } };
+export function requestOf(release: ReleaseSpec, run: RunContext): ChartRequest {
+  // What a values template hides is no gap in the list of releases, so its diagnostics are dropped.
+  const context = { ...run, diagnostics: new Diagnostics(), reads: { count: 0 } };
   const { tree, directory } = context;
   const { name, namespace, chart, version, node } = release;
-  const field = (key: string): Node | undefined => lastAt(release.from(key), key);
+  const field = (key: string): StateNode | undefined => lastAt(release.from(key), key);
   const at = (key: string) => () => (field(key) ?? node).place;
   const resolved = chart ? resolvePath(tree, directory, chart) : undefined;
   const path = resolved?.state === "found" ? tree.resolve(joinPath(directory, chart)) : undefined;
@@ -86,7 +87,10 @@ export function requestOf(release: ReleaseSpec, run: Context): ChartRequest {
 }
 
 /** `alias/name` is in one of the state's repositories, and `oci://…/name` in a registry. */
-function artifactOf({ chart, version, repositories, data }: ReleaseSpec, context: Context): ChartRequest["artifact"] {
+function artifactOf(
+  { chart, version, repositories, data }: ReleaseSpec,
+  context: RunContext,
+): ChartRequest["artifact"] {
   const [, alias = "", rest = ""] = /^([^/]*)\/(.*)$/s.exec(chart) ?? [];
   const repository = repositories.findLast((entry) => entry.at("name")?.text === alias);
   const url = repository && evaluated(repository.at("url"), data, context);
@@ -104,13 +108,13 @@ function isRead({ content }: HelmfileFile): boolean {
   return content !== "missing" && content !== "unknown";
 }
 
-function layersOf(release: ReleaseSpec, context: Context): ValueLayer[] {
+function layersOf(release: ReleaseSpec, context: RunContext): ValueLayer[] {
   const { data, from } = release;
   const layers = release.values.flatMap((entry) =>
     "list" in entry ? layersIn(entry, data, context) : nodeLayer(entry),
   );
-  const entries = (...keys: string[]): Node[] => keys.flatMap((key) => itemsAt(from(key), key));
-  const set = (entry: Node, value: string, mode: SetMode): void => {
+  const entries = (...keys: string[]): StateNode[] => keys.flatMap((key) => itemsAt(from(key), key));
+  const set = (entry: StateNode, value: string, mode: SetMode): void => {
     const layer = setLayer(
       layers,
       `${escaped(evaluated(entry.at("name"), data, context))}=${value}`,
@@ -119,9 +123,9 @@ function layersOf(release: ReleaseSpec, context: Context): ValueLayer[] {
     );
     layers.push(entry.doubted ? { ...layer, unread: "" } : layer);
   };
-  const setAll = (list: readonly Node[], mode: SetMode): void => {
+  const setAll = (list: readonly StateNode[], mode: SetMode): void => {
     for (const entry of list.filter((it) => !it.at("file"))) {
-      const text = (item: Node | undefined): string => escaped(shown(evaluated(item, data, context)));
+      const text = (item: StateNode | undefined): string => escaped(shown(evaluated(item, data, context)));
       const items = entry.at("values")?.items;
       if (items) set(entry, `{${items.map(text).join(",")}}`, mode);
       else if (entry.at("value")) set(entry, text(entry.at("value")), mode);
@@ -142,7 +146,7 @@ function escaped(text: string): string {
   return text.replaceAll(/[{},]/g, "\\$&");
 }
 
-function layersIn(file: HelmfileFile, data: DataMap, context: Context): ValueLayer[] {
+function layersIn(file: HelmfileFile, data: DataMap, context: RunContext): ValueLayer[] {
   const { path, list, content, optional, assumed, place } = file;
   if (content === "missing" || (content === "unknown" && optional && !path.includes("{{"))) return [];
   if (content === "unknown") return [unreadLayer(path, place)];
@@ -157,17 +161,17 @@ function layersIn(file: HelmfileFile, data: DataMap, context: Context): ValueLay
   }));
 }
 
-function nodeLayer(node: Node): ValueLayer {
-  const { page } = node;
+function nodeLayer(node: StateNode): ValueLayer {
+  const { document } = node;
   const pathOf = (path: KeyPath): KeyPath => [...node.path, ...path];
   let isCertain = !node.hidesKeys;
   forEachLeaf(node.value, (_, path) => {
-    isCertain &&= !page.doubts(pathOf(path)) && !path.some((key) => String(key).includes(HIDDEN));
+    isCertain &&= !document.doubts(pathOf(path)) && !path.some((key) => String(key).includes(HIDDEN));
   });
   const values: Value = JSON.parse(shown(JSON.stringify(node.value)));
   return {
     values: isMapping(values) ? values : {},
-    placeOf: (...path) => page.placeOf(pathOf(path)),
+    placeOf: (...path) => document.placeOf(pathOf(path)),
     unread: isCertain ? undefined : "",
   };
 }

@@ -1,17 +1,17 @@
 import { type Data, UnknownValue } from "../../gotemplate/index.js";
+import type { Tree } from "../../model/index.js";
 import { textOf } from "../../tree/text.js";
-import type { Context } from "./context.js";
 import { kindAt, realPath, resolvePath } from "./paths.js";
 
 const WORD = /[\w.*?/-]+/g;
 const LARGEST_SCRIPT = 20_000;
 
 /** What a program prints, or a listing gives. Nothing is run. */
-export class Output extends UnknownValue {
+export class CommandOutput extends UnknownValue {
   constructor(
     name: string,
     readonly args: readonly Data[],
-    readonly context: Pick<Context, "tree" | "directory">,
+    readonly context: { readonly tree: Tree; readonly directory: string },
   ) {
     super(name);
   }

@@ -5,7 +5,7 @@ import { textOf } from "../../tree/text.js";
 import { compareText, remember } from "../../util/index.js";
 
 /** A file or a directory that helmfile may be run on. */
-export interface Candidate {
+export interface HelmfileCandidate {
   readonly path: string;
   /** It is named for helmfile, so it needs no further proof. */
   readonly named: boolean;
@@ -24,8 +24,8 @@ const STATE_KEYS = new Set([
 const topLevelKeys = (): Map<string, ReadonlySet<string>> => new Map();
 
 /** Those that helmfile would find by itself come first, and then the higher before the deeper. */
-export function findCandidates(tree: Tree): Candidate[] {
-  const candidates = new Map<string, Candidate>();
+export function findCandidates(tree: Tree): HelmfileCandidate[] {
+  const candidates = new Map<string, HelmfileCandidate>();
   const listing = new Set(["releases:", "helmfiles:"].flatMap((key) => manifestsWith(tree, key)));
   for (const file of tree.files) {
     if (!(listing.has(file) || file.includes("helmfile")) || !STATE_FILE.test(file)) continue;
@@ -35,7 +35,7 @@ export function findCandidates(tree: Tree): Candidate[] {
     const path = inDirectory ? parentOf(file) : file;
     candidates.set(path, { path, named });
   }
-  const rank = ({ path }: Candidate): number => path.split("/").length + (isFoundByDefault(path) ? 0 : 1000);
+  const rank = ({ path }: HelmfileCandidate): number => path.split("/").length + (isFoundByDefault(path) ? 0 : 1000);
   return [...candidates.values()].sort((a, b) => rank(a) - rank(b) || compareText(a.path, b.path));
 }
 

@@ -1,24 +1,27 @@
-import type { HelmfileFile } from "../../model/index.js";
 import { isSopsText } from "../../secrets/index.js";
-import { type Context, readText } from "./context.js";
-import { type Node, shown } from "./node.js";
+import { type RunContext, readText } from "./context.js";
+import type { HelmfileFile } from "./details.js";
+import { type StateNode, shown } from "./node.js";
 import { kindAt, realPath, resolvePath } from "./paths.js";
 
 /** What the vals and vault backends of helm-secrets resolve. */
 const REFERENCE = /ref\+\w+:\/\/|!vault /;
 
-interface Entry {
+interface FileEntry {
   readonly list: HelmfileFile["list"];
-  readonly node: Node;
+  readonly node: StateNode;
   /** After its template expressions. */
   readonly path: string;
   /** The `missingFileHandler` that applies to it. */
-  readonly handler: Node | undefined;
+  readonly handler: StateNode | undefined;
   readonly prefix?: string;
 }
 
 /** What an entry of `values:` or `secrets:` names. */
-export function filesOf({ list, node, path: written, handler, prefix = "" }: Entry, context: Context): HelmfileFile[] {
+export function filesOf(
+  { list, node, path: written, handler, prefix = "" }: FileEntry,
+  context: RunContext,
+): HelmfileFile[] {
   const { tree, directory } = context;
   const use = { list, optional: isLenient(handler), assumed: node.doubted, place: node.place };
   const resolved = resolvePath(tree, directory, prefix + written);
@@ -29,11 +32,11 @@ export function filesOf({ list, node, path: written, handler, prefix = "" }: Ent
     });
   }
   // A template may name a file for every environment or release, where only some have one.
-  const isMissing = resolved.state === "missing" && written === node.text && node.page.spells(written);
+  const isMissing = resolved.state === "missing" && written === node.text && node.document.spells(written);
   return [{ ...use, path: isMissing ? resolved.path : shown(written), content: isMissing ? "missing" : "unknown" }];
 }
 
-export function isLenient(handler: Node | undefined): boolean {
+export function isLenient(handler: StateNode | undefined): boolean {
   return handler !== undefined && handler.text !== "Error";
 }
 

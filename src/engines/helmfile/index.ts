@@ -13,10 +13,11 @@ import {
 } from "../../model/index.js";
 import { maskCredentials } from "../../secrets/index.js";
 import { stringAt } from "../../util/index.js";
-import { type Entry, entriesOf } from "./entries.js";
+import type { HelmfileDetails } from "./details.js";
+import { type Entrypoint, entriesOf } from "./entries.js";
 import { uncheckedUninstalls } from "./installed.js";
-import type { Declared } from "./release.js";
-import { DEFAULT_ENVIRONMENT, type Run } from "./run.js";
+import type { DeclaredRelease } from "./release.js";
+import { DEFAULT_ENVIRONMENT, type HelmfileRun } from "./run.js";
 
 export { findPins } from "./pins.js";
 
@@ -42,7 +43,7 @@ const POLICY: Policy = {
 };
 
 /** The entry behind each Release. One that leaves the file stays installed as its own revision had it. */
-const declarations = new WeakMap<Manifest, Declared>();
+const declarations = new WeakMap<Manifest, DeclaredRelease>();
 
 /** A root is one helmfile in one environment, as far as its releases go to one kube context. They are its children. */
 export const helmfile: Engine = {
@@ -57,7 +58,7 @@ export const helmfile: Engine = {
   release: releaseOf,
 };
 
-function rootsOf(entry: Entry): Root[] {
+function rootsOf(entry: Entrypoint): Root[] {
   if (entry.runs.length === 0) return [rootOf(entry, DEFAULT_ENVIRONMENT, "")];
   return entry.runs.flatMap(({ environment, releases }) => {
     const contexts = new Set(releases.length > 0 ? releases.map((release) => release.kubeContext) : [""]);
@@ -65,11 +66,11 @@ function rootsOf(entry: Entry): Root[] {
   });
 }
 
-function stateFileOf({ runs, path }: Entry): string {
+function stateFileOf({ runs, path }: Entrypoint): string {
   return runs[0]?.declared.keys().next().value ?? path;
 }
 
-function rootOf(entry: Entry, environment: string, kubeContext: string, file = entry.path): Root {
+function rootOf(entry: Entrypoint, environment: string, kubeContext: string, file = entry.path): Root {
   const { name, cluster, configured, assumed } = entry;
   const namespace = environment === DEFAULT_ENVIRONMENT ? "" : environment;
   const manifest = { apiVersion: API_VERSION, kind: "Helmfile", metadata: { name, namespace }, spec: { kubeContext } };
@@ -81,36 +82,41 @@ function rootOf(entry: Entry, environment: string, kubeContext: string, file = e
 }
 
 /** The owner may be one of the base, whose file or environment the head has lost: it then renders nothing. */
-function render({ manifest, origin }: Resource, { tree, settings }: RenderContext): Rendering {
+function render({ manifest, origin }: Resource, { tree, settings }: RenderContext): Rendering<HelmfileDetails> {
   const environment = namespaceOf(manifest) || DEFAULT_ENVIRONMENT;
   const entries = entriesOf(tree, settings).filter((candidate) => candidate.name === nameOf(manifest));
   const runs = entries.flatMap((entry) => entry.runs);
   const run = runs.find((candidate) => candidate.environment === environment);
   // A file that no longer parses has lost its environments too.
-  const notes = (run ?? runs.find(hidesEnvironments))?.notes;
+  const diagnostics = (run ?? runs.find(hidesEnvironments))?.diagnostics;
   const kubeContext = stringAt(manifest, "spec", "kubeContext");
   const releases = run?.releases.filter((release) => release.kubeContext === kubeContext) ?? [];
-  const applied = notes?.failure ? [] : releases;
-  const state = runs.length === 0 ? "missing" : notes?.failure ? "failed" : "rendered";
+  const applied = diagnostics?.failure ? [] : releases;
+  const state = runs.length === 0 ? "missing" : diagnostics?.failure ? "failed" : "rendered";
   return {
     ...EMPTY_BUILD,
     resources: applied.filter((release) => release.installed).map(resourceOf),
     uninstalls: applied
       .filter((release) => !release.installed)
       .map((release) => ({ resource: resourceOf(release), place: release.installedAt })),
-    unknowns: [...(notes?.unknowns.values() ?? [])],
-    failure: notes?.failure,
-    inputs: [...(notes?.inputs ?? [])].map((file) => ({ file, role: "other" })),
+    unknowns: [...(diagnostics?.unknowns.values() ?? [])],
+    failure: diagnostics?.failure,
+    inputs: [...(diagnostics?.inputs ?? [])].map((file) => ({ file, role: "other" })),
     defaultNamespace: DEFAULT_NAMESPACE,
     sources: entries.map(({ path }) => ({ path, place: origin.place, state })),
     policy: POLICY,
     dependsOn: [],
     decrypts: true,
-    details: { engine: "helmfile", environment, releases, files: run?.notes.files ?? [] },
+    details: {
+      engine: "helmfile",
+      environment,
+      releases,
+      files: run?.diagnostics.files ?? [],
+    },
   };
 }
 
-function renderRelease(release: Declared, context: RenderContext): Rendering {
+function renderRelease(release: DeclaredRelease, context: RenderContext): Rendering {
   const request = { ...release.request(), namespace: release.namespace || DEFAULT_NAMESPACE };
   const synced = "helmfile apply has upgraded %s";
   return releaseRendering(request, buildChart(request, context.settings, context), {
@@ -120,12 +126,14 @@ function renderRelease(release: Declared, context: RenderContext): Rendering {
   });
 }
 
-function hidesEnvironments({ notes, declared }: Run): boolean {
-  return (notes.failure !== undefined || notes.unknowns.size > 0) && [...declared.values()].flat().length === 0;
+function hidesEnvironments({ diagnostics, declared }: HelmfileRun): boolean {
+  return (
+    (diagnostics.failure !== undefined || diagnostics.unknowns.size > 0) && [...declared.values()].flat().length === 0
+  );
 }
 
 /** Inline values are left out, since they may be secret. */
-function resourceOf(release: Declared): Resource {
+function resourceOf(release: DeclaredRelease): Resource {
   const { name, namespace, chart, version, needs, place, assumed } = release;
   const metadata = { name, namespace: namespace || DEFAULT_NAMESPACE };
   const spec = { chart: maskCredentials(chart), ...(version && { version }), ...(needs.length > 0 && { needs }) };

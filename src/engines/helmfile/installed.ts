@@ -1,5 +1,6 @@
-import type { Graph, HelmfileRelease, Owner, Unchecked } from "../../model/index.js";
+import type { Graph, Owner, Unchecked } from "../../model/index.js";
 import { textOf } from "../../tree/text.js";
+import { type HelmfileRelease, helmfileDetails } from "./details.js";
 
 const LITERAL = /:\s*(true|false)\s*(?:#.*)?$/;
 
@@ -19,7 +20,7 @@ export function uncheckedUninstalls(base: Graph, head: Graph, changedFiles: read
 }
 
 function releasesOf(owner: Owner | undefined): readonly HelmfileRelease[] {
-  return owner?.details.engine === "helmfile" ? owner.details.releases : [];
+  return (owner && helmfileDetails(owner)?.releases) ?? [];
 }
 
 function mayTurnOff(base: Graph, head: Graph, old: HelmfileRelease, next: HelmfileRelease): boolean {

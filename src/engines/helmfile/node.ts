@@ -6,7 +6,7 @@ import { isList, isMapping, type KeyPath, type Value, valueAt } from "../../util
 export const HIDDEN = "\uE000";
 
 /** One YAML document, as written or as rendered. */
-export interface Page {
+export interface StateDocument {
   placeOf(path: KeyPath): Place;
   /** Whether a field lies in a branch that may not be taken. */
   doubts(path: KeyPath): boolean;
@@ -17,23 +17,23 @@ export interface Page {
 }
 
 /** A value that keeps its place through the merges of bases, parts and release templates. */
-export class Node {
+export class StateNode {
   constructor(
     readonly value: Value,
-    readonly page: Page,
+    readonly document: StateDocument,
     readonly path: KeyPath = [],
   ) {}
 
   get place(): Place {
-    return this.page.placeOf(this.path);
+    return this.document.placeOf(this.path);
   }
 
   get doubted(): boolean {
-    return this.page.doubts(this.path);
+    return this.document.doubts(this.path);
   }
 
   get hidesKeys(): boolean {
-    return this.page.hidesKeys(this.path);
+    return this.document.hidesKeys(this.path);
   }
 
   /** A scalar as Go reads it into a string field. */
@@ -42,17 +42,21 @@ export class Node {
   }
 
   /** Undefined if it is null or empty, since a merge then keeps the earlier value. */
-  at(...path: KeyPath): Node | undefined {
+  at(...path: KeyPath): StateNode | undefined {
     const value = valueAt(this.value, ...path) ?? "";
-    return value === "" ? undefined : new Node(value, this.page, [...this.path, ...path]);
+    return value === "" ? undefined : new StateNode(value, this.document, [...this.path, ...path]);
   }
 
   /** A mapping with only these keys. */
-  only(keys: readonly string[]): Node {
-    return new Node(Object.fromEntries(keys.map((key) => [key, valueAt(this.value, key)])), this.page, this.path);
+  only(keys: readonly string[]): StateNode {
+    return new StateNode(
+      Object.fromEntries(keys.map((key) => [key, valueAt(this.value, key)])),
+      this.document,
+      this.path,
+    );
   }
 
-  get items(): Node[] {
+  get items(): StateNode[] {
     return isList(this.value) ? this.value.flatMap((_, index) => this.at(index) ?? []) : [];
   }
 
@@ -62,16 +66,16 @@ export class Node {
 }
 
 /** The field as the last layer that sets it has it. */
-export function lastAt(layers: readonly Node[], ...path: KeyPath): Node | undefined {
+export function lastAt(layers: readonly StateNode[], ...path: KeyPath): StateNode | undefined {
   return allAt(layers, ...path).at(-1);
 }
 
-export function allAt(layers: readonly Node[], ...path: KeyPath): Node[] {
+export function allAt(layers: readonly StateNode[], ...path: KeyPath): StateNode[] {
   return layers.flatMap((layer) => layer.at(...path) ?? []);
 }
 
 /** The items of a list that each layer appends to. */
-export function itemsAt(layers: readonly Node[], ...path: KeyPath): Node[] {
+export function itemsAt(layers: readonly StateNode[], ...path: KeyPath): StateNode[] {
   return allAt(layers, ...path).flatMap((list) => list.items);
 }
 

@@ -1,5 +1,6 @@
-import type { HelmfilePin, Tree } from "../../model/index.js";
+import type { Tree } from "../../model/index.js";
 import { filesMatching } from "../../tree/search.js";
+import type { HelmfilePin } from "./details.js";
 
 const MENTION = /helmfile/i;
 

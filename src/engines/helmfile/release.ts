@@ -1,17 +1,18 @@
 import { type DataMap, UnknownValue } from "../../gotemplate/index.js";
 import type { ChartRequest } from "../../helm/index.js";
-import { enforceLimit, type HelmfileFile, type HelmfileRelease, type Place } from "../../model/index.js";
+import { enforceLimit, type Place } from "../../model/index.js";
 import { isMapping } from "../../util/index.js";
 import { requestOf } from "./chart.js";
-import type { Context } from "./context.js";
+import type { RunContext } from "./context.js";
+import type { HelmfileFile, HelmfileRelease } from "./details.js";
 import { filesOf } from "./files.js";
-import { allAt, HIDDEN, itemsAt, lastAt, type Node, shown } from "./node.js";
+import { allAt, HIDDEN, itemsAt, lastAt, type StateNode, shown } from "./node.js";
 import { isGuess, type State } from "./state.js";
 import { evaluated, get } from "./templating.js";
 import { dataOf } from "./values.js";
 
 /** A release with its templates inherited and its expressions evaluated. */
-export interface Declared extends HelmfileRelease {
+export interface DeclaredRelease extends HelmfileRelease {
   /** Empty for the current context, and for one that is not known. */
   readonly kubeContext: string;
   readonly chart: string;
@@ -22,8 +23,8 @@ export interface Declared extends HelmfileRelease {
 }
 
 /** A release or a template, and the fields that are not inherited from it. */
-interface Layer {
-  readonly node: Node;
+interface ReleaseLayer {
+  readonly node: StateNode;
   readonly except: readonly string[];
 }
 
@@ -34,18 +35,25 @@ const DECISIVE = [
 ];
 
 /** The releases of a state whose conditions hold, or may. `key` names the state. */
-export function releasesOf(state: State, key: string, context: Context): Declared[] {
+export function releasesOf(state: State, key: string, context: RunContext): DeclaredRelease[] {
   const data = dataOf(state.values, context);
   return state.releases.flatMap((node) =>
     isMapping(node.value) ? (readRelease(node, state, key, data, context) ?? []) : [],
   );
 }
 
-function readRelease(node: Node, state: State, key: string, shared: DataMap, context: Context): Declared | undefined {
+function readRelease(
+  node: StateNode,
+  state: State,
+  key: string,
+  shared: DataMap,
+  context: RunContext,
+): DeclaredRelease | undefined {
   const { layers, complete } = inherited(node, state, context);
-  const from = (field: string): Node[] => layers.filter(({ except }) => !except.includes(field)).map((it) => it.node);
+  const from = (field: string): StateNode[] =>
+    layers.filter(({ except }) => !except.includes(field)).map((it) => it.node);
   const nodes = layers.map((layer) => layer.node);
-  const text = (field: Node | undefined, release: DataMap): string =>
+  const text = (field: StateNode | undefined, release: DataMap): string =>
     evaluated(field, { ...shared, Release: release }, context);
 
   const labelNodes = [...allAt(from("labels"), "labels"), ...allAt(state.layers, "commonLabels")];
@@ -55,7 +63,7 @@ function readRelease(node: Node, state: State, key: string, shared: DataMap, con
     lastAt(state.layers, "helmDefaults", "kubeContext");
   const namespaceNode = lastAt(state.layers, "namespace") ?? lastAt(nodes, "namespace");
   const fields = { Name: lastAt(nodes, "name"), Namespace: namespaceNode, KubeContext: contextNode };
-  const identify = (evaluate: (field: Node | undefined) => string) => ({
+  const identify = (evaluate: (field: StateNode | undefined) => string) => ({
     Name: evaluate(fields.Name),
     Namespace: evaluate(fields.Namespace),
     KubeContext: evaluate(fields.KubeContext),
@@ -76,11 +84,16 @@ function readRelease(node: Node, state: State, key: string, shared: DataMap, con
     enabled instanceof UnknownValue ||
     installed.includes(HIDDEN) ||
     nodes.some((layer) => layer.hidesKeys || DECISIVE.some((name) => layer.at(name)?.doubted));
-  if (enabled instanceof UnknownValue) context.notes.gap(enabled, (lastAt(nodes, "condition") ?? node).place, true);
+  if (enabled instanceof UnknownValue)
+    context.diagnostics.gap(enabled, (lastAt(nodes, "condition") ?? node).place, true);
   if (!release.Name || (enabled === false && !assumed)) return undefined;
 
-  const entriesUnder = (list: HelmfileFile["list"], name: string, handler: Node | undefined): (Node | HelmfileFile)[] =>
-    itemsAt(from(name), name).flatMap<Node | HelmfileFile>((entry) => {
+  const entriesUnder = (
+    list: HelmfileFile["list"],
+    name: string,
+    handler: StateNode | undefined,
+  ): (StateNode | HelmfileFile)[] =>
+    itemsAt(from(name), name).flatMap<StateNode | HelmfileFile>((entry) => {
       if (typeof entry.value !== "string") return isMapping(entry.value) ? [entry] : [];
       return filesOf(
         { list, node: entry, path: text(entry, release), handler, prefix: field("valuesPathPrefix") },
@@ -146,11 +159,20 @@ function isEnabled(condition: string, data: DataMap): boolean | UnknownValue {
 }
 
 /** The templates that a release inherits, outermost first, and then the release. */
-function inherited(release: Node, state: State, { notes }: Context): { layers: Layer[]; complete: boolean } {
-  const layers: Layer[] = [];
+function inherited(
+  release: StateNode,
+  state: State,
+  { diagnostics }: RunContext,
+): { layers: ReleaseLayer[]; complete: boolean } {
+  const layers: ReleaseLayer[] = [];
   let complete = true;
   let visits = 0;
-  const add = (node: Node, entries: readonly Node[], except: readonly string[], above: readonly string[]): void => {
+  const add = (
+    node: StateNode,
+    entries: readonly StateNode[],
+    except: readonly string[],
+    above: readonly string[],
+  ): void => {
     enforceLimit("overlayDepth", above.length, release.place.file);
     for (const entry of entries) {
       enforceLimit("buildVisits", ++visits, release.place.file);
@@ -159,7 +181,7 @@ function inherited(release: Node, state: State, { notes }: Context): { layers: L
       const excepted = [...except, ...itemsAt([entry], "except").map((item) => item.text)];
       if (template) add(template, listOf(template.at("inherit")), excepted, [...above, name]);
       else {
-        notes.unknown({ reason: "template", reference: `release template ${name}`, place: entry.place });
+        diagnostics.unknown({ reason: "template", reference: `release template ${name}`, place: entry.place });
         complete = false;
       }
     }
@@ -171,12 +193,12 @@ function inherited(release: Node, state: State, { notes }: Context): { layers: L
   return { layers, complete };
 }
 
-function nameOf(entry: Node): string {
+function nameOf(entry: StateNode): string {
   return (entry.at("template") ?? entry).text;
 }
 
 /** `inherit` and `defaultInherit` take one entry or a list. */
-function listOf(node: Node | undefined): Node[] {
+function listOf(node: StateNode | undefined): StateNode[] {
   if (!node) return [];
   return Array.isArray(node.value) ? node.items : [node];
 }

@@ -1,12 +1,12 @@
 import { enforceLimit, type Tree } from "../../model/index.js";
 import { parentOf } from "../../tree/paths.js";
 import { isList } from "../../util/index.js";
-import type { Context } from "./context.js";
+import type { RunContext } from "./context.js";
+import { Diagnostics } from "./diagnostics.js";
 import { isLenient } from "./files.js";
-import { allAt, HIDDEN, itemsAt, lastAt, type Node } from "./node.js";
-import { Notes } from "./notes.js";
+import { allAt, HIDDEN, itemsAt, lastAt, type StateNode } from "./node.js";
 import { kindAt, realPath, statesIn } from "./paths.js";
-import { type Declared, releasesOf } from "./release.js";
+import { type DeclaredRelease, releasesOf } from "./release.js";
 import { includedBy, isGuess, loadState, type State } from "./state.js";
 import { evaluated } from "./templating.js";
 import { dataOf, loadValues, NO_VALUES, type Values } from "./values.js";
@@ -14,10 +14,10 @@ import { dataOf, loadValues, NO_VALUES, type Values } from "./values.js";
 export const DEFAULT_ENVIRONMENT = "default";
 
 /** What `helmfile --file PATH --environment NAME sync` would take on. */
-export interface Run {
+export interface HelmfileRun {
   readonly environment: string;
-  readonly releases: readonly Declared[];
-  readonly notes: Notes;
+  readonly releases: readonly DeclaredRelease[];
+  readonly diagnostics: Diagnostics;
   /** The environments that each state file declares. */
   readonly declared: ReadonlyMap<string, readonly string[]>;
 }
@@ -27,18 +27,23 @@ interface Call {
   /** Absent if it passes none, which decides whether a file without environments takes part in a named one. */
   readonly values?: Values;
   /** The settings that it `inherits`, as layers of the including files. */
-  readonly inherited: readonly Node[];
+  readonly inherited: readonly StateNode[];
   readonly selectors: readonly string[];
   readonly assumed: boolean;
   readonly including: readonly string[];
 }
 
-export function runHelmfile(tree: Tree, path: string, environment: string, variables: Context["variables"]): Run {
-  const releases: Declared[] = [];
+export function runHelmfile(
+  tree: Tree,
+  path: string,
+  environment: string,
+  variables: RunContext["variables"],
+): HelmfileRun {
+  const releases: DeclaredRelease[] = [];
   const declared = new Map<string, string[]>();
   const visited = new Set<string>();
   const reads = { count: 0 };
-  const all = new Notes();
+  const all = new Diagnostics();
 
   const visitPath = (target: string, call: Call): void => {
     for (const file of kindAt(tree, target) === "directory" ? statesIn(tree, target) : [target]) {
@@ -52,8 +57,8 @@ export function runHelmfile(tree: Tree, path: string, environment: string, varia
 
   const visitState = (file: string, key: string, call: Call): void => {
     enforceLimit("overlayDepth", call.including.length, file);
-    const notes = new Notes();
-    const context: Context = { tree, environment, variables, directory: parentOf(file), notes, reads };
+    const diagnostics = new Diagnostics();
+    const context: RunContext = { tree, environment, variables, directory: parentOf(file), diagnostics, reads };
     const own = loadState(file, call.values ?? NO_VALUES, context);
     const names = allAt(own.layers, "environments").flatMap((map) => map.keys);
     declared.set(file, [...new Set(names.filter((name) => !name.includes(HIDDEN)))]);
@@ -76,14 +81,14 @@ export function runHelmfile(tree: Tree, path: string, environment: string, varia
       if (selected !== false) releases.push(selected ? release : { ...release, assumed: true });
     }
     enforceLimit("buildObjects", releases.length, file);
-    all.absorb(notes);
+    all.absorb(diagnostics);
   };
 
   visitPath(path, { inherited: [], selectors: [], assumed: false, including: [] });
-  return { environment, releases, notes: all, declared };
+  return { environment, releases, diagnostics: all, declared };
 }
 
-function callFor(entry: Node, state: State, outer: Call, context: Context): Call {
+function callFor(entry: StateNode, state: State, outer: Call, context: RunContext): Call {
   const inherits = itemsAt([entry], "inherits").map((item) => item.text);
   const entries = itemsAt([entry], "values");
   const passed = loadValues(entries, "values", undefined, dataOf(NO_VALUES, context), context);
@@ -99,7 +104,7 @@ function callFor(entry: Node, state: State, outer: Call, context: Context): Call
 }
 
 /** A release is selected by any selector of which all terms hold. Undefined if a template hides the answer. */
-function isSelected({ labels }: Declared, selectors: readonly string[]): boolean | undefined {
+function isSelected({ labels }: DeclaredRelease, selectors: readonly string[]): boolean | undefined {
   if (selectors.length === 0) return true;
   let isKnown = true;
   const holds = (term: string): boolean => {

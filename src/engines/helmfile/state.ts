@@ -1,8 +1,8 @@
 import { enforceLimit } from "../../model/index.js";
-import { type Context, readText } from "./context.js";
-import { itemsAt, type Node } from "./node.js";
-import { Notes } from "./notes.js";
-import { documentsOf, isTemplate, type Part, partsOf } from "./pages.js";
+import { type RunContext, readText } from "./context.js";
+import { Diagnostics } from "./diagnostics.js";
+import { documentsOf, type FilePart, isTemplate, partsOf } from "./documents.js";
+import { itemsAt, type StateNode } from "./node.js";
 import { kindAt, realPath, resolvePath } from "./paths.js";
 import { evaluated } from "./templating.js";
 import { dataOf, type Values, withLayers } from "./values.js";
@@ -10,9 +10,9 @@ import { dataOf, type Values, withLayers } from "./values.js";
 /** A state file with its parts and bases merged. */
 export interface State {
   /** Every document. Of a scalar or a map's key, the last that sets it wins. */
-  readonly layers: readonly Node[];
-  readonly releases: readonly Node[];
-  readonly helmfiles: readonly Node[];
+  readonly layers: readonly StateNode[];
+  readonly releases: readonly StateNode[];
+  readonly helmfiles: readonly StateNode[];
   readonly values: Values;
   /** A base or a part could not be read, and may set anything. */
   readonly incomplete: boolean;
@@ -28,11 +28,11 @@ export function isGuess({ incomplete, values, readsValues }: State): boolean {
 }
 
 /** `including` holds the files of which this one is a base. */
-export function loadState(file: string, values: Values, context: Context, including: readonly string[] = []): State {
+export function loadState(file: string, values: Values, context: RunContext, including: readonly string[] = []): State {
   enforceLimit("overlayDepth", including.length, file);
   const real = realPath(context.tree, file);
   const text = readText(context, real);
-  context.notes.states.add(real);
+  context.diagnostics.states.add(real);
   let state: State = {
     layers: [],
     releases: [],
@@ -57,34 +57,40 @@ export function loadState(file: string, values: Values, context: Context, includ
 }
 
 /** Before version 1, a part was rendered twice so that it could use its own values. One that needs this gets it. */
-function loadPart(part: Part, values: Values, context: Context, including: readonly string[]): State {
-  const pass = (visible: Values): [State, Notes] => {
-    const notes = new Notes();
-    return [readPart(part, values, visible, { ...context, notes }, including), notes];
+function loadPart(part: FilePart, values: Values, context: RunContext, including: readonly string[]): State {
+  const pass = (visible: Values): [State, Diagnostics] => {
+    const diagnostics = new Diagnostics();
+    return [readPart(part, values, visible, { ...context, diagnostics }, including), diagnostics];
   };
-  let [state, notes] = pass(values);
+  let [state, diagnostics] = pass(values);
   const isMixed = state.releases.length > 0 && part.text.includes("{{") && /^environments:/m.test(part.text);
-  if (including.length === 1 && (notes.faulted || isMixed)) [state, notes] = pass(state.values);
-  context.notes.absorb(notes);
+  if (including.length === 1 && (diagnostics.faulted || isMixed)) [state, diagnostics] = pass(state.values);
+  context.diagnostics.absorb(diagnostics);
   return state;
 }
 
-function readPart(part: Part, values: Values, visible: Values, context: Context, including: readonly string[]): State {
+function readPart(
+  part: FilePart,
+  values: Values,
+  visible: Values,
+  context: RunContext,
+  including: readonly string[],
+): State {
   const data = dataOf(visible, context);
   const documents = documentsOf(part, isTemplate(context.tree, part) ? data : undefined, context);
   const own = documents ?? [];
   let incomplete = !documents;
   // A base's files are noted when its layers are merged into this part.
-  const notes = new Notes();
+  const diagnostics = new Diagnostics();
   const bases = itemsAt(own, "bases").flatMap((entry) => {
     const files = includedBy(entry, evaluated(entry, data, context), false, including, context);
     incomplete ||= files.length === 0 || entry.doubted;
     return files
       .filter((file) => kindAt(context.tree, file) === "file")
-      .map((file) => loadState(file, visible, { ...context, notes }, including));
+      .map((file) => loadState(file, visible, { ...context, diagnostics }, including));
   });
-  notes.files.length = 0;
-  context.notes.absorb(notes);
+  diagnostics.files.length = 0;
+  context.diagnostics.absorb(diagnostics);
   const layers = [...bases.flatMap((base) => base.layers), ...own];
   return {
     layers,
@@ -98,24 +104,24 @@ function readPart(part: Part, values: Values, visible: Values, context: Context,
 
 /** What an entry of `bases` or `helmfiles` names. If that is nothing, the run fails or the entry is an unknown. */
 export function includedBy(
-  entry: Node,
+  entry: StateNode,
   path: string,
   optional: boolean,
   including: readonly string[],
-  { tree, directory, notes }: Context,
+  { tree, directory, diagnostics }: RunContext,
 ): readonly string[] {
   const { place } = entry;
   const resolved = resolvePath(tree, directory, path);
   if (resolved.state === "found") {
     const cycle = resolved.paths.find((match) => including.includes(realPath(tree, match)));
     if (cycle === undefined) return resolved.paths;
-    notes.failure ??= { message: `${cycle} includes itself`, place };
+    diagnostics.failure ??= { message: `${cycle} includes itself`, place };
   } else if (resolved.state === "unknown") {
-    notes.unknown({ reason: resolved.reason, reference: path, place });
+    diagnostics.unknown({ reason: resolved.reason, reference: path, place });
   } else if (!optional) {
-    const isCertain = path === entry.text && entry.page.spells(path) && !entry.doubted;
-    if (isCertain) notes.failure ??= { message: `${resolved.path} does not exist`, place };
-    else notes.unknown({ reason: "unresolved-path", reference: path, place });
+    const isCertain = path === entry.text && entry.document.spells(path) && !entry.doubted;
+    if (isCertain) diagnostics.failure ??= { message: `${resolved.path} does not exist`, place };
+    else diagnostics.unknown({ reason: "unresolved-path", reference: path, place });
   }
   return [];
 }

@@ -8,13 +8,13 @@ import {
   UnknownValue,
 } from "../../gotemplate/index.js";
 import { joinPath } from "../../tree/paths.js";
-import { Output } from "./commands.js";
-import { type Context, readText } from "./context.js";
-import { HIDDEN, type Node } from "./node.js";
+import { CommandOutput } from "./commands.js";
+import { type RunContext, readText } from "./context.js";
+import { HIDDEN, type StateNode } from "./node.js";
 import { kindAt, realPath, resolvePath } from "./paths.js";
 
 /** What templates see as `.`, outside a release. */
-export function stateData({ environment }: Context, values: DataMap, kubeContext = ""): DataMap {
+export function stateData({ environment }: RunContext, values: DataMap, kubeContext = ""): DataMap {
   return {
     Environment: { Name: environment, Values: values, KubeContext: kubeContext },
     Namespace: "",
@@ -23,7 +23,7 @@ export function stateData({ environment }: Context, values: DataMap, kubeContext
   };
 }
 
-export function render(source: string, data: DataMap, file: string, context: Context): readonly Segment[] {
+export function render(source: string, data: DataMap, file: string, context: RunContext): readonly Segment[] {
   return renderSegments(source, data, {
     file,
     missingKey: "error",
@@ -35,28 +35,28 @@ export function render(source: string, data: DataMap, file: string, context: Con
 }
 
 /** A field with the expressions in it evaluated. Before version 1 they had to be escaped, so it takes two rounds. */
-export function evaluated(node: Node | undefined, data: DataMap, context: Context): string {
+export function evaluated(node: StateNode | undefined, data: DataMap, context: RunContext): string {
   let text = node?.text ?? "";
   for (let round = 0; node && round < 2 && text.includes("{{"); round++) {
     const { place } = node;
     const segments = render(text, data, place.file, context);
-    for (const { gap } of segments) if (gap) context.notes.gap(gap, place, true);
+    for (const { gap } of segments) if (gap) context.diagnostics.gap(gap, place, true);
     text = segments.map((segment) => (segment.gap ? HIDDEN : segment.doubt ? "" : segment.text)).join("");
   }
   return text.trim();
 }
 
-function helpersOf(context: Context): string[] {
+function helpersOf(context: RunContext): string[] {
   const helpers = resolvePath(context.tree, context.directory, "_*.tpl");
   return helpers.state === "found" ? helpers.paths.map((path) => fileText(context, path) ?? "") : [];
 }
 
-function fileText(context: Context, path: string): string | undefined {
+function fileText(context: RunContext, path: string): string | undefined {
   return kindAt(context.tree, path) === "file" ? readText(context, realPath(context.tree, path)) : undefined;
 }
 
 /** Helmfile's own functions. Those that fetch a secret are left out, and so are unknown. */
-function functionsOf(context: Context): Record<string, (...args: Data[]) => Data> {
+function functionsOf(context: RunContext): Record<string, (...args: Data[]) => Data> {
   const { tree, directory, variables } = context;
   const env = (name: Data): Data =>
     Object.hasOwn(variables, String(name)) ? variables[String(name)] : new UnknownValue(`$${nameIn(name)}`);
@@ -66,7 +66,7 @@ function functionsOf(context: Context): Record<string, (...args: Data[]) => Data
   };
   const unread = ["exec", "envExec", "readDir", "readDirEntries"].map((name) => [
     name,
-    (...args: Data[]) => new Output(name, args, context),
+    (...args: Data[]) => new CommandOutput(name, args, context),
   ]);
   return {
     ...Object.fromEntries(unread),

@@ -1,12 +1,12 @@
 import { type Data, type DataMap, UnknownValue } from "../../gotemplate/index.js";
-import type { HelmfileFile } from "../../model/index.js";
 import { isCiphertext } from "../../secrets/index.js";
 import { parentOf } from "../../tree/paths.js";
 import { isList, isMapping, type Value } from "../../util/index.js";
-import { type Context, readText } from "./context.js";
+import { type RunContext, readText } from "./context.js";
+import type { HelmfileFile } from "./details.js";
+import { documentsOf } from "./documents.js";
 import { filesOf } from "./files.js";
-import { allAt, HIDDEN, itemsAt, lastAt, Node } from "./node.js";
-import { documentsOf } from "./pages.js";
+import { allAt, HIDDEN, itemsAt, lastAt, StateNode } from "./node.js";
 import { resolvePath } from "./paths.js";
 import { evaluated, isDataMap, stateData } from "./templating.js";
 
@@ -28,12 +28,12 @@ export function mergedValues({ defaults, environment, overrides }: Values): Data
   return merge(merge(defaults, environment), overrides);
 }
 
-export function dataOf(values: Values, context: Context): DataMap {
+export function dataOf(values: Values, context: RunContext): DataMap {
   return stateData(context, mergedValues(values), values.kubeContext);
 }
 
 /** The values after one more part, given as its bases' documents and then its own. */
-export function withLayers(before: Values, layers: readonly Node[], context: Context): Values {
+export function withLayers(before: Values, layers: readonly StateNode[], context: RunContext): Values {
   const specs = allAt(layers, "environments", context.environment);
   const own = lastAt(specs, "missingFileHandler");
   const data = dataOf(before, context);
@@ -55,15 +55,15 @@ export function withLayers(before: Values, layers: readonly Node[], context: Con
 
 /** Inline maps and files, merged in order. */
 export function loadValues(
-  entries: readonly Node[],
+  entries: readonly StateNode[],
   list: HelmfileFile["list"],
-  handler: Node | undefined,
+  handler: StateNode | undefined,
   data: DataMap,
-  context: Context,
+  context: RunContext,
 ): { values: DataMap; open: boolean } {
   let values: DataMap = {};
   let open = false;
-  const add = (node: Node, doubted: boolean): void => {
+  const add = (node: StateNode, doubted: boolean): void => {
     const next = dataIn(node, doubted);
     if (isDataMap(next)) values = merge(values, next);
     open ||= node.hidesKeys;
@@ -75,7 +75,7 @@ export function loadValues(
     }
     const path = evaluated(node, data, context);
     for (const file of filesOf({ list, node, path, handler }, context)) {
-      context.notes.files.push(file);
+      context.diagnostics.files.push(file);
       const documents = documentsIn(file, data, context);
       for (const document of documents ?? []) add(document, file.assumed);
       if (documents || list === "secrets") continue;
@@ -84,14 +84,18 @@ export function loadValues(
       // An optional file that is not in the repository is someone's local override.
       if (file.optional && resolved.state !== "found" && reason === "unresolved-path" && !path.includes(HIDDEN))
         continue;
-      context.notes.unknown({ reason, reference: path, place: node.place });
+      context.diagnostics.unknown({ reason, reference: path, place: node.place });
       open = true;
     }
   }
   return { values, open };
 }
 
-function documentsIn({ path: file, content }: HelmfileFile, data: DataMap, context: Context): Node[] | undefined {
+function documentsIn(
+  { path: file, content }: HelmfileFile,
+  data: DataMap,
+  context: RunContext,
+): StateNode[] | undefined {
   if (content === "missing" || content === "unknown" || file.endsWith(".hcl")) return undefined;
   const text = readText(context, file) ?? "";
   const inFile = { ...context, directory: parentOf(file) };
@@ -99,9 +103,10 @@ function documentsIn({ path: file, content }: HelmfileFile, data: DataMap, conte
 }
 
 /** Ciphertext, and whatever a template hides or may leave out, becomes opaque. */
-function dataIn(node: Node, inDoubt: boolean): Data {
-  const { value, page, path } = node;
-  const child = (key: string | number, item: Value | undefined): Node => new Node(item ?? null, page, [...path, key]);
+function dataIn(node: StateNode, inDoubt: boolean): Data {
+  const { value, document, path } = node;
+  const child = (key: string | number, item: Value | undefined): StateNode =>
+    new StateNode(item ?? null, document, [...path, key]);
   if (isMapping(value)) {
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, dataIn(child(key, item), inDoubt)]));
   }

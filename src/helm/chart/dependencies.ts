@@ -3,10 +3,10 @@ import { joinPath, leavesRoot } from "../../tree/paths.js";
 import { listAt, satisfiesConstraint } from "../../util/index.js";
 import { placeIn } from "./files.js";
 import { type LoadedChart, loadChart } from "./load.js";
-import { type Dependency, dependencyOf, mappingsIn } from "./metadata.js";
+import { type ChartDependency, dependencyOf, mappingsIn } from "./metadata.js";
 
 /** A chart's directory, or its `.tgz` file. */
-export interface ChartLocation {
+export interface ChartPath {
   readonly tree: Tree;
   readonly path: string;
 }
@@ -19,7 +19,7 @@ export interface DependencyRequest {
   readonly repository: string;
 }
 
-export type DependencyFinder = (dependency: DependencyRequest) => ChartLocation | undefined;
+export type DependencyFinder = (dependency: DependencyRequest) => ChartPath | undefined;
 
 export interface CompleteChart extends LoadedChart {
   /** The dependencies that could not be found, by their name or alias. */
@@ -27,7 +27,7 @@ export interface CompleteChart extends LoadedChart {
 }
 
 /** A chart as `helm dependency build` leaves it. That fills only the top chart's `charts/`. */
-export function loadWithDependencies({ tree, path }: ChartLocation, find?: DependencyFinder): CompleteChart {
+export function loadWithDependencies({ tree, path }: ChartPath, find?: DependencyFinder): CompleteChart {
   const chart = loadChart(tree, path);
   const added = new Set<LoadedChart>();
   const missing = new Map<string, DependencyRequest>();
@@ -52,13 +52,13 @@ export function loadWithDependencies({ tree, path }: ChartLocation, find?: Depen
   };
 }
 
-function lockedVersion({ lock }: LoadedChart, { name, version, repository }: Dependency): string {
+function lockedVersion({ lock }: LoadedChart, { name, version, repository }: ChartDependency): string {
   const locked = listAt(lock && mappingsIn(lock)[0], "dependencies").map(dependencyOf);
   const same = locked.filter((entry) => entry.name === name && entry.repository === repository);
   return same.find((entry) => satisfiesConstraint(entry.version, version || "*"))?.version ?? version;
 }
 
-function localChart({ tree, path }: ChartLocation, repository: string): ChartLocation | undefined {
+function localChart({ tree, path }: ChartPath, repository: string): ChartPath | undefined {
   const relative = repository.slice("file://".length);
   const directory = relative.startsWith("/") ? undefined : tree.resolve(joinPath(path, relative));
   const isThere = directory && !leavesRoot(directory) && tree.kind(joinPath(directory, "Chart.yaml")) !== undefined;

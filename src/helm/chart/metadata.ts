@@ -3,7 +3,7 @@ import { loadYaml } from "../../yaml/parse.js";
 import { type ChartFile, placeIn } from "./files.js";
 import { ChartProblem } from "./problem.js";
 
-export interface Dependency {
+export interface ChartDependency {
   readonly name: string;
   readonly version: string;
   readonly repository: string;
@@ -18,7 +18,7 @@ export interface Metadata {
   readonly version: string;
   readonly isLibrary: boolean;
   /** Undefined if the chart has no such list, which Helm treats differently from an empty one. */
-  readonly dependencies?: readonly Dependency[];
+  readonly dependencies?: readonly ChartDependency[];
   /** All of `Chart.yaml`. */
   readonly fields: Mapping;
 }
@@ -56,7 +56,7 @@ export function readMetadata(file: ChartFile, requirements: ChartFile | undefine
   return metadata;
 }
 
-export function dependencyOf(entry: Value): Dependency {
+export function dependencyOf(entry: Value): ChartDependency {
   return {
     name: textAt(entry, "name"),
     version: textAt(entry, "version"),

@@ -2,12 +2,12 @@ import { enforceLimit, type Tree } from "../../model/index.js";
 import { baseName, joinPath } from "../../tree/paths.js";
 import { listAt, type Mapping, mappingAt, stringAt, type Value } from "../../util/index.js";
 import { loadYaml } from "../../yaml/parse.js";
-import type { ChartLocation, RenderRequest } from "../render/request.js";
+import type { ChartPath, RenderRequest } from "../render/request.js";
 
 /** A chart as helm will be given it. */
 export interface ChartFiles {
   /** Paths in the chart to the files that they hold. */
-  readonly files: ReadonlyMap<string, ChartLocation>;
+  readonly files: ReadonlyMap<string, ChartPath>;
   /** Paths in the chart to content that replaces the file's. */
   readonly rewritten: ReadonlyMap<string, string>;
   /** A dependency cannot be had, and so is left out. */
@@ -16,7 +16,7 @@ export interface ChartFiles {
 
 /** Gathers a chart, with its dependencies where `helm dependency build` would put them. */
 export function gatherChart({ chart: top, defaults, findDependency }: RenderRequest): ChartFiles {
-  const files = new Map<string, ChartLocation>();
+  const files = new Map<string, ChartPath>();
   const rewritten = new Map<string, string>();
   let visits = 0;
 
@@ -29,7 +29,7 @@ export function gatherChart({ chart: top, defaults, findDependency }: RenderRequ
     for (const child of tree.list(real)) copy(tree, child, joinPath(to, baseName(child)), [...above, real]);
   };
 
-  const add = ({ tree, path: chart }: ChartLocation, to: string, above: readonly string[]): void => {
+  const add = ({ tree, path: chart }: ChartPath, to: string, above: readonly string[]): void => {
     enforceLimit("overlayDepth", above.length, top.path);
     copy(tree, chart, to, []);
     for (const name of ["Chart.yaml", "requirements.yaml"]) {
@@ -59,7 +59,7 @@ export function gatherChart({ chart: top, defaults, findDependency }: RenderRequ
   return { files, rewritten, isIncomplete };
 }
 
-function localDependency(tree: Tree, directory: string, above: readonly string[]): ChartLocation | undefined {
+function localDependency(tree: Tree, directory: string, above: readonly string[]): ChartPath | undefined {
   const path = tree.resolve(directory);
   return path && tree.kind(path) === "directory" && !above.includes(path) ? { tree, path } : undefined;
 }

@@ -2,7 +2,7 @@
 import { Dict, type GoValue, isSlice, taintOf } from "../../gotemplate/engine.js";
 import { placeIn } from "../chart/files.js";
 import type { Chart } from "../chart/load.js";
-import type { Dependency } from "../chart/metadata.js";
+import type { ChartDependency } from "../chart/metadata.js";
 import { ChartProblem } from "../chart/problem.js";
 
 /** A chart as one release uses it. */
@@ -14,7 +14,7 @@ export interface ChartInstance {
   readonly defaults: Dict;
   readonly subcharts: readonly ChartInstance[];
   /** Those of its dependencies that are enabled. */
-  readonly dependencies: readonly Dependency[];
+  readonly dependencies: readonly ChartDependency[];
   /** A stand-in decides whether it is enabled. */
   readonly isUncertain?: boolean;
 }

@@ -10,7 +10,7 @@ import { type ChartPlace, ChartProblem } from "../chart/problem.js";
 import { kubeVersionOf } from "./capabilities.js";
 import { coalesce } from "./coalesce.js";
 import type { ChartRender, RenderOutcome, RenderRequest } from "./request.js";
-import { type RenderContext, runTemplates } from "./run.js";
+import { runTemplates, type TemplateContext } from "./run.js";
 import { instantiate } from "./subcharts.js";
 import { traced } from "./trace.js";
 
@@ -48,7 +48,7 @@ export function renderChart(request: RenderRequest): ChartRender {
   return { ...outcome, chart: { name, version }, unknownApis: [...context.unknownApis].sort(), files: chart.paths };
 }
 
-function render(chart: CompleteChart, context: RenderContext): RenderOutcome {
+function render(chart: CompleteChart, context: TemplateContext): RenderOutcome {
   const { request } = context;
   const place = placeIn(chart.metadataFile);
   checkInstallable(chart, request, place);

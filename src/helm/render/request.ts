@@ -1,9 +1,9 @@
 import type { Cache } from "../../model/index.js";
 import type { KeyPath, Mapping } from "../../util/index.js";
-import type { ChartLocation, DependencyFinder, DependencyRequest } from "../chart/dependencies.js";
+import type { ChartPath, DependencyFinder, DependencyRequest } from "../chart/dependencies.js";
 import type { ChartPlace } from "../chart/problem.js";
 
-export type { ChartLocation, ChartPlace, DependencyRequest };
+export type { ChartPath, ChartPlace, DependencyRequest };
 
 export interface Capabilities {
   /** Such as `1.33` or `v1.33.2`. */
@@ -17,7 +17,7 @@ export interface Capabilities {
 }
 
 export interface RenderRequest {
-  readonly chart: ChartLocation;
+  readonly chart: ChartPath;
   /** The user's values, merged. `standIn` marks a string whose real value is not known. */
   readonly values: Mapping;
   /** The numbers that came from `--set`, which are integers where all others are floats. */

@@ -29,7 +29,7 @@ const ENGINE_FUNCTIONS = new Set(["and", "or", "include", "tpl"]);
 const LONGEST_MESSAGE = 400;
 
 /** What one render works with. */
-export interface RenderContext {
+export interface TemplateContext {
   readonly request: RenderRequest;
   readonly budget: Budget;
   readonly unknownApis: Set<string>;
@@ -39,7 +39,7 @@ export interface RenderContext {
 export function runTemplates(
   root: ChartInstance,
   values: Dict,
-  context: RenderContext,
+  context: TemplateContext,
 ): { objects: ChartObject[]; incomplete: ChartPlace[] } {
   const { request, budget, unknownApis } = context;
   const standIn: StandInMaker = (guess, taint) => {

@@ -3,7 +3,7 @@ import { asDict, Dict, doubtOf, type GoValue, toGoValue } from "../../gotemplate
 import { enforceLimit } from "../../model/index.js";
 import { type KeyPath, type Mapping, remember, satisfiesConstraint, type Value } from "../../util/index.js";
 import type { Chart } from "../chart/load.js";
-import { type Dependency, mappingsIn, textAt } from "../chart/metadata.js";
+import { type ChartDependency, mappingsIn, textAt } from "../chart/metadata.js";
 import { mergeValues } from "../values.js";
 import { type ChartInstance, coalesce, underlay, valueAtPath } from "./coalesce.js";
 
@@ -62,8 +62,8 @@ function instanceOf(chart: Chart, replacement?: Mapping): ChartInstance {
 }
 
 /** A subchart whose version is not the one asked for stays, under its own name. */
-function aliased(subcharts: readonly ChartInstance[], dependencies: readonly Dependency[]): ChartInstance[] {
-  const fits = ({ name, chart }: ChartInstance, dependency: Dependency): boolean =>
+function aliased(subcharts: readonly ChartInstance[], dependencies: readonly ChartDependency[]): ChartInstance[] {
+  const fits = ({ name, chart }: ChartInstance, dependency: ChartDependency): boolean =>
     name === dependency.name && satisfiesConstraint(chart.metadata.version, dependency.version);
   const unlisted = subcharts.filter((subchart) => !dependencies.some((dependency) => fits(subchart, dependency)));
   const listed = dependencies.flatMap((dependency) => {
@@ -75,7 +75,7 @@ function aliased(subcharts: readonly ChartInstance[], dependencies: readonly Dep
 
 /** The first condition that is a boolean decides. Failing that, one true tag beats any false ones. */
 function stateOf(
-  { condition, tags }: Dependency,
+  { condition, tags }: ChartDependency,
   prefix: string,
   read: (path: string) => GoValue,
 ): "on" | "off" | "uncertain" {

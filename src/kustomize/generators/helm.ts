@@ -17,7 +17,7 @@ import { isRemote } from "../files/remote.js";
 import { helmChart, type Kustomization } from "../kustomization/fields.js";
 import { includedVia, newResource } from "../resources/resource.js";
 
-type Chart = ReturnType<typeof helmChart>;
+type HelmChartEntry = ReturnType<typeof helmChart>;
 
 export function addCharts(context: BuildContext, fields: Kustomization): void {
   for (const chart of fields.helmCharts)
@@ -31,7 +31,7 @@ export function addCharts(context: BuildContext, fields: Kustomization): void {
 }
 
 /** Kustomize's `HelmChartInflationGenerator`. `namespace` is the kustomization's. */
-export function addChart(context: BuildContext, chart: Chart, home = "", namespace = ""): void {
+export function addChart(context: BuildContext, chart: HelmChartEntry, home = "", namespace = ""): void {
   const { loader, mode, state } = context;
   const request = requestOf(context, chart, home || "charts", chart.namespace || namespace);
   const build = mode.charts
@@ -49,7 +49,7 @@ export function addChart(context: BuildContext, chart: Chart, home = "", namespa
   for (const resource of build.resources) state.items.add(includedVia(newResource(resource), via), chart.place);
 }
 
-function requestOf(context: BuildContext, chart: Chart, home: string, namespace: string): ChartRequest {
+function requestOf(context: BuildContext, chart: HelmChartEntry, home: string, namespace: string): ChartRequest {
   const { name, repo, version, releaseName, place, kubeVersion, apiVersions, includeCRDs, skipHooks, skipTests } =
     chart;
   const { tree } = context.loader;
@@ -94,7 +94,11 @@ function find({ loader, directory }: BuildContext, reference: string): PathTarge
 }
 
 /** `valuesMerge` decides between the file and the inline values. Further files go over both. */
-function layersOf({ loader }: BuildContext, chart: Chart, files: readonly (PathTarget | undefined)[]): ValueLayer[] {
+function layersOf(
+  { loader }: BuildContext,
+  chart: HelmChartEntry,
+  files: readonly (PathTarget | undefined)[],
+): ValueLayer[] {
   const { valuesFile, additionalValuesFiles, valuesInline, valuesMerge, place } = chart;
   const [own = [], ...further] = [valuesFile, ...additionalValuesFiles].map((written, index) => {
     const file = files[index];

@@ -1,8 +1,8 @@
 import { idText, type SourceDecision } from "../../model/index.js";
 import { jsonText } from "../escape.js";
-import type { Outline, OwnerOutline } from "./outline.js";
+import type { GraphOutline, OwnerOutline } from "./outline.js";
 
-export function graphJson({ clusters, owners, sources }: Outline): string {
+export function graphJson({ clusters, owners, sources }: GraphOutline): string {
   return jsonText({ schemaVersion: 1, clusters, owners: owners.map(ownerJson), sources: sources.map(sourceJson) });
 }
 

@@ -1,13 +1,13 @@
 import { idKey, idText, type ObjectId } from "../../model/index.js";
 import { groupBy, listed } from "../../util/index.js";
 import { printable } from "../escape.js";
-import { contentText, type Outline, type OwnerOutline, pruningText } from "./outline.js";
+import { contentText, type GraphOutline, type OwnerOutline, pruningText } from "./outline.js";
 
 const LOOKS = { complete: "", partial: ":::unseen", unknown: ":::unseen", failed: ":::broken", missing: ":::broken" };
 const CLASSES = ["classDef unseen stroke-dasharray:5 5", "classDef broken stroke:#d1242f,stroke-width:2px"];
 
 /** A flowchart with a box for each cluster. A solid arrow applies an owner; a dotted one waits for it. */
-export function graphMermaid({ owners }: Outline): string {
+export function graphMermaid({ owners }: GraphOutline): string {
   const ids = new Map(owners.map((owner, index) => [owner, `o${index}`]));
   const keyOf = (home: string, id: ObjectId): string => `${home}\0${idKey(id)}`;
   const byName = groupBy(owners, ({ home, id }) => keyOf(home, id));

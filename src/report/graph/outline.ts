@@ -15,7 +15,7 @@ import { redactorOf } from "../../secrets/redact.js";
 import { compareText, count } from "../../util/index.js";
 
 /** What the formats show of a graph. Every text in it has been cleared of secrets. */
-export interface Outline {
+export interface GraphOutline {
   readonly files: number;
   readonly clusters: readonly { readonly name: string; readonly owners: number; readonly objects: number }[];
   readonly sources: readonly SourceDecision[];
@@ -48,7 +48,7 @@ export interface OwnerOutline {
   readonly unknowns: readonly { readonly reason: UnknownReason; readonly reference: string; readonly file: string }[];
 }
 
-export function outlineOf(graph: Graph): Outline {
+export function outlineOf(graph: Graph): GraphOutline {
   const redact = redactorOf([graph]);
   const redactId = (id: ObjectId): ObjectId => ({ ...id, namespace: redact(id.namespace), name: redact(id.name) });
   const outlines = new Map<Owner, OwnerOutline>();

@@ -5,7 +5,7 @@ import type { ReportOptions } from "../options.js";
 import { type Branch, drawBranches, paragraphs, type Style, styleOf } from "../style.js";
 import { coverageTotals, NO_OWNER } from "../summary.js";
 import { unknownNoun } from "../unknowns.js";
-import { contentText, type Outline, type OwnerOutline, pruningText } from "./outline.js";
+import { contentText, type GraphOutline, type OwnerOutline, pruningText } from "./outline.js";
 
 const ENGINES = { flux: "Flux", argocd: "Argo CD", helmfile: "Helmfile" } as const;
 const ROOTS: Readonly<Record<RootKind, string>> = {
@@ -29,7 +29,7 @@ interface Canvas extends Style {
 }
 
 /** Each cluster with its roots, and under each owner the owners that it applies. */
-export function graphTree({ owners, clusters, files, sources }: Outline, options: ReportOptions): string {
+export function graphTree({ owners, clusters, files, sources }: GraphOutline, options: ReportOptions): string {
   const canvas: Canvas = { ...styleOf(options), drawn: new Map() };
   const { paint } = canvas;
   const roots = owners.filter(({ parent }) => !parent).sort((a, b) => compareText(a.home, b.home));

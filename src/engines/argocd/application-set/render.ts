@@ -4,10 +4,10 @@ import {
   EMPTY_BUILD,
   edited,
   enforceLimit,
+  isUnresolvedText,
   parametersAt,
   placeKey,
   placeOf,
-  type RefusedName,
   type RenderContext,
   type Rendering,
   type Resource,
@@ -15,7 +15,8 @@ import {
 } from "../../../model/index.js";
 import { fixedPart } from "../../../tree/paths.js";
 import { groupBy, type KeyPath, listAt, mappingAt, stringAt, withValue } from "../../../util/index.js";
-import { CONTESTED, isOpen } from "../kinds.js";
+import type { ArgocdDetails, RefusedName } from "../details.js";
+import { CONTESTED } from "../kinds.js";
 import { mergeMappings } from "../merge.js";
 import { type ApplicationSet, isZero, readApplicationSet, readSource } from "../schema.js";
 import { repositoryTop } from "../source/repository.js";
@@ -34,7 +35,7 @@ interface Generated {
 type Outcome = Pick<Build, "resources" | "failure"> & { readonly refusedNames: readonly RefusedName[] };
 
 /** An ApplicationSet is an owner whose objects are the Applications that it generates. */
-export function renderApplicationSet(set: Resource, context: RenderContext): Rendering {
+export function renderApplicationSet(set: Resource, context: RenderContext): Rendering<ArgocdDetails> {
   const parsed = readApplicationSet(set.manifest);
   const generation: Generation = { set, syntax: parsed.spec, context, unknowns: [], inputs: [] };
   const { refusedNames, ...built } = expand(parsed, generation);
@@ -79,7 +80,7 @@ function expand(parsed: ApplicationSet, generation: Generation): Outcome {
 /** Whatever an unknown generator gives, a template with a fixed name makes that one Application at most. */
 function onlyRow(set: Resource, at: KeyPath, label: string): Row[] {
   const name = stringAt(set.manifest, "spec", "template", "metadata", "name");
-  return name && !isOpen(name) ? [{ params: {}, assumed: true, place: placeOf(set, ...at), label }] : [];
+  return name && !isUnresolvedText(name) ? [{ params: {}, assumed: true, place: placeOf(set, ...at), label }] : [];
 }
 
 /** What a generator's own `template` sets comes before the set's. */
@@ -131,7 +132,9 @@ function withTemplate(unknown: Unknown, set: Resource, context: RenderContext): 
   const paths = [spec?.source, ...listAt(spec, "sources")].flatMap((source) => {
     if (!stringAt(source, "path")) return [];
     const { repoURL: url, targetRevision: revision, path } = readSource(source);
-    return repositoryTop({ url, revision, place: unknown.place }, context) === "." ? fixedPart(path, isOpen) : [];
+    return repositoryTop({ url, revision, place: unknown.place }, context) === "."
+      ? fixedPart(path, isUnresolvedText)
+      : [];
   });
   const at = ["spec", "template", "metadata", "name"];
   const name = { value: spelling(stringAt(set.manifest, ...at) ?? ""), place: placeOf(set, ...at) };

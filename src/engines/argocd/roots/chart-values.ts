@@ -1,5 +1,13 @@
 import { nameOf } from "../../../kubernetes/manifest.js";
-import { type Manifest, type Place, type Resource, type Settings, type Tree, within } from "../../../model/index.js";
+import {
+  isUnresolvedText,
+  type Manifest,
+  type Place,
+  type Resource,
+  type Settings,
+  type Tree,
+  within,
+} from "../../../model/index.js";
 import { fixedPart, isExamplePath, joinPath } from "../../../tree/paths.js";
 import {
   isList,
@@ -12,7 +20,7 @@ import {
   type Value,
   valueAt,
 } from "../../../util/index.js";
-import { API_VERSION, isApplicationSet, isOpen, isOwner, isWholeOwner } from "../kinds.js";
+import { API_VERSION, isApplicationSet, isOwner, isWholeOwner } from "../kinds.js";
 import { readSource } from "../schema.js";
 import { documentsWith } from "../search.js";
 
@@ -54,11 +62,11 @@ export function ownersInValues(tree: Tree, settings: Settings): Resource[] {
 
 function isReal({ manifest, origin }: Resource, tree: Tree, settings: Settings): boolean {
   const isSwitchedOff = valueAt(manifest, "spec", "enabled") === false;
-  if (isSwitchedOff || isExamplePath(origin.place.file) || isOpen(nameOf(manifest))) return false;
+  if (isSwitchedOff || isExamplePath(origin.place.file) || isUnresolvedText(nameOf(manifest))) return false;
   const spec = isApplicationSet(manifest) ? valueAt(manifest, "spec", "template", "spec") : manifest.spec;
   return [valueAt(spec, "source"), ...listAt(spec, "sources")].map(readSource).some(({ repoURL, path }) => {
     const top = topOf(repoURL, settings);
-    const [directory] = path === "." ? [path] : fixedPart(path, isOpen);
+    const [directory] = path === "." ? [path] : fixedPart(path, isUnresolvedText);
     return top !== undefined && directory !== undefined && tree.kind(joinPath(top, directory)) === "directory";
   });
 }

@@ -1,6 +1,6 @@
 import { namespaceOf } from "../../../kubernetes/manifest.js";
 import { nearestKustomization } from "../../../kustomize/file-name.js";
-import { type Declared, declaredResources } from "../../../kustomize/outermost.js";
+import { declaredResources, type HandApplied } from "../../../kustomize/outermost.js";
 import type { ConfiguredRoot, Resource, Root, Settings, Tree } from "../../../model/index.js";
 import { baseName, isExamplePath, isInside, joinPath, parentOf } from "../../../tree/paths.js";
 import { textOf } from "../../../tree/text.js";
@@ -35,18 +35,18 @@ export function findRoots(tree: Tree, settings: Settings): Root[] {
   ];
 }
 
-function isExample({ resource, directory }: Declared): boolean {
+function isExample({ resource, directory }: HandApplied): boolean {
   return isExamplePath(`${directory ?? parentOf(resource.origin.place.file)}/`);
 }
 
-function appliesItself({ resource: { manifest, origin }, directory }: Declared): boolean {
+function appliesItself({ resource: { manifest, origin }, directory }: HandApplied): boolean {
   return [valueAt(manifest, "spec", "source"), ...listAt(manifest, "spec", "sources")]
     .flatMap((source) => stringAt(source, "path") ?? [])
     .some((path) => isInside(origin.place.file, joinPath(path)) || directory === joinPath(path));
 }
 
 /** One that names no namespace, and applies itself, puts itself in its destination's. */
-function asSelfApplied(declared: Declared): Resource {
+function asSelfApplied(declared: HandApplied): Resource {
   const { resource } = declared;
   const namespace = stringAt(resource.manifest, "spec", "destination", "namespace");
   if (!namespace || namespaceOf(resource.manifest) || !appliesItself(declared)) return resource;
@@ -54,7 +54,7 @@ function asSelfApplied(declared: Declared): Resource {
 }
 
 /** Loose roots that each apply themselves from a directory of their own under `clusters` run on an Argo CD each. */
-function ownInstallations(declared: readonly Declared[]): Map<Declared, string> {
+function ownInstallations(declared: readonly HandApplied[]): Map<HandApplied, string> {
   const homes = declared
     .filter((it) => it.directory === undefined && appliesItself(it))
     .map((it) => [it, parentOf(it.resource.origin.place.file)] as const)

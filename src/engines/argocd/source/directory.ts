@@ -5,7 +5,6 @@ import {
   concatBuilds,
   type Dropped,
   EMPTY_BUILD,
-  type OverridingDirectory,
   parametersAt,
   type RenderContext,
   type Tree,
@@ -15,6 +14,7 @@ import { globMatcher } from "../../../tree/glob.js";
 import { baseName, joinPath, leavesRoot, pathBelow } from "../../../tree/paths.js";
 import { textOf } from "../../../tree/text.js";
 import { walk } from "../../../tree/views.js";
+import type { OverridingDirectory } from "../details.js";
 import { isAtLeast } from "../installation.js";
 import { isZero } from "../schema.js";
 import { readManifestFile, refusal } from "./manifest-file.js";

@@ -29,13 +29,13 @@ import { readApplication } from "../schema.js";
 import { type AppSource, placeIn } from "./spec.js";
 import { inputsOf, type ValueFile, valueFiles } from "./value-files.js";
 
-type Location = { readonly top: string; readonly directory: string };
+type ChartDirectory = { readonly top: string; readonly directory: string };
 
 /** `helm template` as Argo CD runs it (`util/helm/cmd.go`). `location` is absent for a chart from a Helm repository. */
 export function renderChart(
   source: AppSource,
   siblings: readonly AppSource[],
-  location: Location | undefined,
+  location: ChartDirectory | undefined,
   context: RenderContext,
 ): Build {
   const files = valueFiles(source, siblings, location, context);
@@ -50,7 +50,7 @@ export function renderChart(
 function requestOf(
   source: AppSource,
   files: readonly ValueFile[],
-  location: Location | undefined,
+  location: ChartDirectory | undefined,
   tree: Tree,
 ): ChartRequest {
   const { repoURL, chart, targetRevision, helm } = source.spec;
@@ -72,7 +72,7 @@ function requestOf(
     artifact: chartArtifact(repoURL.includes("://") ? repoURL : `oci://${repoURL}`, chart, targetRevision),
     releaseName,
     namespace,
-    openVariables: source.app.origin.openVariables,
+    unresolvedVariables: source.app.origin.unresolvedVariables,
     values: () => layersOf(source, files, tree),
     inputs: inputsOf(files),
     parameters: parametersOf({

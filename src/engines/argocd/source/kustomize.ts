@@ -3,7 +3,6 @@ import type { Overrides } from "../../../kustomize/options.js";
 import {
   type Build,
   type KsopsGenerator,
-  type KustomizeOptions,
   type Origin,
   type Place,
   type Placed,
@@ -15,6 +14,7 @@ import {
 } from "../../../model/index.js";
 import { joinPath } from "../../../tree/paths.js";
 import { type Mapping, type Value, valueAt } from "../../../util/index.js";
+import type { KustomizeOptions } from "../details.js";
 import { isAtLeast } from "../installation.js";
 import { isZero } from "../schema.js";
 import { type AppSource, placeIn } from "./spec.js";

@@ -3,18 +3,17 @@ import { listsNoResources } from "../../../kustomize/empty-resources.js";
 import {
   type Build,
   EMPTY_BUILD,
-  hidesObjects,
-  type KustomizeOptions,
-  type OverridingDirectory,
+  isUnresolvedText,
   parametersAt,
   type RenderContext,
   type Source,
+  stateOf,
   type Unknown,
 } from "../../../model/index.js";
 import { fixedPart, joinPath, leavesRoot } from "../../../tree/paths.js";
 import { similarPath } from "../../../tree/similar.js";
+import type { KustomizeOptions, OverridingDirectory } from "../details.js";
 import { buildOptions, isToolEnabled } from "../installation.js";
-import { isOpen } from "../kinds.js";
 import { renderDirectory } from "./directory.js";
 import { renderChart } from "./helm.js";
 import { renderKustomize } from "./kustomize.js";
@@ -23,7 +22,7 @@ import { repositoryTop } from "./repository.js";
 import { type AppSource, detect, placeIn, withOverrides } from "./spec.js";
 import { unseenSource } from "./unknowns.js";
 
-interface Content {
+interface SourceContent {
   readonly build: Build;
   readonly overriding?: OverridingDirectory;
   readonly buildOptions?: KustomizeOptions;
@@ -31,7 +30,7 @@ interface Content {
   readonly plugin?: boolean;
 }
 
-export interface RenderedSource extends Content {
+export interface RenderedSource extends SourceContent {
   readonly source: Source;
 }
 
@@ -52,10 +51,11 @@ export function renderSource(
     const build = renderChart(written, siblings, undefined, context);
     return { build, source: { path: chart, place, state: stateOf(build) } };
   }
-  if (isOpen(path)) {
-    const paths = fixedPart(path, isOpen);
+  if (isUnresolvedText(path)) {
+    const paths = fixedPart(path, isUnresolvedText);
     const mayBeHere = (): boolean =>
-      isOpen(repoURL) || typeof repositoryTop({ url: repoURL, revision: targetRevision, place }, context) === "string";
+      isUnresolvedText(repoURL) ||
+      typeof repositoryTop({ url: repoURL, revision: targetRevision, place }, context) === "string";
     return unseen({
       reason: "unresolved-path",
       reference: path,
@@ -99,7 +99,7 @@ function renderContent(
   siblings: readonly AppSource[],
   location: { readonly top: string; readonly directory: string },
   context: RenderContext,
-): Content {
+): SourceContent {
   const { directory } = location;
   const [explicit, second] = source.explicit;
   if (second) {
@@ -111,7 +111,7 @@ function renderContent(
   const discovered = explicit ? undefined : discoveredPlugin(context.tree, directory);
   if (discovered && !discovered.maybe) return renderPlugin(source, discovered.name, directory, context);
 
-  const render = (): Content => {
+  const render = (): SourceContent => {
     const type = explicit ?? detect(context.tree, directory)?.type ?? "directory";
     if (type === "directory" || !isToolEnabled(context, type)) return renderDirectory(source, directory, context);
     if (type === "helm") return { build: renderChart(source, siblings, location, context) };
@@ -128,7 +128,7 @@ function renderContent(
 }
 
 /** Most plugins wrap kustomize, so what a kustomization gives is assumed, beside an unknown for the rest. */
-function renderPlugin(source: AppSource, name: string, directory: string, context: RenderContext): Content {
+function renderPlugin(source: AppSource, name: string, directory: string, context: RenderContext): SourceContent {
   const hasKustomization = detect(context.tree, directory)?.type === "kustomize";
   const guess = hasKustomization ? renderKustomize(source, directory, context, undefined) : undefined;
   const seen = guess && !guess.failure ? guess : undefined;
@@ -145,10 +145,4 @@ function renderPlugin(source: AppSource, name: string, directory: string, contex
   const resources = (seen?.resources ?? []).map((resource) => ({ ...resource, assumed: true }));
   const unknowns = [unknown, ...(seen?.unknowns ?? [])];
   return { build: { ...EMPTY_BUILD, resources, unknowns, inputs: guess?.inputs ?? [] }, plugin: true };
-}
-
-function stateOf({ failure, resources, unknowns }: Build): Source["state"] {
-  if (failure) return "failed";
-  if (resources.length > 0) return "rendered";
-  return unknowns.some(hidesObjects) ? "unknown" : "empty";
 }

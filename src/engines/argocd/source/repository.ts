@@ -1,8 +1,7 @@
 import { validRange } from "semver";
-import type { Place, RenderContext, Unknown } from "../../../model/index.js";
-import { isOpen } from "../kinds.js";
+import { isUnresolvedText, type Place, type RenderContext, type Unknown } from "../../../model/index.js";
 
-export interface Reference {
+export interface RepositoryReference {
   readonly url: string;
   readonly revision: string;
   /** What is asked of it, if that is known. */
@@ -11,10 +10,13 @@ export interface Reference {
 }
 
 /** The directory that is the top of a referenced repository, or why its files are not the ones at hand. */
-export function repositoryTop({ url, revision, path, place }: Reference, context: RenderContext): string | Unknown {
+export function repositoryTop(
+  { url, revision, path, place }: RepositoryReference,
+  context: RenderContext,
+): string | Unknown {
   if (context.isRoot && context.root.kind === "config") return ".";
   const pinned = isPinned(revision);
-  const follows = pinned || revision === "" || revision === "HEAD" || isOpen(revision);
+  const follows = pinned || revision === "" || revision === "HEAD" || isUnresolvedText(revision);
   const branch = follows ? undefined : revision.replace(/^refs\/heads\//, "");
   const location = context.locate({ url, branch, pinned, path, declaredIn: place.file });
   if (location.state === "local") return location.directory;

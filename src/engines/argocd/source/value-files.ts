@@ -1,7 +1,6 @@
-import type { Input, Place, RenderContext } from "../../../model/index.js";
+import { type Input, isUnresolvedText, type Place, type RenderContext } from "../../../model/index.js";
 import { globMatcher, literalPrefix } from "../../../tree/glob.js";
 import { joinPath, leavesRoot } from "../../../tree/paths.js";
-import { isOpen } from "../kinds.js";
 import { repositoryTop } from "./repository.js";
 import { type AppSource, placeIn } from "./spec.js";
 
@@ -45,7 +44,7 @@ export function valueFiles(
   const pathOf = ({ written, place }: { written: string; place: Place }): string | undefined => {
     const [first = "", ...rest] = written.split("/");
     const lender = lenderOf(written);
-    if (isOpen(written) || /[$:]/.test(lender ? rest.join("/") : written)) return undefined;
+    if (isUnresolvedText(written) || /[$:]/.test(lender ? rest.join("/") : written)) return undefined;
     if (!lender) return chart && joinPath(first === "" ? chart.top : chart.directory, written);
     const top = repositoryTop({ url: lender.repoURL, revision: lender.targetRevision, place }, context);
     return typeof top === "string" ? joinPath(top, ...rest) : undefined;

@@ -7,7 +7,7 @@ import { artifactPath } from "../source/artifact.js";
 import type { HelmReleaseSpec, Reference } from "../spec.js";
 
 /** Where a chart is taken from: a name, a path or a URL, in a source. */
-interface Location {
+interface ChartSource {
   readonly chart?: string;
   readonly source: Reference;
   /** Of the object that refers to the source. */
@@ -32,7 +32,7 @@ export function chartName(
 }
 
 /** Only a HelmRepository's index is keyed by the chart's own name. Elsewhere that name is inside the artifact. */
-function nameAt(location: Location, path: KeyPath, context: ReleaseContext): ReleaseField | undefined {
+function nameAt(location: ChartSource, path: KeyPath, context: ReleaseContext): ReleaseField | undefined {
   const last = location.chart?.split("/").findLast((part) => part !== "" && part !== ".");
   const guess = last?.replace(/(-v?\d+\.\d+\.\d+[^/]*)?\.tgz$/, "");
   const declared = declaredName(location, context);
@@ -43,7 +43,7 @@ function nameAt(location: Location, path: KeyPath, context: ReleaseContext): Rel
 }
 
 /** From `Chart.yaml`, if the source is this repository. */
-function declaredName({ chart, source, namespace }: Location, context: ReleaseContext): string | undefined {
+function declaredName({ chart, source, namespace }: ChartSource, context: ReleaseContext): string | undefined {
   if (chart === undefined || source.kind !== "GitRepository") return undefined;
   const repository = context.find(source.kind, source.namespace || namespace, source.name);
   const { url, branch, pinned } = addressOf(repository?.manifest ?? {});

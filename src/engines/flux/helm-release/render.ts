@@ -35,7 +35,7 @@ function requestOf(owner: Resource, context: RenderContext): ChartRequest {
   const { manifest } = owner;
   const spec = helmReleaseSpec(manifest);
   const chart = chartOf(owner, context);
-  const { values, openVariables } = valuesOf(owner, context);
+  const { values, unresolvedVariables } = valuesOf(owner, context);
   const name = releaseName(manifest, spec);
   const namespace = spec.targetNamespace || namespaceOf(manifest);
   const at =
@@ -51,7 +51,7 @@ function requestOf(owner: Resource, context: RenderContext): ChartRequest {
     releaseName: name.value,
     namespace,
     values,
-    openVariables,
+    unresolvedVariables,
     inputs: chart.inputs,
     parameters: {
       ...chart.parameters,

@@ -24,7 +24,7 @@ import { dataOf, isFilledElsewhere, original } from "../substitution/variables.j
 type ValuesReference = HelmReleaseSpec["valuesFrom"][number];
 
 /** What one entry of `valuesFrom` reads. */
-interface Content {
+interface ReferencedValues {
   /** Absent if it cannot be read. */
   readonly text?: string;
   /** Stands for a text that cannot be read, and changes with its ciphertext. */
@@ -36,11 +36,14 @@ interface Content {
  * The layers of fluxcd/pkg's `chartutil.ChartValuesFromReferences`. The objects are looked up at once, so that the graph
  * knows what the release depends on.
  */
-export function valuesOf(owner: Resource, context: RenderContext): Pick<ChartRequest, "values" | "openVariables"> {
+export function valuesOf(
+  owner: Resource,
+  context: RenderContext,
+): Pick<ChartRequest, "values" | "unresolvedVariables"> {
   const { values, valuesFrom } = helmReleaseSpec(owner.manifest);
   const namespace = namespaceOf(owner.manifest);
   const sources = valuesFrom.map(({ kind, name }) => original(context.find(kind, namespace, name), context.find));
-  const open = [owner, ...sources].flatMap((resource) => [...(resource?.origin.openVariables ?? [])]);
+  const open = [owner, ...sources].flatMap((resource) => [...(resource?.origin.unresolvedVariables ?? [])]);
   const layers = (): ValueLayer[] => {
     const inline: ValueLayer = { values, placeOf: (...path) => placeOf(owner, "spec", "values", ...path) };
     const below: ValueLayer[] = [];
@@ -56,11 +59,15 @@ export function valuesOf(owner: Resource, context: RenderContext): Pick<ChartReq
     }
     return [...below, inline, ...above];
   };
-  return { values: layers, openVariables: new Set(open) };
+  return { values: layers, unresolvedVariables: new Set(open) };
 }
 
 /** Undefined if the controller passes over it. A Secret that git lacks is mostly made on the cluster, even if optional. */
-function contentOf(reference: ValuesReference, source: Resource | undefined, place: Place): Content | undefined {
+function contentOf(
+  reference: ValuesReference,
+  source: Resource | undefined,
+  place: Place,
+): ReferencedValues | undefined {
   const { kind, name, valuesKey = "values.yaml", optional } = reference;
   const entry = source && dataOf(source).findLast(({ key }) => key === valuesKey);
   if (source && entry) {
@@ -75,7 +82,7 @@ function contentOf(reference: ValuesReference, source: Resource | undefined, pla
 
 function layerOf(
   { targetPath, literal }: ValuesReference,
-  content: Content,
+  content: ReferencedValues,
   below: readonly ValueLayer[],
   tree: Tree,
 ): ValueLayer {

@@ -21,11 +21,12 @@ import { parseYaml } from "../../../yaml/parse.js";
 import { OPERATOR_GROUP } from "../api.js";
 import { withCommonMetadata } from "../common-metadata.js";
 import { fluxDependencies } from "../dependencies.js";
+import type { FluxDetails } from "../details.js";
 import { resourceSetPolicy } from "../policy.js";
 import { type ResourceSetSpec, resourceSetSpec } from "../spec.js";
 import { inputsOf } from "./inputs.js";
 
-interface Template {
+interface ResourceTemplate {
   readonly text: string;
   readonly path: KeyPath;
   /** It is one object written as YAML, whose fields have places of their own. */
@@ -36,7 +37,7 @@ const LONGEST_SLUG = 63;
 const CONTENT_FIELDS = ["inputs", "inputsFrom", "inputStrategy", "resources", "resourcesTemplate", "steps"];
 
 /** The Flux Operator's `BuildResourceSet`: each template for each input. Of two with one identity, the first stays. */
-export function renderResourceSet(set: Resource, context: RenderContext): Rendering {
+export function renderResourceSet(set: Resource, context: RenderContext): Rendering<FluxDetails> {
   const spec = resourceSetSpec(set.manifest);
   const { rows, unknowns } = inputsOf(set, spec, context);
   const templates = templatesOf(spec);
@@ -65,7 +66,7 @@ export function renderResourceSet(set: Resource, context: RenderContext): Render
   };
 }
 
-function templatesOf(spec: ResourceSetSpec): Template[] {
+function templatesOf(spec: ResourceSetSpec): ResourceTemplate[] {
   const steps = [
     { step: spec, at: ["spec"] },
     ...spec.steps.map((step, index) => ({ step, at: ["spec", "steps", index] })),
@@ -81,7 +82,7 @@ function templatesOf(spec: ResourceSetSpec): Template[] {
   ]);
 }
 
-function expand(set: Resource, { text, path, structured }: Template, row: DataMap): Build {
+function expand(set: Resource, { text, path, structured }: ResourceTemplate, row: DataMap): Build {
   const place = placeOf(set, ...path);
   const result = renderTemplate(text, null, {
     file: place.file,

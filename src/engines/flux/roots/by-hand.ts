@@ -1,5 +1,5 @@
 import { idOf, nameOf } from "../../../kubernetes/manifest.js";
-import { type Declared, declaredResources } from "../../../kustomize/outermost.js";
+import { declaredResources, type HandApplied } from "../../../kustomize/outermost.js";
 import {
   type Graph,
   idKey,
@@ -20,10 +20,10 @@ import { fallbackRoots } from "./fallback.js";
 import { pathOf } from "./found.js";
 
 /** A root cannot wait for what it applies itself, so its dependencies were put on its cluster some other way. */
-export function dependenciesOf(tree: Tree, roots: readonly Root[], kustomizations: readonly Declared[]): Root[] {
+export function dependenciesOf(tree: Tree, roots: readonly Root[], kustomizations: readonly HandApplied[]): Root[] {
   const isRoot = ({ origin }: Resource): boolean =>
     roots.some(({ resource }) => placeKey(resource.origin.place) === placeKey(origin.place));
-  const soleNamed = (id: ObjectId): Declared[] => {
+  const soleNamed = (id: ObjectId): HandApplied[] => {
     const namesakes = kustomizations.filter(
       ({ resource }) => idKey(idOf(resource.manifest)) === idKey(id) && !isRoot(resource),
     );

@@ -1,21 +1,27 @@
 import { nameOf } from "../../../kubernetes/manifest.js";
 import { build } from "../../../kustomize/build.js";
-import type { Declared } from "../../../kustomize/outermost.js";
-import type { Inclusion, Resource, Root, Settings, Tree } from "../../../model/index.js";
+import type { HandApplied } from "../../../kustomize/outermost.js";
+import {
+  type Inclusion,
+  isUnresolvedText,
+  type Resource,
+  type Root,
+  type Settings,
+  type Tree,
+} from "../../../model/index.js";
 import { isInside } from "../../../tree/paths.js";
 import { isNamedAs, remember, type Value, withValue } from "../../../util/index.js";
 import { DEFAULT_NAMESPACE } from "../api.js";
-import { isTemplated } from "../path.js";
 import { kustomizationSpec, sourceSpec } from "../spec.js";
 import { substitute } from "../substitution/substitute.js";
 import { findAmong, loadVariables } from "../substitution/variables.js";
 import {
   buildOf,
-  type Candidate,
   contains,
   directoryOf,
   isSyncFile,
   pathOf,
+  type RootCandidate,
   rootOf,
   siblingsOf,
   sourceAmong,
@@ -23,14 +29,14 @@ import {
 } from "./found.js";
 
 /** A declared Kustomization, with the directories and files through which it is included. */
-interface Placement extends Candidate {
+interface Placement extends RootCandidate {
   readonly reachedFrom: readonly string[];
   /** The kustomization at its own path is the outermost that includes it. */
   readonly listsItself: boolean;
 }
 
 /** The Kustomizations in bootstrap's sync files. One that its own path leads to comes before a stray copy. */
-export function bootstrapRoots(tree: Tree, kustomizations: readonly Declared[]): Root[] {
+export function bootstrapRoots(tree: Tree, kustomizations: readonly HandApplied[]): Root[] {
   const placements = kustomizations
     .filter(({ resource }) => isSyncFile(resource.origin.place.file))
     .map((declared) => placed(tree, declared))
@@ -43,11 +49,11 @@ export function bootstrapRoots(tree: Tree, kustomizations: readonly Declared[]):
 export function selfRoots(
   tree: Tree,
   settings: Settings,
-  kustomizations: readonly Declared[],
+  kustomizations: readonly HandApplied[],
   others: readonly Root[],
 ): Root[] {
-  const builds = new Map<Candidate, ReturnType<typeof buildOf>>();
-  const renders = (parent: Candidate, child: Placement): boolean => {
+  const builds = new Map<RootCandidate, ReturnType<typeof buildOf>>();
+  const renders = (parent: RootCandidate, child: Placement): boolean => {
     if (!reaches(parent, child)) return false;
     const built = remember(builds, parent, () => buildOf(tree, parent));
     // A broken build must not hide its root, which is what reports the break.
@@ -61,7 +67,7 @@ export function selfRoots(
     .filter(({ resource }) => kustomizationSpec(resource.manifest).sourceRef.kind !== "ExternalArtifact")
     .map((declared) => placed(tree, declared))
     .filter((placement) => mayBeLocal(placement, settings));
-  const roots: Candidate[] = others.flatMap(({ resource, source }) =>
+  const roots: RootCandidate[] = others.flatMap(({ resource, source }) =>
     source ? { resource, top: source.directory } : [],
   );
   const taken = new Set(roots.map(directoryOf));
@@ -87,7 +93,7 @@ export function selfRoots(
   });
 }
 
-function placed(tree: Tree, declared: Declared): Placement {
+function placed(tree: Tree, declared: HandApplied): Placement {
   const resource = withOwnPath(tree, declared);
   const { file } = resource.origin.place;
   const isPacked = isSyncFile(file) || kustomizationSpec(resource.manifest).sourceRef.kind !== "GitRepository";
@@ -106,7 +112,7 @@ function placed(tree: Tree, declared: Declared): Placement {
 }
 
 /** A root substitutes in its own manifest, so its path may use its own variables. */
-function withOwnPath(tree: Tree, declared: Declared): Resource {
+function withOwnPath(tree: Tree, declared: HandApplied): Resource {
   const { resource, directory } = declared;
   const { path, postBuild } = kustomizationSpec(resource.manifest);
   const at = (own: Value | undefined): Resource => ({
@@ -115,7 +121,7 @@ function withOwnPath(tree: Tree, declared: Declared): Resource {
   });
   if (directory !== undefined && isUnpatchedRoot(tree, resource, directory))
     return { ...at(`./${directory}`), assumed: true };
-  const variables = isTemplated(path) && loadVariables(resource, postBuild, findAmong(siblingsOf(tree, declared)));
+  const variables = isUnresolvedText(path) && loadVariables(resource, postBuild, findAmong(siblingsOf(tree, declared)));
   if (!variables) return resource;
   const [own] = substitute([{ ...resource, manifest: { path } }], variables, resource, tree.memo).resources;
   return at(own?.manifest.path);
@@ -128,7 +134,7 @@ function isUnpatchedRoot(tree: Tree, resource: Resource, overlay: string): boole
 }
 
 /** Only then can its build hold the other, which spares building every Kustomization twice. */
-function reaches(parent: Candidate, child: Placement): boolean {
+function reaches(parent: RootCandidate, child: Placement): boolean {
   const directory = directoryOf(parent);
   return child.reachedFrom.some((file) => isInside(file, directory));
 }
@@ -141,7 +147,7 @@ function mayBeLocal(placement: Placement, { remotes }: Settings): boolean {
 }
 
 /** Tells a Kustomization whose git source has another name than this repository, where some root vouches for that. */
-function foreignTest(roots: readonly Root[], { remotes }: Settings): (candidate: Candidate) => boolean {
+function foreignTest(roots: readonly Root[], { remotes }: Settings): (candidate: RootCandidate) => boolean {
   const isVouched = ({ kind, source }: Root): boolean => kind !== "self" || isNamedAs(source?.url ?? "", remotes);
   const urls = roots.filter(isVouched).flatMap(({ source }) => source?.url ?? []);
   return ({ source }) => {
@@ -150,11 +156,11 @@ function foreignTest(roots: readonly Root[], { remotes }: Settings): (candidate:
   };
 }
 
-function isConventional({ resource }: Candidate): boolean {
+function isConventional({ resource }: RootCandidate): boolean {
   return nameOf(resource.manifest) === DEFAULT_NAMESPACE;
 }
 
-function depthOf(candidate: Candidate): number {
+function depthOf(candidate: RootCandidate): number {
   const directory = directoryOf(candidate);
   return directory === "." ? 0 : directory.split("/").length;
 }

@@ -1,5 +1,5 @@
 import { namespaceOf } from "../../../kubernetes/manifest.js";
-import { type Declared, declaredResources } from "../../../kustomize/outermost.js";
+import { declaredResources, type HandApplied } from "../../../kustomize/outermost.js";
 import type { Resource, Root, Tree } from "../../../model/index.js";
 import { groupBy } from "../../../util/index.js";
 import { isSource } from "../api.js";
@@ -7,7 +7,7 @@ import { kustomizationSpec } from "../spec.js";
 import { siblingsOf, sourceAmong } from "./found.js";
 
 /** With no root in the repository, any Kustomization may be applied by one elsewhere. The graph drops the children. */
-export function fallbackRoots(tree: Tree, kustomizations: readonly Declared[]): Root[] {
+export function fallbackRoots(tree: Tree, kustomizations: readonly HandApplied[]): Root[] {
   if (kustomizations.length === 0) return [];
   const sources = declaredResources(tree, ["toolkit.fluxcd.io", "source.extensions.fluxcd.io"], isSource).map(
     ({ resource }) => resource,

@@ -1,6 +1,6 @@
 import { idOf, namespaceOf, resourcesIn } from "../../../kubernetes/manifest.js";
 import { build } from "../../../kustomize/build.js";
-import { type Declared, unbuiltIn } from "../../../kustomize/outermost.js";
+import { type HandApplied, unbuiltIn } from "../../../kustomize/outermost.js";
 import { type Build, idKey, placeOf, type Resource, type Root, type Tree } from "../../../model/index.js";
 import { ancestorsOf, isInside, joinPath } from "../../../tree/paths.js";
 import { textOf } from "../../../tree/text.js";
@@ -14,7 +14,7 @@ import { kustomizationSpec, sourceSpec } from "../spec.js";
 import { findAmong } from "../substitution/variables.js";
 
 /** A Kustomization that may be a root, with where its source would start in the repository. */
-export interface Candidate {
+export interface RootCandidate {
   readonly resource: Resource;
   readonly top: string;
   /** Its source object, if the repository declares it. */
@@ -35,7 +35,7 @@ export function isGenerated(tree: Tree, file: string): boolean {
 }
 
 /** The directory of the repository that it builds. */
-export function directoryOf({ resource, top }: Candidate): string {
+export function directoryOf({ resource, top }: RootCandidate): string {
   return joinPath(top, pathOf(resource));
 }
 
@@ -44,7 +44,7 @@ export function pathOf(kustomization: Resource): string {
 }
 
 /** A root whose source is this repository. Its cluster is named after its directory. */
-export function rootOf(kind: Root["kind"], candidate: Candidate): Root {
+export function rootOf(kind: Root["kind"], candidate: RootCandidate): Root {
   const { resource, source, top } = candidate;
   const key = sourceKey(kustomizationSpec(resource.manifest).sourceRef, namespaceOf(resource.manifest));
   const { url = key, branch } = addressOf(source?.manifest ?? {});
@@ -70,7 +70,7 @@ export function topsFor(tree: Tree, file: string, path: string): string[] {
 }
 
 /** All that is applied together with a declared object: its outermost kustomization's build, or failing that its file. */
-export function siblingsOf(tree: Tree, { resource, directory }: Declared): readonly Resource[] {
+export function siblingsOf(tree: Tree, { resource, directory }: HandApplied): readonly Resource[] {
   const { file } = resource.origin.place;
   const own = (): Resource[] => resourcesIn(loadYaml(tree, file).documents, file);
   if (directory === undefined) return own();
@@ -84,7 +84,7 @@ export function sourceAmong(resources: readonly Resource[], kustomization: Resou
 }
 
 /** What it would build if its source were this repository, before substitution. */
-export function buildOf(repository: Tree, { resource, top, source }: Candidate): Build {
+export function buildOf(repository: Tree, { resource, top, source }: RootCandidate): Build {
   const tree = sourceView(repository, {
     directory: top,
     ignore: sourceSpec(source?.manifest ?? {}).ignore,

@@ -1,5 +1,5 @@
 import { isKind, namespaceOf } from "../../../kubernetes/manifest.js";
-import { type Declared, declaredResources } from "../../../kustomize/outermost.js";
+import { declaredResources, type HandApplied } from "../../../kustomize/outermost.js";
 import { type Manifest, placeOf, type Resource, type Tree } from "../../../model/index.js";
 import { filesMatching } from "../../../tree/search.js";
 import { isMapping, type KeyPath, listAt, type Mapping, mappingAt, stringAt, valueAt } from "../../../util/index.js";
@@ -10,7 +10,7 @@ import { dataOf, findAmong } from "../substitution/variables.js";
 import { siblingsOf } from "./found.js";
 
 /** One document's share of a FluxInstance's spec, and where in that document it is written. */
-export interface Layer {
+export interface InstanceLayer {
   readonly spec: Mapping;
   readonly resource: Resource;
   readonly at: KeyPath;
@@ -19,7 +19,7 @@ export interface Layer {
 /** Later layers win. */
 export interface Instance {
   readonly namespace: string;
-  readonly layers: readonly Layer[];
+  readonly layers: readonly InstanceLayer[];
   /** Read from one document as it is written, with no kustomization or release around it. */
   readonly loose?: boolean;
 }
@@ -48,11 +48,11 @@ export function findInstances(tree: Tree): Instance[] {
   return [...objects, ...releases, ...loose];
 }
 
-function instanceOf({ manifest }: Resource, layers: readonly Layer[]): Instance {
+function instanceOf({ manifest }: Resource, layers: readonly InstanceLayer[]): Instance {
   return { namespace: namespaceOf(manifest) || DEFAULT_NAMESPACE, layers };
 }
 
-function layerAt(resource: Resource, ...at: KeyPath): Layer[] {
+function layerAt(resource: Resource, ...at: KeyPath): InstanceLayer[] {
   const spec = mappingAt(resource.manifest, ...at);
   return spec ? [{ spec, resource, at }] : [];
 }
@@ -63,7 +63,7 @@ export function isInstanceRelease(manifest: Manifest): boolean {
   return (chart.spec.chart ?? chartRef.name).includes("flux-instance");
 }
 
-function releaseLayers(tree: Tree, declared: Declared, valuesFiles: readonly Resource[]): Layer[] {
+function releaseLayers(tree: Tree, declared: HandApplied, valuesFiles: readonly Resource[]): InstanceLayer[] {
   const { manifest } = declared.resource;
   const find = findAmong(siblingsOf(tree, declared));
   const referenced = helmReleaseSpec(manifest).valuesFrom.flatMap(
@@ -83,12 +83,12 @@ function embeddedLayer(
   tree: Tree,
   resource: Resource,
   { field, key, value = "" }: ReturnType<typeof dataOf>[number],
-): Layer[] {
+): InstanceLayer[] {
   const spec = mappingAt(parseOnce(tree, value, placeOf(resource).file, "kubernetes").documents[0], "instance");
   return spec ? [{ spec, resource, at: [field, key, "instance"] }] : [];
 }
 
-function looseLayers(tree: Tree, document: Resource): Layer[] {
+function looseLayers(tree: Tree, document: Resource): InstanceLayer[] {
   const { manifest } = document;
   if (valueAt(manifest, "kind") === undefined) return layerAt(document, "instance");
   if (isKind(manifest, "", "ConfigMap"))

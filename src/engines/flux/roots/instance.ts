@@ -1,8 +1,7 @@
 import { mergeValues } from "../../../helm/index.js";
-import { type Manifest, type Origin, placeOf, type Root, type Tree } from "../../../model/index.js";
+import { isUnresolvedText, type Manifest, type Origin, placeOf, type Root, type Tree } from "../../../model/index.js";
 import { type Mapping, valueAt } from "../../../util/index.js";
 import { KUSTOMIZE_GROUP, SOURCE_GROUP, VERSION_LABEL } from "../api.js";
-import { isTemplated } from "../path.js";
 import { artifactPath } from "../source/artifact.js";
 import { instanceSpec } from "../spec.js";
 import { rootOf, topsFor } from "./found.js";
@@ -51,7 +50,7 @@ function instanceRoot(tree: Tree, { namespace, layers }: Instance): Root | undef
   const resource = patched(syncKustomization(metadata, kind, { path }), origin, patches, tree.memo);
   const source = patched(syncSource(kind, metadata, sync), origin, patches, tree.memo);
 
-  const [top] = isTemplated(path) ? [] : topsFor(tree, origin.place.file, artifactPath(path));
+  const [top] = isUnresolvedText(path) ? [] : topsFor(tree, origin.place.file, artifactPath(path));
   if (top !== undefined) return { ...rootOf("instance", { resource, source, top }), generated: true };
   return { kind: "instance", generated: true, resource, cluster: artifactPath(path), companions: [source] };
 }

@@ -4,7 +4,7 @@ import { isInside, joinPath } from "../../../tree/paths.js";
 import type { Reference } from "../spec.js";
 
 /** The files that a source serves to a Kustomization. */
-export interface Artifact {
+export interface SourceArtifact {
   /** Absent if none of it can be seen. */
   readonly tree?: Tree;
   /** The directories into which something from outside the repository is put. */
@@ -14,7 +14,7 @@ export interface Artifact {
 }
 
 /** Who asks for an artifact, and for what. */
-export interface Asker {
+export interface SourceConsumer {
   readonly namespace: string;
   /** Absent if it holds a variable. */
   readonly path?: string;
@@ -22,14 +22,14 @@ export interface Asker {
   readonly place: Place;
 }
 
-export type Resolve = (reference: Reference, asker: Asker) => Artifact;
+export type Resolve = (reference: Reference, consumer: SourceConsumer) => SourceArtifact;
 
-export function unseenArtifact(unknown: Unknown): Artifact {
+export function unseenArtifact(unknown: Unknown): SourceArtifact {
   return { unseen: [{ directory: ".", unknown }] };
 }
 
 /** What may add files in or below a directory. */
-export function unknownsAt({ unseen }: Artifact, path: string): Unknown[] {
+export function unknownsAt({ unseen }: SourceArtifact, path: string): Unknown[] {
   return unseen
     .filter(({ directory }) => isInside(path, directory) || isInside(directory, path))
     .map(({ unknown }) => unknown);

@@ -3,13 +3,13 @@ import { type Failure, type Place, placeOf, type Resource, type Tree, type Unkno
 import { baseName, joinPath } from "../../../tree/paths.js";
 import { goRegex, type KeyPath, type Memo } from "../../../util/index.js";
 import { artifactGeneratorSpec, type CopyOperation } from "../spec.js";
-import { type Artifact, artifactPath, type Resolve, unknownsAt } from "./artifact.js";
+import { artifactPath, type Resolve, type SourceArtifact, unknownsAt } from "./artifact.js";
 import { applyCopy, type Copy } from "./copy.js";
 import { assemble, Staging } from "./staging.js";
 
 /** Where `@alias/pattern` leads. */
-interface Selection {
-  readonly source: Artifact;
+interface CopySource {
+  readonly source: SourceArtifact;
   readonly pattern: string;
   /** The part of the pattern before its first wildcard. */
   readonly base: string;
@@ -32,9 +32,9 @@ export function generateArtifact(
   name: string,
   resolve: Resolve,
   memo: Memo,
-): Artifact | undefined {
+): SourceArtifact | undefined {
   const { sources, artifacts, pathPattern } = artifactGeneratorSpec(generator.manifest);
-  const select = (expression: string, ...path: KeyPath): Selection => {
+  const select = (expression: string, ...path: KeyPath): CopySource => {
     const [, alias = "", written = ""] = /^@([^/]*)\/(.*)$/.exec(expression) ?? [];
     const pattern = artifactPath(written);
     const segments = pattern.split("/");
@@ -64,7 +64,7 @@ export function generateArtifact(
 }
 
 /** What `{name}` stands for in each directory that a `pathPattern` matches. */
-function discover({ source: { tree }, pattern }: Selection, memo: Memo): Captures[] {
+function discover({ source: { tree }, pattern }: CopySource, memo: Memo): Captures[] {
   if (!tree) return [];
   return assemble(memo, [tree], pattern, () => {
     let found = [{ directory: ".", captures: new Map<string, string>() }];
@@ -90,7 +90,7 @@ function matching(tree: Tree, parent: string, segment: string): { directory: str
   });
 }
 
-function copied(generator: Resource, copies: readonly (Copy & Selection)[], memo: Memo): Artifact {
+function copied(generator: Resource, copies: readonly (Copy & CopySource)[], memo: Memo): SourceArtifact {
   const unseen = copies.flatMap((copy) =>
     unknownsOf(copy).map((unknown) => ({ directory: copy.destination, unknown })),
   );
@@ -109,7 +109,7 @@ function copied(generator: Resource, copies: readonly (Copy & Selection)[], memo
   return { tree, unseen, failure: copies.find(({ source }) => source.failure)?.source.failure ?? nothingToCopy };
 }
 
-function unknownsOf({ operation: { from, to, strategy }, source, base, place }: Copy & Selection): Unknown[] {
+function unknownsOf({ operation: { from, to, strategy }, source, base, place }: Copy & CopySource): Unknown[] {
   if (`${from}${to}`.includes("${")) return [{ reason: "unresolved-path", reference: from, place }];
   return strategy === "Extract" ? [{ reason: "generator", reference: from, place }] : unknownsAt(source, base);
 }

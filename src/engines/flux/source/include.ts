@@ -2,12 +2,12 @@ import { namespaceOf } from "../../../kubernetes/manifest.js";
 import { placeOf, type Resource, type Tree } from "../../../model/index.js";
 import { joinPath } from "../../../tree/paths.js";
 import { sourceSpec } from "../spec.js";
-import { type Artifact, artifactPath, type Resolve, unknownsAt } from "./artifact.js";
+import { artifactPath, type Resolve, type SourceArtifact, unknownsAt } from "./artifact.js";
 import { assemble, Staging } from "./staging.js";
-import { type Selection, sourceView } from "./view.js";
+import { type SourceFilter, sourceView } from "./view.js";
 
 /** A GitRepository's own files, with the artifacts of its `include` copied in before the ignore rules apply. */
-export function withIncludes(tree: Tree, selection: Selection, source: Resource, resolve: Resolve): Artifact {
+export function withIncludes(tree: Tree, selection: SourceFilter, source: Resource, resolve: Resolve): SourceArtifact {
   const includes = sourceSpec(source.manifest).include.map(({ repository, fromPath, toPath }, index) => {
     const from = artifactPath(fromPath);
     const asker = {

@@ -12,7 +12,7 @@ import { joinPath } from "../../../tree/paths.js";
 import { sourceKey } from "../dependencies.js";
 import { kustomizationSpec, type Reference, sourceSpec } from "../spec.js";
 import { addressOf } from "./address.js";
-import { type Artifact, type Asker, artifactPath, type Resolve, unseenArtifact } from "./artifact.js";
+import { artifactPath, type Resolve, type SourceArtifact, type SourceConsumer, unseenArtifact } from "./artifact.js";
 import { generateArtifact, mayGenerate } from "./generator.js";
 import { withIncludes } from "./include.js";
 import { sourceView } from "./view.js";
@@ -24,15 +24,20 @@ const LONGEST_CHAIN = 3;
 const CONTENT_FIELDS = ["ref", "ignore", "include", "sparseCheckout", "layerSelector", "prefix", "recurseSubmodules"];
 
 /** The artifact behind a `sourceRef`. */
-export function resolveArtifact(reference: Reference, asker: Asker, context: RenderContext, depth = 0): Artifact {
+export function resolveArtifact(
+  reference: Reference,
+  consumer: SourceConsumer,
+  context: RenderContext,
+  depth = 0,
+): SourceArtifact {
   const resolve: Resolve = (inner, innerAsker) => resolveArtifact(inner, innerAsker, context, depth + 1);
-  const namespace = reference.namespace || asker.namespace;
+  const namespace = reference.namespace || consumer.namespace;
   const key = sourceKey(reference, namespace);
   const source = context.find(reference.kind, namespace, reference.name);
-  const unseen = (url: string, reason: Unknown["reason"] = "external-source", hint?: string): Artifact => {
-    const name = maskCredentials(asker.path && asker.path !== "." ? `${url}//${asker.path}` : url);
+  const unseen = (url: string, reason: Unknown["reason"] = "external-source", hint?: string): SourceArtifact => {
+    const name = maskCredentials(consumer.path && consumer.path !== "." ? `${url}//${consumer.path}` : url);
     const parameters = source && parametersAt(source, ["spec"], CONTENT_FIELDS);
-    return unseenArtifact({ reason, reference: name, place: asker.place, hint, parameters });
+    return unseenArtifact({ reason, reference: name, place: consumer.place, hint, parameters });
   };
   if (depth > LONGEST_CHAIN) return unseen(key);
 
@@ -44,7 +49,7 @@ export function resolveArtifact(reference: Reference, asker: Asker, context: Ren
   }
   if (!["GitRepository", "OCIRepository", "Bucket"].includes(reference.kind)) return unseen(key);
 
-  const { url, location } = locate(key, source, asker, context);
+  const { url, location } = locate(key, source, consumer, context);
   if (location.state === "pinned") return unseen(url, "pinned-source");
   if (location.state === "external") {
     return unseen(
@@ -69,7 +74,7 @@ export function resolveArtifact(reference: Reference, asker: Asker, context: Ren
 function locate(
   key: string,
   source: Resource | undefined,
-  asker: Asker,
+  consumer: SourceConsumer,
   context: RenderContext,
 ): { url: string; location: SourceLocation } {
   const { resource, source: own } = context.root;
@@ -79,5 +84,8 @@ function locate(
     branch,
     pinned,
   } = own && isRootsOwn ? { ...own, pinned: false } : addressOf(source?.manifest ?? {});
-  return { url, location: context.locate({ url, branch, pinned, path: asker.path, declaredIn: asker.place.file }) };
+  return {
+    url,
+    location: context.locate({ url, branch, pinned, path: consumer.path, declaredIn: consumer.place.file }),
+  };
 }

@@ -5,7 +5,7 @@ import { type Memo, remember, UnreadableFile } from "../../../util/index.js";
 import { type IgnoreFile, type IgnoreRules, ignoreRules } from "./ignore.js";
 
 /** What a source object keeps of the files that it fetches. */
-export interface Selection {
+export interface SourceFilter {
   /** The source's top in the tree. */
   readonly directory: string;
   /** The source's `spec.ignore`. */
@@ -17,7 +17,7 @@ export interface Selection {
 const views = (): WeakMap<Tree, Map<string, SourceView>> => new WeakMap();
 
 /** The files that the controller gets. Equal selections give the same tree, so that its builds are shared. */
-export function sourceView(tree: Tree, selection: Selection): SourceView {
+export function sourceView(tree: Tree, selection: SourceFilter): SourceView {
   const ofTree = remember(tree.memo.table(views), tree, () => new Map<string, SourceView>());
   const key = JSON.stringify([selection.directory, selection.ignore, selection.sparse]);
   return remember(ofTree, key, () => new SourceView(tree, selection));
@@ -27,13 +27,13 @@ export function sourceView(tree: Tree, selection: Selection): SourceView {
 export class SourceView implements Tree {
   readonly memo: Memo;
   readonly #tree: Tree;
-  readonly #selection: Selection;
+  readonly #selection: SourceFilter;
   readonly #rules: IgnoreRules;
   readonly #kinds = new Map<string, EntryKind | undefined>([[".", "directory"]]);
   readonly #lists = new Map<string, readonly string[]>();
   #files: readonly string[] | undefined;
 
-  constructor(tree: Tree, selection: Selection) {
+  constructor(tree: Tree, selection: SourceFilter) {
     this.memo = tree.memo;
     this.#tree = tree;
     this.#selection = selection;

@@ -2,15 +2,15 @@
 export interface Expression {
   readonly name: string;
   readonly operator: string;
-  readonly args: readonly Part[];
+  readonly args: readonly TextPart[];
   /** As written. */
   readonly source: string;
 }
 
-export type Part = string | Expression;
+export type TextPart = string | Expression;
 
 /** `offset` is where the expression that Flux cannot parse starts. */
-export type ParsedText = { readonly parts: readonly Part[] } | { readonly offset: number };
+export type ParsedText = { readonly parts: readonly TextPart[] } | { readonly offset: number };
 
 const NAME = /[\p{L}\p{Nd}_]+/uy;
 const OPERATOR = /:[-=?+]|[=:]|[,^]{1,2}|\/[/#%]?|##?|%%?/y;
@@ -28,7 +28,7 @@ export function isDefaultOperator(operator: string): boolean {
 /** Splits text into literals and expressions, on the grammar of Flux's envsubst. */
 export function parseText(text: string): ParsedText {
   const reader = new Reader(text);
-  const parts: Part[] = [];
+  const parts: TextPart[] = [];
   while (reader.offset < text.length) {
     const { offset } = reader;
     const dollar = text.indexOf("$", offset);
@@ -51,7 +51,7 @@ class Reader {
     return this.text.slice(start, end);
   }
 
-  atDollar(): Part | undefined {
+  atDollar(): TextPart | undefined {
     if (this.text.startsWith("${", this.offset)) return this.#expression();
     if (!this.#skip("$$")) this.#skip("$");
     return "$";
@@ -71,9 +71,9 @@ class Reader {
   }
 
   /** An undefined item marks a fault. */
-  #arguments(operator: string): (Part | undefined)[] {
+  #arguments(operator: string): (TextPart | undefined)[] {
     if (isDefaultOperator(operator)) {
-      const args: (Part | undefined)[] = [];
+      const args: (TextPart | undefined)[] = [];
       while (!this.#atEnd() && (args.length === 0 || args.at(-1) !== undefined)) args.push(this.#argument(TO_BRACE));
       return args;
     }
@@ -89,7 +89,7 @@ class Reader {
     return /^[#%]/.test(operator) ? [this.#argument(TO_BRACE)] : [];
   }
 
-  #argument(literal: RegExp): Part | undefined {
+  #argument(literal: RegExp): TextPart | undefined {
     return this.text.startsWith("${", this.offset) ? this.#expression() : this.#match(literal);
   }
 
@@ -111,6 +111,6 @@ class Reader {
   }
 }
 
-function unescaped(part: Part | undefined): Part | undefined {
+function unescaped(part: TextPart | undefined): TextPart | undefined {
   return typeof part === "string" ? part.replace(/\\([/\\])|\$(\$)/g, "$1$2") : part;
 }

@@ -7,12 +7,12 @@ import {
   placeOf,
   type Resource,
   type Unknown,
-  type VariableProblem,
 } from "../../../model/index.js";
 import { isList, isMapping, type KeyPath, type Memo, nearMiss, remember, type Value } from "../../../util/index.js";
 import { isKustomization, KUSTOMIZE_GROUP } from "../api.js";
+import type { VariableProblem } from "../details.js";
 import { operate } from "./operators.js";
-import { type Expression, isDefaultOperator, type Part, parseText } from "./parse.js";
+import { type Expression, isDefaultOperator, parseText, type TextPart } from "./parse.js";
 import { printScalar } from "./scalar.js";
 import type { Variables } from "./variables.js";
 
@@ -38,7 +38,7 @@ export function substitute(
   owner: Resource,
   memo: Memo,
 ): Substituted {
-  const run = new Substitution(variables, openVariablesOf(owner), memo.table(searchedValues));
+  const run = new Substitution(variables, unresolvedVariablesOf(owner), memo.table(searchedValues));
   const substituted = resources.map((resource) => (optsOut(resource.manifest) ? resource : run.resource(resource)));
   const { problems, failure } = run;
   return {
@@ -51,12 +51,12 @@ export function substitute(
 }
 
 /** Whether a text of this resource holds an expression that its parent could not resolve. */
-export function holdsOpenVariable(resource: Resource, text: string): boolean {
-  return [...openVariablesOf(resource)].some((name) => text.includes(`\${${name}`));
+export function holdsUnresolvedVariable(resource: Resource, text: string): boolean {
+  return [...unresolvedVariablesOf(resource)].some((name) => text.includes(`\${${name}`));
 }
 
-function openVariablesOf({ origin }: Resource): ReadonlySet<string> {
-  return origin.openVariables ?? new Set();
+function unresolvedVariablesOf({ origin }: Resource): ReadonlySet<string> {
+  return origin.unresolvedVariables ?? new Set();
 }
 
 function optsOut(manifest: Manifest): boolean {
@@ -64,7 +64,7 @@ function optsOut(manifest: Manifest): boolean {
 }
 
 /** One string of one resource. */
-interface Site {
+interface StringField {
   readonly resource: Resource;
   readonly path: KeyPath;
   readonly open: Set<string>;
@@ -93,7 +93,7 @@ class Substitution {
     const manifest = this.#value(resource.manifest, { resource, open, path: [] });
     if (!isMapping(manifest) || (manifest === resource.manifest && open.size === 0)) return resource;
     // No edit is recorded: a finding on a substituted field belongs where that field is written.
-    const origin = { ...resource.origin, openVariables: open };
+    const origin = { ...resource.origin, unresolvedVariables: open };
     // From 2.9 Flux stops at a blank, so an identity that has one is a guess.
     const identity = nameOf(resource.manifest) + namespaceOf(resource.manifest);
     const isGuess = this.problems.slice(faults).some(({ name }) => identity.includes(`\${${name}}`));
@@ -101,7 +101,7 @@ class Substitution {
   }
 
   /** Only for a value that holds an expression. */
-  #value(value: Value, site: Site): Value {
+  #value(value: Value, site: StringField): Value {
     if (typeof value === "string") return this.#string(value, site);
     const depth = site.path.length + 1;
     const below = (inner: Value, key: string | number): Value =>
@@ -122,7 +122,7 @@ class Substitution {
     return depth < 2 ? remember(this.searched, value, search) : search();
   }
 
-  #string(value: string, site: Site): Value {
+  #string(value: string, site: StringField): Value {
     const printed = printScalar(value, typeof site.path.at(-1) === "number");
     const parsed = parseText(printed.text);
     if ("offset" in parsed) {
@@ -144,7 +144,7 @@ class Substitution {
   }
 
   /** Undefined if the value cannot be seen. */
-  #part(part: Part, site: Site): string | undefined {
+  #part(part: TextPart, site: StringField): string | undefined {
     if (typeof part === "string") return part;
     const value = this.#variable(part, site);
     if (value === undefined || (value !== "" && isDefaultOperator(part.operator))) return value;
@@ -155,7 +155,7 @@ class Substitution {
     return result;
   }
 
-  #variable(expression: Expression, site: Site): string | undefined {
+  #variable(expression: Expression, site: StringField): string | undefined {
     const { name, operator } = expression;
     const { defined, unseen } = this.variables;
     const variable = defined.get(name);
@@ -186,7 +186,7 @@ class Substitution {
     return isKustomization(site.resource.manifest) && site.path.join(".") === "spec.path" ? undefined : "";
   }
 
-  #leaveOpen(name: string, site: Site, written: string, hint: string): undefined {
+  #leaveOpen(name: string, site: StringField, written: string, hint: string): undefined {
     this.#guesses++;
     site.open.add(name);
     if (this.unknowns.has(name)) return;
@@ -200,21 +200,21 @@ class Substitution {
 }
 
 /** Flux's own CRD describes the syntax. The release that is strict about variables ships it with the opt-out. */
-function isInFluxCrd({ resource: { manifest } }: Site): boolean {
+function isInFluxCrd({ resource: { manifest } }: StringField): boolean {
   return kindOf(manifest) === "CustomResourceDefinition" && nameOf(manifest) === `kustomizations.${KUSTOMIZE_GROUP}`;
 }
 
 /** In a Secret's value, what does not look like a variable may be part of a password. */
-function shown(name: string, { resource, path }: Site): string {
+function shown(name: string, { resource, path }: StringField): string {
   const isSecretValue = kindOf(resource.manifest) === "Secret" && path[0] !== "metadata";
   return isSecretValue && !/^[A-Z]+(?:_[A-Z0-9]+)*$/.test(name) ? "…" : name;
 }
 
-function placeIn({ resource, path }: Site, text: string): Place {
+function placeIn({ resource, path }: StringField, text: string): Place {
   return { ...placeOf(resource, ...path), text };
 }
 
-function brokenYaml(site: Site): Failure {
+function brokenYaml(site: StringField): Failure {
   const { manifest } = site.resource;
   return {
     message: `a variable's value makes ${kindOf(manifest)}/${nameOf(manifest)} invalid YAML`,

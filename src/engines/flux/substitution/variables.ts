@@ -1,12 +1,13 @@
 import { annotationOf, kindOf, nameOf, namespaceOf } from "../../../kubernetes/manifest.js";
-import { type Lookup, placeOf, type Resource, type VariableProblem } from "../../../model/index.js";
+import { type Lookup, placeOf, type Resource } from "../../../model/index.js";
 import { isCiphertext, isSopsText } from "../../../secrets/index.js";
 import { type KeyPath, mappingAt, type Value } from "../../../util/index.js";
 import { KUSTOMIZE_GROUP, markerPath, OPERATOR_GROUP } from "../api.js";
+import type { VariableProblem } from "../details.js";
 import type { KustomizationSpec } from "../spec.js";
 
 /** A defined variable. Its value is absent if it is encrypted. */
-export interface Variable {
+export interface PostBuildVariable {
   readonly value?: string;
   readonly secret: boolean;
   /** `Kind/name` of the object that defines it, if it is not inline. */
@@ -14,7 +15,7 @@ export interface Variable {
 }
 
 export interface Variables {
-  readonly defined: ReadonlyMap<string, Variable>;
+  readonly defined: ReadonlyMap<string, PostBuildVariable>;
   /** `Kind/name` of the sources that are not in the repository, which may define any other variable. */
   readonly unseen: readonly string[];
   readonly problems: readonly VariableProblem[];
@@ -28,10 +29,10 @@ export function loadVariables(
   { substitute, substituteFrom, substituteStrategy }: KustomizationSpec["postBuild"],
   find: Lookup["find"],
 ): Variables | undefined {
-  const defined = new Map<string, Variable>();
+  const defined = new Map<string, PostBuildVariable>();
   const unseen: string[] = [];
   const problems: VariableProblem[] = [];
-  const define = (resource: Resource, path: KeyPath, name: string, variable: Variable): void => {
+  const define = (resource: Resource, path: KeyPath, name: string, variable: PostBuildVariable): void => {
     defined.set(name, variable);
     if (!VALID_NAME.test(name)) problems.push({ cause: "name", name, place: placeOf(resource, ...path, name) });
   };

@@ -5,13 +5,13 @@ import { type RegisteredCluster, registeredClusters, SECRET_TYPE } from "../../c
 import { IN_CLUSTER } from "../../kinds.js";
 import { isZero } from "../../schema.js";
 import { flatten, normalize } from "../template.js";
-import { type Block, type Generation, type Row, selectorOf, withValues } from "./row.js";
+import { type Generation, type GeneratorBlock, type Row, selectorOf, withValues } from "./row.js";
 
 /** `metadata.labels.env`, or `index .metadata.labels "example.com/env"`. */
 const METADATA_REFERENCE = /metadata\.(labels|annotations)(?:\.([\w./-]+)|\s+["`]([^"`]+)["`])/g;
 
 /** The clusters that the repository registers or, if it registers none, one assumed row that stands for them all. */
-export function clusterRows(block: Block, generation: Generation): Row[] {
+export function clusterRows(block: GeneratorBlock, generation: Generation): Row[] {
   const { set, context, syntax } = generation;
   const place = placeOf(set, ...block.at);
   const selector = mappingAt(block.fields, "selector") ?? {};
@@ -41,7 +41,7 @@ export function clusterRows(block: Block, generation: Generation): Row[] {
 }
 
 /** The local cluster needs no Secret, but without one it has no labels, and only an empty selector takes it. */
-function selected(clusters: RegisteredCluster[], block: Block, generation: Generation): RegisteredCluster[] {
+function selected(clusters: RegisteredCluster[], block: GeneratorBlock, generation: Generation): RegisteredCluster[] {
   const selects = selectorOf(block, generation);
   if (!isZero(block.fields.selector))
     return clusters.filter(({ metadata }) => selects(mappingAt(metadata, "labels") ?? {}));

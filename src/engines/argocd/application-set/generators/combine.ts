@@ -2,7 +2,7 @@ import { mergeValues } from "../../../../helm/index.js";
 import { enforceLimit, placeOf } from "../../../../model/index.js";
 import { type KeyPath, listAt, type Mapping, valueAt } from "../../../../util/index.js";
 import { Stop } from "../template.js";
-import { type Block, type Generation, generatorError, type Row } from "./row.js";
+import { type Generation, type GeneratorBlock, generatorError, type Row } from "./row.js";
 
 /** The rows of a child generator, filled in from `outer` if there is one. Throws `Stop`. */
 export type ChildRows = (index: number, outer?: Row) => Row[];
@@ -10,7 +10,7 @@ export type ChildRows = (index: number, outer?: Row) => Row[];
 const CLUSTER_KEYS = ["name", "nameNormalized", "server"];
 
 /** Every row of the first generator with every row that the second gives for it. */
-export function matrixRows({ fields, at }: Block, childRows: ChildRows, generation: Generation): Row[] {
+export function matrixRows({ fields, at }: GeneratorBlock, childRows: ChildRows, generation: Generation): Row[] {
   if (listAt(fields, "generators").length !== 2) {
     throw generatorError(
       generation,
@@ -43,7 +43,7 @@ export function matrixRows({ fields, at }: Block, childRows: ChildRows, generati
 }
 
 /** The rows of the first generator, each overridden by the later rows that agree with it on the merge keys. */
-export function mergeRows({ fields, at }: Block, childRows: ChildRows, generation: Generation): Row[] {
+export function mergeRows({ fields, at }: GeneratorBlock, childRows: ChildRows, generation: Generation): Row[] {
   const keys = listAt(fields, "mergeKeys").map(String);
   const children = listAt(fields, "generators").length;
   if (children < 2 || keys.length === 0) {

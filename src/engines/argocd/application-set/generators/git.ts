@@ -1,25 +1,24 @@
-import { placeOf, type Tree } from "../../../../model/index.js";
+import { isUnresolvedText, placeOf, type Tree } from "../../../../model/index.js";
 import { globMatcher, literalPrefix } from "../../../../tree/glob.js";
 import { baseName, joinPath, parentOf, pathBelow } from "../../../../tree/paths.js";
 import { walk } from "../../../../tree/views.js";
 import { compareText, isList, isMapping, type Mapping } from "../../../../util/index.js";
 import { loadYaml } from "../../../../yaml/parse.js";
 import { controllerParameter } from "../../installation.js";
-import { isOpen } from "../../kinds.js";
 import { type GitGenerator, readGitGenerator } from "../../schema.js";
 import { repositoryTop } from "../../source/repository.js";
 import { flatten, normalize, Stop } from "../template.js";
-import { type Block, type Generation, type Row, withValues } from "./row.js";
+import { type Generation, type GeneratorBlock, type Row, withValues } from "./row.js";
 
 const NEW_GLOBBING = "applicationsetcontroller.enable.new.git.file.globbing";
 
 /** A row for each matching directory or, without `directories`, for each object in a matching file. */
-export function gitRows(block: Block, generation: Generation): Row[] {
+export function gitRows(block: GeneratorBlock, generation: Generation): Row[] {
   const { set, context, syntax } = generation;
   const git = readGitGenerator(block.fields);
   const key = git.directories.length > 0 ? "directories" : "files";
   const place = placeOf(set, ...block.at, key);
-  const open = git[key].find(({ path }) => isOpen(path));
+  const open = git[key].find(({ path }) => isUnresolvedText(path));
   if (open) throw new Stop({ unknown: { reason: "unresolved-path", reference: open.path, place } });
   // Each pattern's directory is evidence of which repository this is, so the last answer is the best.
   const searched = git[key].filter(({ exclude }) => !exclude).map(({ path }) => fixedDirectory(path));

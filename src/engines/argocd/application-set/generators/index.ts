@@ -5,7 +5,7 @@ import { clusterRows } from "./clusters.js";
 import { type ChildRows, matrixRows, mergeRows } from "./combine.js";
 import { gitRows } from "./git.js";
 import { listRows } from "./list.js";
-import { type Block, type Generation, type Row, selectorOf } from "./row.js";
+import { type Generation, type GeneratorBlock, type Row, selectorOf } from "./row.js";
 
 /** The keys of an entry of `generators` that name a generator. There is one, as a rule. */
 export function generatorKinds(entry: Mapping): string[] {
@@ -34,7 +34,7 @@ function filledFrom(
   return withValue(entry, [kind], { ...filled, values, generators });
 }
 
-function rowsOf(kind: string, block: Block, generation: Generation): Row[] {
+function rowsOf(kind: string, block: GeneratorBlock, generation: Generation): Row[] {
   const childRows: ChildRows = (index, row) => {
     const child = mappingAt(block.fields, "generators", index) ?? {};
     const [childKind = "empty"] = generatorKinds(child);

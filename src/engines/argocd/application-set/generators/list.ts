@@ -1,11 +1,10 @@
-import { placeOf } from "../../../../model/index.js";
+import { isUnresolvedText, placeOf } from "../../../../model/index.js";
 import { forEachLeaf, isMapping, listAt, type Mapping, stringAt } from "../../../../util/index.js";
 import { parseOnce } from "../../../../yaml/parse.js";
-import { isOpen } from "../../kinds.js";
 import { flatten, Stop } from "../template.js";
-import { type Block, type Generation, generatorError, type Row } from "./row.js";
+import { type Generation, type GeneratorBlock, generatorError, type Row } from "./row.js";
 
-export function listRows(block: Block, generation: Generation): Row[] {
+export function listRows(block: GeneratorBlock, generation: Generation): Row[] {
   const { set, syntax } = generation;
   const elements = listAt(block.fields, "elements").flatMap((element, index): Row[] => {
     if (!isMapping(element)) return [];
@@ -29,14 +28,14 @@ function holdsOnlyStrings(element: Mapping): boolean {
   return only;
 }
 
-function yamlRows({ fields, at, outer }: Block, generation: Generation): Row[] {
+function yamlRows({ fields, at, outer }: GeneratorBlock, generation: Generation): Row[] {
   const text = stringAt(fields, "elementsYaml");
   if (!text) return [];
   const place = placeOf(generation.set, ...at, "elementsYaml");
   const { documents, error } = parseOnce(generation.context.tree, text, place.file, "kubernetes");
   const [elements = null] = documents;
   if (error || !(elements === null || Array.isArray(elements))) {
-    if (outer?.assumed || isOpen(text))
+    if (outer?.assumed || isUnresolvedText(text))
       throw new Stop({ unknown: { reason: "template", reference: "elementsYaml", place } });
     throw generatorError(
       generation,

@@ -30,7 +30,7 @@ export interface Generation {
 }
 
 /** A generator's own block, such as the value of `git`, and where it is in the ApplicationSet. */
-export interface Block {
+export interface GeneratorBlock {
   readonly fields: Mapping;
   readonly at: KeyPath;
   /** The row of a matrix's first generator, if this is its second. */
@@ -43,7 +43,7 @@ export function generatorError({ set }: Generation, at: KeyPath, message: string
 }
 
 /** The test that the `selector` of a block stands for, on labels or on a row's parameters. */
-export function selectorOf({ fields, at }: Block, generation: Generation): (labels: Mapping) => boolean {
+export function selectorOf({ fields, at }: GeneratorBlock, generation: Generation): (labels: Mapping) => boolean {
   const selector = labelSelector(fields.selector);
   if (selector) return (labels) => selector.length === 0 || matchesSelector(selector, flatten(labels));
   const remedy = "Use In, NotIn, Exists or DoesNotExist.";
@@ -51,7 +51,7 @@ export function selectorOf({ fields, at }: Block, generation: Generation): (labe
 }
 
 /** Adds the block's `values`, which are templates over the row and, in a matrix, the row before it. */
-export function withValues(row: Row, { fields, at, outer }: Block, { set, syntax }: Generation): Row {
+export function withValues(row: Row, { fields, at, outer }: GeneratorBlock, { set, syntax }: Generation): Row {
   if (!fields.values) return row;
   const known = { params: { ...row.params, ...outer?.params }, assumed: row.assumed || outer?.assumed === true };
   const values = fill(fields.values, known, syntax, (path) => placeOf(set, ...at, "values", ...path));

@@ -4,13 +4,13 @@ import { memoryTree } from "../../tree/memory.js";
 import { isMapping, type KeyPath, remember, type Value } from "../../util/index.js";
 import { locate, type Span } from "../../yaml/locate.js";
 import { type Parsed, parseOnce } from "../../yaml/parse.js";
-import type { Context } from "./context.js";
+import type { RunContext } from "./context.js";
 import { indentOf, type Line, layOut } from "./layout.js";
-import { HIDDEN, Node, type Page } from "./node.js";
+import { HIDDEN, type StateDocument, StateNode } from "./node.js";
 import { render } from "./templating.js";
 
 /** A stretch of a file that is rendered on its own. */
-export interface Part {
+export interface FilePart {
   readonly file: string;
   readonly text: string;
   /** The line at which it starts. */
@@ -18,7 +18,7 @@ export interface Part {
 }
 
 /** Helmfile cuts a state file at `---` before it renders it, so that each part sees the values of those before. */
-export function partsOf(file: string, text: string): Part[] {
+export function partsOf(file: string, text: string): FilePart[] {
   let next = 1;
   return text.split("\n---\n").map((part) => {
     const line = next;
@@ -28,7 +28,7 @@ export function partsOf(file: string, text: string): Part[] {
 }
 
 /** Before version 1, every state file was a template. One that is not YAML without rendering is taken as such. */
-export function isTemplate(tree: Tree, { file, text }: Part): boolean {
+export function isTemplate(tree: Tree, { file, text }: FilePart): boolean {
   if (!text.includes("{{")) return false;
   if (file.endsWith(".gotmpl")) return true;
   const { error, documents } = parseOnce(tree, text, file);
@@ -42,19 +42,19 @@ function hasMappingKey(value: Value | undefined): boolean {
 }
 
 /** The mappings that a part holds. With `data` it is rendered first. Undefined if it cannot be read at all. */
-export function documentsOf(part: Part, data: DataMap | undefined, context: Context): Node[] | undefined {
-  const { tree, notes } = context;
+export function documentsOf(part: FilePart, data: DataMap | undefined, context: RunContext): StateNode[] | undefined {
+  const { tree, diagnostics } = context;
   const { file, text, line } = part;
   const segments = data ? render(text, data, file, context) : [{ text, line: 1, literal: true }];
   const [first] = segments;
   if (first?.malformed && first.gap && file.endsWith(".gotmpl")) {
     const message = `${file} is not a valid template: ${first.gap.reference}`;
-    notes.failure ??= { message, place: { file, line: line + first.line - 1 } };
+    diagnostics.failure ??= { message, place: { file, line: line + first.line - 1 } };
     return undefined;
   }
 
   const { lines, gaps } = layOut(segments, text, line);
-  for (const { gap, source, inline } of gaps) notes.gap(gap, { file, line: source }, inline);
+  for (const { gap, source, inline } of gaps) diagnostics.gap(gap, { file, line: source }, inline);
   const parse = (): Parsed => parseOnce(tree, joinLines(lines), file);
   let parsed = parse();
   if (parsed.error && gaps.length > 0) {
@@ -67,12 +67,12 @@ export function documentsOf(part: Part, data: DataMap | undefined, context: Cont
   if (parsed.error) {
     const place = { file, line: lines[parsed.error.line - 1]?.source ?? lines.at(-1)?.source ?? line };
     const isCertain = !text.includes("{{") && parsed.error.cause === "syntax";
-    if (isCertain) notes.failure ??= { message: `${file} is not valid YAML: ${parsed.error.message}`, place };
-    else notes.unknown({ reason: data ? "template" : "unreadable-file", reference: file, place });
+    if (isCertain) diagnostics.failure ??= { message: `${file} is not valid YAML: ${parsed.error.message}`, place };
+    else diagnostics.unknown({ reason: data ? "template" : "unreadable-file", reference: file, place });
     return undefined;
   }
   return parsed.documents.flatMap((value, document) =>
-    isMapping(value) ? [new Node(value, new RenderedPage(tree, part, lines, document))] : [],
+    isMapping(value) ? [new StateNode(value, new RenderedDocument(tree, part, lines, document))] : [],
   );
 }
 
@@ -81,14 +81,14 @@ function joinLines(lines: readonly Line[]): string {
 }
 
 /** A document of the output, whose places are lines of the file. Positions are slow to find, so each waits for its use. */
-class RenderedPage implements Page {
+class RenderedDocument implements StateDocument {
   readonly #spans = new Map<string, Span>();
   readonly #isCertain: boolean;
   #output?: Tree;
 
   constructor(
     readonly tree: Tree,
-    readonly part: Part,
+    readonly part: FilePart,
     readonly lines: readonly Line[],
     readonly document: number,
   ) {

@@ -1,4 +1,4 @@
-import type { Place } from "./place.js";
+import type { Owner, Place } from "../../model/index.js";
 
 /** A Helmfile owner is one run of `helmfile`, in one environment, as far as it goes to one kube context. */
 export interface HelmfileDetails {
@@ -47,4 +47,9 @@ export interface HelmfileFile {
 export interface HelmfilePin {
   readonly version: string;
   readonly place: Place;
+}
+
+/** What is particular to a run of helmfile. Undefined for any other owner. */
+export function helmfileDetails({ details }: Pick<Owner, "details">): HelmfileDetails | undefined {
+  return details.engine === "helmfile" ? (details as HelmfileDetails) : undefined;
 }

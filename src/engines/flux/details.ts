@@ -1,4 +1,4 @@
-import type { Place } from "./place.js";
+import type { Owner, Place } from "../../model/index.js";
 
 export interface FluxDetails {
   readonly engine: "flux";
@@ -14,4 +14,9 @@ export interface VariableProblem {
   readonly place: Place;
   /** A defined variable that is a near miss. */
   readonly suggestion?: string;
+}
+
+/** What is particular to a Kustomization or a ResourceSet. Undefined for any other owner. */
+export function fluxDetails({ details }: Pick<Owner, "details">): FluxDetails | undefined {
+  return details.engine === "flux" ? (details as FluxDetails) : undefined;
 }

@@ -1,11 +1,12 @@
 import { ExecError, type UnknownValue } from "../../gotemplate/index.js";
-import type { Failure, HelmfileFile, Place, Unknown } from "../../model/index.js";
+import type { Failure, Place, Unknown } from "../../model/index.js";
 import { maskCredentials } from "../../secrets/index.js";
-import { Output } from "./commands.js";
+import { CommandOutput } from "./commands.js";
+import type { HelmfileFile } from "./details.js";
 import { shown } from "./node.js";
 
-/** What reading finds on the way. A first pass over a template takes notes of its own, which may be dropped. */
-export class Notes {
+/** What reading finds on the way. A first pass over a template takes diagnostics of its own, which may be dropped. */
+export class Diagnostics {
   readonly unknowns = new Map<string, Unknown>();
   /** The files of the environment. */
   readonly files: HelmfileFile[] = [];
@@ -36,11 +37,11 @@ export class Notes {
   gap(gap: UnknownValue, place: Place, inline: boolean): void {
     this.faulted ||= gap instanceof ExecError;
     const hint = gap.reference.startsWith("$") ? "Set it under the variables of a root in the config." : undefined;
-    const paths = !inline && gap instanceof Output ? gap.paths() : undefined;
+    const paths = !inline && gap instanceof CommandOutput ? gap.paths() : undefined;
     this.unknown({ reason: inline ? "variable" : "template", reference: gap.reference, place, hint, paths });
   }
 
-  absorb(other: Notes): void {
+  absorb(other: Diagnostics): void {
     for (const [key, unknown] of other.unknowns) this.#keep(key, unknown);
     for (const file of other.files) this.files.push(file);
     for (const file of other.inputs) this.inputs.add(file);

@@ -1,5 +1,4 @@
-import type { Place } from "./place.js";
-import type { Resource } from "./resource.js";
+import type { Owner, Place, Resource } from "../../model/index.js";
 
 export interface ArgocdDetails {
   readonly engine: "argocd";
@@ -48,4 +47,9 @@ export interface RefusedName {
   readonly rows: readonly { readonly place: Place; readonly label: string }[];
   /** A tag in it that nothing replaced. */
   readonly tag?: string;
+}
+
+/** What is particular to an Application or an ApplicationSet. Undefined for any other owner. */
+export function argocdDetails({ details }: Pick<Owner, "details">): ArgocdDetails | undefined {
+  return details.engine === "argocd" ? (details as ArgocdDetails) : undefined;
 }
