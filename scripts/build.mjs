@@ -1,6 +1,7 @@
 // Bundles the CLI and the library: loading the dependencies file by file would cost more than most runs.
 //   node scripts/build.mjs [--no-types] [--readable]
 import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire, isBuiltin } from "node:module";
 import { join, relative } from "node:path";
@@ -38,6 +39,14 @@ const builtInsWithoutRequire = {
   }),
 };
 
+/** Cached renders are kept under this, so that no build reads those of another. */
+const buildId = readdirSync("src", { recursive: true })
+  .filter((file) => file.endsWith(".ts"))
+  .sort()
+  .reduce((hash, file) => hash.update(readFileSync(join("src", file))), createHash("sha256"))
+  .update(readFileSync("package-lock.json"))
+  .digest("hex");
+
 /** CommonJS, because Node takes a tenth of a small run to start its ES module loader and to link chunks. */
 async function bundle(input, plugins = []) {
   // Functions keep their names, and the source maps give their lines, so that a stack trace can be read.
@@ -51,7 +60,7 @@ async function bundle(input, plugins = []) {
     output,
     checks: { mixedExports: false },
     platform: "node",
-    transform: { target: "node20.19" },
+    transform: { target: "node20.19", define: { BUILD_ID: JSON.stringify(buildId) } },
   });
   return built.output.filter(({ type }) => type === "chunk");
 }

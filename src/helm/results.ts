@@ -1,6 +1,7 @@
 import type { ChartOrigin, Failure, Place, Resource } from "../model/index.js";
 import type { ChartObject, ChartPlace, RenderOutcome } from "./render/request.js";
 import type { ChartLocation, ChartRequest } from "./request.js";
+import { placeOfValue } from "./values.js";
 
 /** A template's line, if it is one that the repository shows. */
 function templatePlace({ file, line }: ChartPlace, { tree, isFetched }: ChartLocation): Place | undefined {
@@ -32,13 +33,13 @@ export function resourceOf(
 }
 
 export function failureOf(
-  { message, place }: Extract<RenderOutcome, { state: "failed" }>,
+  { message, place, value }: Extract<RenderOutcome, { state: "failed" }>,
   request: ChartRequest,
   location: ChartLocation,
 ): Failure {
   return {
     message: `Helm stops at ${place.name}: ${message}`,
-    place: request.place,
+    place: (value?.length && placeOfValue(request.values(), value)) || request.place,
     template: templatePlace(place, location),
     remedy: "Mend the chart, or the values that it is given.",
   };

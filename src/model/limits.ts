@@ -23,7 +23,10 @@ export const LIMITS = {
   chartFiles: { most: 50_000, unit: "files in a chart" },
   chartBytes: { most: 100 * 1024 * 1024, unit: "bytes in a chart" },
   subcharts: { most: 1000, unit: "subcharts" },
+  chartNodes: { most: 2_000_000, unit: "YAML nodes from a chart" },
   runChartSteps: { most: 2_000_000_000, unit: "steps in all charts" },
+  runChartNodes: { most: 20_000_000, unit: "YAML nodes from all charts" },
+  runArchiveBytes: { most: 1024 * 1024 * 1024, unit: "unpacked bytes in all chart archives" },
 } as const;
 
 export function enforceLimit(limit: keyof typeof LIMITS, amount: number, file: string): void {

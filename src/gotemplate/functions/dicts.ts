@@ -45,8 +45,8 @@ export const DICTS: Library = {
     return entriesOf(dict, this).map(([, value]) => value);
   },
   pick: (dict, ...keys) => {
-    const names = new Set(keys.map(asString));
-    return new Dict([...names].filter((key) => asDict(dict).has(key)).map((key) => [key, asDict(dict).get(key)]));
+    const [from, names] = [asDict(dict), keys.map(asString)];
+    return new Dict(names.filter((key) => from.has(key)).map((key) => [key, from.get(key)]));
   },
   omit(dict, ...keys) {
     const names = new Set(keys.map(asString));

@@ -30,20 +30,27 @@ export function chartFiles(tree: Tree, path: string, container?: string): ChartF
   return tree.kind(whole.path) === "file" ? archivedFiles(whole) : directoryFiles(whole);
 }
 
-const archives = (): Map<string, Tree> => new Map();
+const archives = (): { trees: Map<string, Tree | BadArchive>; bytes: number } => ({ trees: new Map(), bytes: 0 });
 
 /** Helm drops the first directory of every path, and reads no `.helmignore` (`pkg/chart/loader/archive`). */
 export function archivedFiles(archive: ChartFile): ChartFile[] {
   const { memo } = archive.tree;
-  try {
-    const id = archive.tree.id(archive.path);
-    const tree = remember(memo.table(archives), id, () => archiveTree(archive.tree.bytes(archive.path), memo));
-    const container = archive.container ?? archive.path;
-    return tree.files.map((path) => ({ name: path.slice(path.indexOf("/") + 1), tree, path, container }));
-  } catch (error) {
-    if (!(error instanceof BadArchive)) throw error;
-    throw new ChartProblem("unknown", `the archive ${baseName(archive.name)} ${error.message}`, placeIn(archive));
-  }
+  const run = memo.table(archives);
+  const tree = remember(run.trees, archive.tree.id(archive.path), () => {
+    enforceLimit("runArchiveBytes", run.bytes, "the run");
+    try {
+      const unpacked = archiveTree(archive.tree.bytes(archive.path), memo);
+      for (const path of unpacked.files) run.bytes += unpacked.size(path);
+      return unpacked;
+    } catch (error) {
+      if (error instanceof BadArchive) return error;
+      throw error;
+    }
+  });
+  if (tree instanceof BadArchive)
+    throw new ChartProblem("unknown", `the archive ${baseName(archive.name)} ${tree.message}`, placeIn(archive));
+  const container = archive.container ?? archive.path;
+  return tree.files.map((path) => ({ name: path.slice(path.indexOf("/") + 1), tree, path, container }));
 }
 
 /** Helm follows symlinks (`pkg/chart/v2/loader/directory.go`, `LoadDir`). */

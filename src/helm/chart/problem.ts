@@ -1,3 +1,5 @@
+import type { KeyPath } from "../../util/index.js";
+
 /** A line of a chart's file. */
 export interface ChartPlace {
   /** As Helm names it: `app/charts/common/templates/_names.tpl`. */
@@ -14,6 +16,8 @@ export class ChartProblem extends Error {
     readonly state: "failed" | "unknown",
     message: string,
     readonly place: ChartPlace,
+    /** The value that is at fault, if one is. */
+    readonly value?: KeyPath,
   ) {
     super(message);
   }

@@ -1,51 +1,51 @@
 /** Renders a chart in this process, as `helm template` does. */
 import { asDict, Budget, Dict, type GoValue, isSlice, toGoValue } from "../../gotemplate/engine.js";
-import { enforceLimit } from "../../model/index.js";
 import { baseName } from "../../tree/paths.js";
 import { type KeyPath, RunError, satisfiesConstraint, UnreadableFile } from "../../util/index.js";
 import { type CompleteChart, loadWithDependencies } from "../chart/dependencies.js";
 import { placeIn } from "../chart/files.js";
 import { textAt } from "../chart/metadata.js";
 import { type ChartPlace, ChartProblem } from "../chart/problem.js";
+import { cachedRender, type MeasuredRender } from "./cache.js";
 import { kubeVersionOf } from "./capabilities.js";
 import { coalesce } from "./coalesce.js";
 import type { ChartRender, RenderOutcome, RenderRequest } from "./request.js";
 import { runTemplates, type TemplateContext } from "./run.js";
 import { instantiate } from "./subcharts.js";
 import { traced } from "./trace.js";
+import { validateValues } from "./validate.js";
 
 export type * from "./request.js";
 export { standIn } from "./stand-ins.js";
 
-/** The steps that all charts of a run have taken. */
-const spent = (): { steps: number } => ({ steps: 0 });
-
 /** It throws for no chart, however broken or large. */
 export function renderChart(request: RenderRequest): ChartRender {
-  const { tree, path } = request.chart;
-  let chart: CompleteChart;
+  const { path } = request.chart;
+  let chart: CompleteChart | undefined;
   try {
-    chart = loadWithDependencies(request.chart, request.findDependency);
+    const loaded = loadWithDependencies(request.chart, request.findDependency);
+    chart = loaded;
+    const { outcome, unknownApis } = cachedRender(loaded, request, () => measuredRender(loaded, request));
+    const { name, version } = loaded.metadata;
+    return { ...outcome, chart: { name, version }, unknownApis, files: loaded.paths };
   } catch (error) {
-    return { ...outcomeOf(error, { name: baseName(path), file: path, line: 1 }), unknownApis: [], files: [] };
+    const outcome = outcomeOf(error, { name: baseName(path), file: path, line: 1 });
+    return { ...outcome, unknownApis: [], files: chart?.paths ?? [] };
   }
-  const context = {
-    request,
-    budget: new Budget("the chart", "chartSteps", "chartDepth"),
-    unknownApis: new Set<string>(),
-  };
-  const run = tree.memo.table(spent);
+}
+
+function measuredRender(chart: CompleteChart, request: RenderRequest): MeasuredRender {
+  const budget = new Budget("the chart", "chartSteps", "chartDepth");
+  const output = new Budget("the chart", "chartNodes", "chartDepth");
+  const unknownApis = new Set<string>();
   let outcome: RenderOutcome;
   try {
-    enforceLimit("runChartSteps", run.steps, "the run");
-    outcome = render(chart, context);
+    outcome = render(chart, { request, budget, output, unknownApis });
   } catch (error) {
     outcome = outcomeOf(error, placeIn(chart.metadataFile));
   }
-  run.steps += context.budget.steps;
   if (outcome.state === "failed" && request.hasUnseenValues) outcome = { ...outcome, state: "unknown" };
-  const { name, version } = chart.metadata;
-  return { ...outcome, chart: { name, version }, unknownApis: [...context.unknownApis].sort(), files: chart.paths };
+  return { outcome, unknownApis: [...unknownApis].sort(), steps: budget.steps, nodes: output.steps };
 }
 
 function render(chart: CompleteChart, context: TemplateContext): RenderOutcome {
@@ -61,6 +61,7 @@ function render(chart: CompleteChart, context: TemplateContext): RenderOutcome {
   if (missing[0])
     return { state: "unknown", message: `the dependency ${missing[0].name} is not in charts/`, place, missing };
   const values = coalesce(root, given);
+  if (!request.skipSchemaValidation && !request.hasUnseenValues) validateValues(root, values, context.budget);
   const { objects, incomplete } = runTemplates(root, request.traceValues ? traced(values, onRead) : values, context);
   return {
     state: "rendered",
@@ -95,7 +96,8 @@ function userValues({ values, integers = [] }: RenderRequest): Dict {
 
 /** A limit ends only this chart. A `RangeError` is JavaScript's own limit on the stack or on a string. */
 function outcomeOf(error: unknown, place: ChartPlace): RenderOutcome {
-  if (error instanceof ChartProblem) return { state: error.state, message: error.message, place: error.place };
+  if (error instanceof ChartProblem)
+    return { state: error.state, message: error.message, place: error.place, value: error.value };
   if (error instanceof RangeError)
     return { state: "unknown", message: "the chart is too large or too deeply nested", place };
   if (!(error instanceof RunError || error instanceof UnreadableFile)) throw error;

@@ -1,4 +1,5 @@
 import {
+  type Budget,
   HIDDEN,
   isMarked,
   LOOKUP,
@@ -8,7 +9,16 @@ import {
   type Taint,
   type TaintedPath,
 } from "../../gotemplate/engine.js";
-import { isList, isMapping, type KeyPath, type Mapping, stringAt, type Value, valueAt } from "../../util/index.js";
+import {
+  isList,
+  isMapping,
+  type KeyPath,
+  type Mapping,
+  remember,
+  stringAt,
+  type Value,
+  valueAt,
+} from "../../util/index.js";
 import { loadYaml } from "../../yaml/parse.js";
 import { placeIn } from "../chart/files.js";
 import { ChartProblem } from "../chart/problem.js";
@@ -18,7 +28,7 @@ import type { TemplateFile } from "./templates.js";
 
 const HOOK_EVENT = /^(?:(?:pre|post)-(?:install|delete|upgrade|rollback)|test|test-success)$/;
 /** Helm splits wherever a line starts with three dashes, whatever follows. A taint's mark may stand before them. */
-const SEPARATOR = /(?<=^|\n)[\ufdd0-\ufdef]*---/;
+const SEPARATOR = /\n[\ufdd0-\ufdef]*---/;
 const BLANK_START = /^[\s\ufdd0-\ufdef]*/;
 const SOURCES: readonly (readonly [Taint, TaintSource])[] = [
   [RANDOM, "random"],
@@ -26,19 +36,30 @@ const SOURCES: readonly (readonly [Taint, TaintSource])[] = [
   [HIDDEN, "hidden"],
 ];
 
+/** Most documents are the same at both revisions, and under both answers for an API. */
+const parses = (): Map<string, ReturnType<typeof parseMarkedYaml>> => new Map();
+
 /** The objects in what a template gave (Helm's `pkg/release/v1/util`, `SplitManifests` and `SortManifests`). */
-export function objectsIn({ text, segments }: Required<Output>, { name, file, scope }: TemplateFile): ChartObject[] {
+export function objectsIn(
+  { text, segments }: Required<Output>,
+  { name, file, scope }: TemplateFile,
+  nodes: Budget,
+): ChartObject[] {
   const templateLine = lineFinder(segments);
   const trimmed = text.replace(BLANK_START, "");
-  let next = lineBreaks(text) - lineBreaks(trimmed);
-  return trimmed.split(SEPARATOR).flatMap((part, index, parts) => {
+  // The line at which the next part starts. The first part has the added break, and each separator takes one.
+  let next = lineBreaks(text.slice(0, text.length - trimmed.length)) - 1;
+  return `\n${trimmed}`.split(SEPARATOR).flatMap((part, index, parts) => {
     const content = part.replace(BLANK_START, "");
-    next += lineBreaks(part);
+    const start = next + lineBreaks(part.slice(0, part.length - content.length));
+    if (index < parts.length - 1) next += lineBreaks(part) + 1;
     if (content === "") return [];
-    const start = next - lineBreaks(content);
     const source = `${index < parts.length - 1 ? content.trimEnd() : content}\n`;
-    const { documents, error, tainted } = parseMarkedYaml(source, name);
+    const { documents, error, tainted } = remember(file.tree.memo.table(parses), source, () =>
+      parseMarkedYaml(source, name),
+    );
     const [document = null] = documents;
+    nodes.spend(sizeOf(document));
     if (error || (document !== null && !isMapping(document))) {
       const state = isMarked(source) || error?.cause === "encoding" ? "unknown" : "failed";
       const place = placeIn(file, templateLine(start + (error?.line ?? 1) - 1), name);
@@ -103,6 +124,14 @@ function taintsOf(
   }));
   if (scope.isUncertain || affects("") || affects("kind")) return { tainted, uncertain: "existence" };
   return affects("metadata.name") || affects("metadata.namespace") ? { tainted, uncertain: "name" } : { tainted };
+}
+
+/** In nodes, with aliases expanded. A text counts as the nodes that would fill as much memory. */
+function sizeOf(value: Value | undefined): number {
+  if (typeof value !== "object" || value === null) return typeof value === "string" ? 1 + value.length / 64 : 1;
+  let size = 1;
+  for (const item of Object.values(value)) size += sizeOf(item);
+  return size;
 }
 
 function lineBreaks(text: string): number {

@@ -67,7 +67,7 @@ export type RenderOutcome =
       readonly valuesRead?: readonly KeyPath[];
     }
   /** Helm refuses the chart. The message starts in lower case and has no full stop. */
-  | { readonly state: "failed"; readonly message: string; readonly place: ChartPlace }
+  | { readonly state: "failed"; readonly message: string; readonly place: ChartPlace; readonly value?: KeyPath }
   /** We cannot tell what Helm gives. `missing` lists the dependencies that were not found, if that is why. */
   | {
       readonly state: "unknown";

@@ -32,6 +32,8 @@ const LONGEST_MESSAGE = 400;
 export interface TemplateContext {
   readonly request: RenderRequest;
   readonly budget: Budget;
+  /** Counts the YAML nodes that the templates give. */
+  readonly output: Budget;
   readonly unknownApis: Set<string>;
 }
 
@@ -67,7 +69,7 @@ export function runTemplates(
     execution.omitsObjects = false;
     try {
       const output = execution.run(name, scope.dot);
-      if (!isNotes) rendered.push([name, objectsIn(output, template)]);
+      if (!isNotes) rendered.push([name, objectsIn(output, template, context.output)]);
     } catch (error) {
       if (!(error instanceof UnknownValue)) throw error;
       // The notes matter only if they refuse the release.
