@@ -1,10 +1,18 @@
-import type { Root, Settings, SourceDecision, SourceLocation, SourceRequest, Tree } from "../model/index.js";
+import {
+  followsChange,
+  isExternal,
+  type Root,
+  type Settings,
+  type SourceDecision,
+  type SourceLocation,
+  type SourceRequest,
+  type Tree,
+} from "../model/index.js";
 import { joinPath } from "../tree/paths.js";
 import { groupBy, normaliseUrl, remember } from "../util/index.js";
 import { isMost, judgeSource, type SourceUse, type SourceVerdict } from "./source-tests.js";
 
 const EXTERNAL: SourceLocation = { state: "external" };
-const DEFAULT_BRANCHES = ["", "HEAD", "main", "master"];
 
 /** Decides which sources are this repository. Evidence grows as owners ask, so an early answer may change. */
 export class SourceLocator {
@@ -15,7 +23,7 @@ export class SourceLocator {
   /** By URL: what the evidence says so far. */
   readonly #judged = new Map<string, SourceVerdict>();
   readonly #uses = new Map<string, SourceUse>();
-  readonly #deployedBranches: Set<string>;
+  readonly #rootBranches: Set<string>;
   /** A root names the branch that this repository is deployed from. */
   readonly #hasOwnSource: boolean;
   readonly #urls = new Map<string, string>();
@@ -29,11 +37,12 @@ export class SourceLocator {
     readonly base?: SourceLocator,
   ) {
     const own = roots.flatMap(({ source }) => source ?? []);
-    this.#deployedBranches = new Set([...DEFAULT_BRANCHES, ...settings.branches, ...own.map((it) => it.branch ?? "")]);
+    this.#rootBranches = new Set(own.map((it) => it.branch ?? ""));
     this.#hasOwnSource = own.length > 0;
     // A later statement overrides an earlier one.
     const state = (url: string, directory: string | undefined, reason: string): void =>
       void this.#stated.set(normaliseUrl(url), { directory, reason });
+    for (const url of settings.checkouts) state(url, undefined, "--source names a checkout of it");
     for (const remote of settings.remotes) state(remote, ".", "it is a git remote");
     for (const { url, directory } of own) if (url) state(url, directory, "a root is synced from it");
     for (const { url, path = ".", external } of settings.sources) {
@@ -41,8 +50,9 @@ export class SourceLocator {
     }
   }
 
-  /** Notes a request as evidence. */
+  /** Notes a request as evidence. What another repository asks for says nothing of this one. */
   ask({ url, path, branch, pinned, declaredIn }: SourceRequest): void {
+    if (isExternal(declaredIn)) return;
     const use = this.#useOf(this.#normal(url));
     this.#uses.set(use.url, use);
     if (!pinned) use.branches.push(branch ?? "");
@@ -87,9 +97,9 @@ export class SourceLocator {
 
   /** Another branch does not follow the change, unless it is the one that this repository is deployed from. */
   #follows(url: string, branch: string, directory: string): boolean {
-    if (this.#deployedBranches.has(branch)) return true;
+    if (this.#isDeployed(branch)) return true;
     const { branches, paths } = this.#useOf(url);
-    if (this.#hasOwnSource || branches.some((other) => this.#deployedBranches.has(other))) return false;
+    if (this.#hasOwnSource || branches.some((other) => this.#isDeployed(other))) return false;
     // A fork's own branch is not what this repository deploys.
     const localSources = this.#stated.has(url) ? [] : this.#localSources();
     const isForkOnly = localSources.length > 0 && !localSources.some((local) => local.branches.includes(branch));
@@ -98,6 +108,10 @@ export class SourceLocator {
     if (isForkOnly || !isMost(existing, asked)) return this.base ? this.base.#follows(url, branch, directory) : false;
     const requests = branches.filter((other) => other === branch);
     return isMost(requests, branches);
+  }
+
+  #isDeployed(branch: string): boolean {
+    return followsChange(this.settings, branch) || this.#rootBranches.has(branch);
   }
 
   #normal(url: string): string {

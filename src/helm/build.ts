@@ -52,7 +52,9 @@ export function buildChart(request: ChartRequest, settings: Settings, cluster?: 
     .filter(({ manifest }) => !(skipTests && isTestHook(manifest)));
   const isPartial = given.hasUnseenValues || outcome.incomplete.length > 0;
   const partial = isPartial
-    ? unseen("Some of what it renders depends on values or files that cannot be read.")
+    ? unseen(
+        `Some of what it renders depends on values or files that cannot be read. ${request.valuesHint ?? ""}`.trim(),
+      )
     : EMPTY_BUILD;
   return { ...partial, resources, inputs, secretValues };
 }

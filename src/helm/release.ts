@@ -1,5 +1,6 @@
 import { annotationOf } from "../kubernetes/manifest.js";
 import type { Build, Manifest, Policy, Rendering, Route, Source } from "../model/index.js";
+import { localOrigin } from "../tree/external.js";
 import { isHelmHook } from "./hooks.js";
 import type { ChartRequest } from "./request.js";
 
@@ -45,7 +46,7 @@ function sourceOf({ reference, place, location }: ChartRequest, { failure, resou
   return {
     path: reference,
     place,
-    directory: location && !location.isFetched ? location.tree.origin(location.path) : undefined,
+    directory: location && !location.isFetched ? localOrigin(location.tree, location.path) : undefined,
     state,
   };
 }

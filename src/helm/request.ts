@@ -26,6 +26,8 @@ export interface ChartRequest {
   readonly inputs: readonly Input[];
   readonly parameters: UnknownParameters;
   readonly options: ChartOptions;
+  /** What would bring the values that cannot be read, as a sentence. */
+  readonly valuesHint?: string;
   /** Why the chart cannot be rendered even if it is at hand, as a sentence. */
   readonly obstacle?: string;
 }

@@ -24,11 +24,11 @@ const builds = (): WeakMap<CachedBuild, Build> => new WeakMap();
  * Equal inputs give the very same `Build`, in every tree that shares the memo.
  */
 export function build(tree: Tree, directory: string, options: BuildOptions = {}): Build {
-  const { rootOnly, ksops, charts, lenient = false, overrides, scanned } = options;
+  const { rootOnly, ksops, charts, remotes, lenient = false, overrides, scanned } = options;
   const place = options.place ?? { file: tree.origin(directory) };
   const real = tree.resolve(directory) ?? directory;
   const variant = JSON.stringify([lenient, overrides, scanned, place]);
-  const cached = cachedBuild(tree, real, { rootOnly, ksops, charts }, variant, (context) => {
+  const cached = cachedBuild(tree, real, { rootOnly, ksops, charts, remotes }, variant, (context) => {
     if (context.loader.find(real).kind !== "directory") fail(`${directory} is not a directory`, place);
     const own = scanned ? listing(directory, scanned, place) : loadKustomization(context, place, lenient);
     if (own) buildTop(withBuildMetadata(context, own), overrides ? withOverrides(own, overrides) : own);

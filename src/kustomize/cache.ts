@@ -1,4 +1,4 @@
-import type { Failure, Tree } from "../model/index.js";
+import type { Failure, Settings, Tree } from "../model/index.js";
 import { remember } from "../util/index.js";
 import { defaultConfig } from "./config/defaults.js";
 import { type Accumulator, type BuildContext, type BuildMode, newAccumulator } from "./context.js";
@@ -19,10 +19,10 @@ interface BuildCache {
   readonly byTree: WeakMap<Tree, Map<string, CachedBuild | null>>;
   /** The latest builds that built, in any tree. */
   readonly shared: Map<string, CachedBuild[]>;
-  readonly chartSettings: Map<BuildMode["charts"], number>;
+  readonly settings: Map<Settings | undefined, number>;
 }
 
-const caches = (): BuildCache => ({ byTree: new WeakMap(), shared: new Map(), chartSettings: new Map() });
+const caches = (): BuildCache => ({ byTree: new WeakMap(), shared: new Map(), settings: new Map() });
 
 /** Enough for a base, a head and a few views of each. */
 const MOST_SHARED = 6;
@@ -31,10 +31,10 @@ function buildsOf(tree: Tree): Map<string, CachedBuild | null> {
   return remember(tree.memo.table(caches).byTree, tree, () => new Map());
 }
 
-/** A run that has downloaded more charts comes with new settings. */
-function chartsId(tree: Tree, { charts }: BuildMode): number {
-  const { chartSettings } = tree.memo.table(caches);
-  return remember(chartSettings, charts, () => chartSettings.size);
+/** A run that has downloaded more comes with new settings. */
+function settingsId(tree: Tree, given: Settings | undefined): number {
+  const { settings } = tree.memo.table(caches);
+  return remember(settings, given, () => settings.size);
 }
 
 /** The build that `work` builds. `variant` names all else that the work depends on. Null if it is being built already. */
@@ -45,7 +45,20 @@ export function cachedBuild(
   variant: string,
   work: (context: BuildContext) => void,
 ): CachedBuild | null {
-  const key = `${directory}\0${Number(!!mode.rootOnly)}${Number(!!mode.ksops)}${chartsId(tree, mode)}.${mode.schema?.id ?? 0} ${JSON.stringify(mode.buildMetadata)} ${variant}`;
+  // Most directories name nothing remote, and their builds are shared with the callers that read no remotes.
+  const local = buildOnce(tree, directory, { ...mode, remotes: undefined }, variant, work);
+  const needsRemotes = mode.remotes && local?.state.unknowns.some(({ reason }) => reason === "remote-base");
+  return needsRemotes ? buildOnce(tree, directory, mode, variant, work) : local;
+}
+
+function buildOnce(
+  tree: Tree,
+  directory: string,
+  mode: BuildMode,
+  variant: string,
+  work: (context: BuildContext) => void,
+): CachedBuild | null {
+  const key = `${directory}\0${Number(!!mode.rootOnly)}${Number(!!mode.ksops)}${settingsId(tree, mode.charts)}.${settingsId(tree, mode.remotes)}.${mode.schema?.id ?? 0} ${JSON.stringify(mode.buildMetadata)} ${variant}`;
   const own = buildsOf(tree);
   if (own.has(key)) return own.get(key) ?? null;
   const shared = remember(tree.memo.table(caches).shared, key, () => []);

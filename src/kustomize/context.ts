@@ -1,10 +1,21 @@
-import type { Dropped, Inclusion, Input, KsopsGenerator, Place, Placed, Resource, Unknown } from "../model/index.js";
+import {
+  type Dropped,
+  enforceLimit,
+  type Inclusion,
+  type Input,
+  type KsopsGenerator,
+  type Place,
+  type Placed,
+  type Resource,
+  type Unknown,
+} from "../model/index.js";
 import { baseName, isInside, joinPath, leavesRoot, parentOf } from "../tree/paths.js";
 import { type KeyPath, nearMiss } from "../util/index.js";
 import type { TransformerConfig } from "./config/defaults.js";
 import { BuildError, fail } from "./failure.js";
-import type { FileLoader, PathTarget, YamlText } from "./files/loader.js";
-import { isRemote, remoteIdentity } from "./files/remote.js";
+import { findRemote } from "./files/find-remote.js";
+import { FileLoader, type PathTarget, type YamlText } from "./files/loader.js";
+import { type EntryNeed, isRemote, remoteIdentity, remoteTarget } from "./files/remote.js";
 import type { Var } from "./kustomization/fields.js";
 import type { BuildOptions } from "./options.js";
 import type { BuildResource } from "./resources/resource.js";
@@ -12,7 +23,7 @@ import { ResourceMap } from "./resources/resource-map.js";
 import type { OpenApiSchema } from "./transformers/merge-keys.js";
 
 /** The options that hold for every directory of a build. */
-export interface BuildMode extends Pick<BuildOptions, "rootOnly" | "ksops" | "charts"> {
+export interface BuildMode extends Pick<BuildOptions, "rootOnly" | "ksops" | "charts" | "remotes"> {
   /** The `openapi` schema that the build met before this directory. */
   readonly schema?: OpenApiSchema;
   /** The annotations that the top kustomization asks for, with the directory from which their paths count. */
@@ -60,13 +71,14 @@ export interface BuildContext {
   readonly mode: BuildMode;
   readonly state: Accumulator;
   readonly directory: string;
+  /** The remote Components that led here. */
+  readonly remoteComponents?: readonly string[];
   /** Puts an inclusion under the `components` entries that led here. */
   readonly via: (inner?: Inclusion) => Inclusion | undefined;
 }
 
 export interface InputFile extends YamlText {
-  /** The file's path in the tree, which may be a view of the repository. */
-  readonly path: string;
+  bytes(): Buffer;
 }
 
 export function addUnknown(context: BuildContext, unknown: Unknown): void {
@@ -100,14 +112,18 @@ export interface PathEntry extends Placed<string> {
 }
 
 /** The file or directory that an entry names. What cannot be seen is recorded as an unknown. */
-export function resolveEntry(context: BuildContext, { value, masked, place }: PathEntry): PathTarget | undefined {
+export function resolveEntry(
+  context: BuildContext,
+  entry: PathEntry,
+  needs: EntryNeed = "either",
+): PathTarget | undefined {
+  const { value, masked, place } = entry;
   const reference = masked ?? value;
   if (!value) fail("an entry is empty", place);
   const found = context.loader.find(pathOf(context.directory, value));
   if (found.kind === "file" || found.kind === "directory") return found;
-  if (isRemote(value)) {
-    addUnknown(context, { reason: "remote-base", reference, identity: remoteIdentity(reference), place });
-  } else if (found.kind === "submodule") {
+  if (isRemote(value)) return resolveRemote(context, entry, needs);
+  if (found.kind === "submodule") {
     addUnknown(context, { reason: "submodule", reference, identity: found.origin, place, paths: [found.origin] });
   } else if (found.kind === "outside") {
     const hint = "It lies outside the root; --root can name a directory that holds it.";
@@ -125,9 +141,36 @@ export function resolveEntry(context: BuildContext, { value, masked, place }: Pa
   return undefined;
 }
 
+function resolveRemote(
+  context: BuildContext,
+  { value, masked, place }: PathEntry,
+  needs: EntryNeed,
+): PathTarget | undefined {
+  const { loader, mode, state } = context;
+  const reference = masked ?? value;
+  const identity = remoteIdentity(reference);
+  // What may be a secret is sent nowhere.
+  const found = mode.remotes && !masked ? findRemote(remoteTarget(value, needs), loader, mode.remotes) : undefined;
+  if (!found || "hint" in found) {
+    addUnknown(context, { reason: "remote-base", reference, identity, place, hint: found?.hint });
+    return undefined;
+  }
+  state.inputs.push({ file: found.origin, role: "other", place, external: found.remote && { identity } });
+  enforceLimit("buildVisits", state.inputs.length, place.file);
+  if (found.kind === "missing")
+    fail(`${found.origin} does not exist`, place, { remedy: "Check its path and its ref." });
+  return found;
+}
+
+/** The context of a directory that an entry names. Kustomize reads a clone with the load restrictor on (`newLoaderAtGitClone`). */
+export function enter(context: BuildContext, { path: directory, remote }: PathTarget): BuildContext {
+  if (!remote) return { ...context, directory };
+  return { ...context, directory, loader: new FileLoader(remote), mode: { ...context.mode, rootOnly: true } };
+}
+
 /** Reads a file that a transformer or generator needs. Without it, the items may differ from the real ones. */
 export function readFile(context: BuildContext, entry: PathEntry, role: Input["role"]): InputFile | undefined {
-  const found = resolveEntry(context, entry);
+  const found = resolveEntry(context, entry, "file");
   if (found?.kind === "directory") fail(`${entry.value} is a directory, where a file is needed`, entry.place);
   const file = found && openFile(context, found, entry, role);
   if (!file) context.state.altered = true;
@@ -140,15 +183,16 @@ export function openFile(
   entry: Placed<string>,
   role: Input["role"],
 ): InputFile | undefined {
-  const { path, origin, text } = found;
-  if (context.mode.rootOnly && !isInside(path, context.directory)) {
+  const { path, origin, text, remote } = found;
+  if (context.mode.rootOnly && !remote && !isInside(path, context.directory)) {
     fail(`${entry.value} lies outside the directory of its kustomization`, entry.place, {
       remedy: "Move it there, include its directory instead, or build with --load-restrictor LoadRestrictionsNone.",
     });
   }
   context.state.inputs.push({ file: origin, role, place: entry.place });
+  const bytes = (): Buffer => (remote ? Buffer.from(remote.bytes(path)) : context.loader.bytes(path));
   const isData = role === "configMapGenerator" || role === "secretGenerator";
-  if (text !== undefined && (isData || !text.includes("\0"))) return { path, text, place: { file: origin } };
+  if (text !== undefined && (isData || !text.includes("\0"))) return { text, place: { file: origin }, bytes };
   const hint = text === undefined ? "The file cannot be read." : "It is not UTF-8 (UTF-16, as PowerShell writes it?).";
   addUnknown(context, { reason: "unreadable-file", reference: origin, place: entry.place, hint, paths: [origin] });
   // Kustomize looks for separators before it decodes, so it reads only the first document of UTF-16.

@@ -16,6 +16,8 @@ export interface BuildOptions {
   readonly ksops?: boolean;
   /** `--enable-helm`: render `helmCharts` under these settings. Otherwise they are unknowns. */
   readonly charts?: Settings;
+  /** Read remote bases and files under these settings. Otherwise they are unknowns. */
+  readonly remotes?: Settings;
 }
 
 /** Fields that a controller merges into the top kustomization, each in kustomize's own form. */

@@ -12,6 +12,7 @@ import {
   type Subject,
 } from "../model/index.js";
 import { groupBy } from "../util/index.js";
+import { inRepository } from "./external-reports.js";
 import { rate } from "./severity.js";
 
 /** A rule as the config has set it. */
@@ -45,7 +46,7 @@ export function collect(
   const rated = rules.flatMap((active) =>
     Array.from(check(active.rule, { graph, options: active.setting.options }), (report) => ({
       rule: active.rule.id,
-      ...rate(report, active.rule, active.setting),
+      ...rate(inRepository(report, active.rule, graph), active.rule, active.setting),
     })),
   );
   // The sort is stable, so among equals the earlier rule stays first.

@@ -1,22 +1,27 @@
+import { localPlace } from "../graph/places.js";
 import { type Coverage, type Graph, placeKey } from "../model/index.js";
 import { remember } from "../util/index.js";
 import { locate } from "../yaml/locate.js";
 
-export function coverageOf({ tree, owners, clusters }: Graph): Coverage {
+export function coverageOf(graph: Graph): Coverage {
+  const { tree, owners, clusters } = graph;
   const lines = new Map<string, number>();
   const unknowns = owners.flatMap((owner) =>
-    owner.unknowns.map(({ reason, reference, hint, place }) => ({
-      owner: owner.name,
-      cluster: owner.cluster.name,
-      reason,
-      reference,
-      hint,
-      file: place.file,
-      // Most reports show only a few of them, and a position costs a slow parse.
-      get line(): number {
-        return remember(lines, placeKey(place), () => locate(tree, place).line);
-      },
-    })),
+    owner.unknowns.map(({ reason, reference, hint, place: written }) => {
+      const place = localPlace(graph, written, owner);
+      return {
+        owner: owner.name,
+        cluster: owner.cluster.name,
+        reason,
+        reference,
+        hint,
+        file: place.file,
+        // Most reports show only a few of them, and a position costs a slow parse.
+        get line(): number {
+          return remember(lines, placeKey(place), () => locate(tree, place).line);
+        },
+      };
+    }),
   );
   return {
     files: tree.files.length,

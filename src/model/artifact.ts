@@ -54,6 +54,8 @@ export interface Artifact {
   readonly version?: string;
   /** The commit id, or the digest of the OCI manifest, the chart's archive or the file. A local checkout has none. */
   readonly revision?: string;
+  /** It is a branch as an earlier run saw it. */
+  readonly mayBeOutdated?: boolean;
 }
 
 export interface ArtifactMiss {
@@ -64,7 +66,8 @@ export interface ArtifactMiss {
 
 /** The look-up of artifacts. It never waits for the network, and equal content gives the same `Tree`. */
 export interface Artifacts {
-  find(reference: ArtifactReference): Artifact | ArtifactMiss;
+  /** With `isThisRepository`, a tag or a commit is first looked for in the clone. */
+  find(reference: ArtifactReference, isThisRepository?: boolean): Artifact | ArtifactMiss;
 }
 
 export const NOT_FETCHED: ArtifactMiss = { hint: "Run with --fetch to download it." };

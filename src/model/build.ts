@@ -44,6 +44,15 @@ export interface Input {
   readonly role: "kustomization" | "resource" | "patch" | "secretGenerator" | "configMapGenerator" | "ksops" | "other";
   /** The entry that names it. */
   readonly place?: Place;
+  /** Set if it is what the owner asks of a source outside the repository. */
+  readonly external?: ExternalInput;
+}
+
+export interface ExternalInput {
+  /** The identity of the unknown that stands for it where it is not read. */
+  readonly identity: string;
+  /** The field that chooses its version, if that is not the entry. */
+  readonly version?: Place;
 }
 
 export interface KsopsGenerator {

@@ -1,8 +1,8 @@
 import type { KeyPath } from "../util/value.js";
 
-/** Somewhere in the repository, named by structure. Its line is worked out only if a finding needs it. */
+/** Somewhere in the repository or in a source that it reads, named by structure. Its line is worked out only if a finding needs it. */
 export interface Place {
-  /** POSIX, relative to the root. */
+  /** POSIX, relative to the root. A file outside the repository is `URL@VERSION//PATH`, or its own URL. */
   readonly file: string;
   /** Index of the YAML document, empty ones included. */
   readonly document?: number;
@@ -28,4 +28,15 @@ export function within(place: Place, ...path: KeyPath): Place {
 
 export function placeKey({ file, document, path, text, line }: Place): string {
   return `${file}\0${document ?? 0}\0${path?.join("\0") ?? ""}\0${text ?? ""}\0${line ?? ""}`;
+}
+
+/** No path of the repository holds two slashes in a row. */
+export function isExternal(file: string): boolean {
+  return file.includes("//");
+}
+
+/** For a file outside the repository: its source, with the version. */
+export function sourceOfFile(file: string): string {
+  const end = file.lastIndexOf("//");
+  return file[end - 1] === ":" ? file : file.slice(0, end);
 }

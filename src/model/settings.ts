@@ -25,6 +25,8 @@ export interface Settings {
   readonly versions: { readonly flux?: string; readonly argocd?: string; readonly kubernetes?: string };
   /** URLs of the git remotes. */
   readonly remotes: readonly string[];
+  /** The sources for which the user names a checkout, as `normaliseUrl` spells them. */
+  readonly checkouts: readonly string[];
   /** Branches that the compared revisions stand for, besides `main`, `master` and a root's own. */
   readonly branches: readonly string[];
   /** The root is the top of a git repository, so a source that starts there holds nothing above it. */
@@ -43,11 +45,17 @@ export const DEFAULT_SETTINGS: Settings = {
   dataKinds: [],
   versions: {},
   remotes: [],
+  checkouts: [],
   branches: [],
   helm: false,
   artifacts: NO_ARTIFACTS,
   cache: NO_CACHE,
 };
+
+/** Whether a branch is one that the compared revisions stand for. With no name, it is the default branch. */
+export function followsChange({ branches }: Settings, branch: string): boolean {
+  return ["", "HEAD", "main", "master", ...branches].includes(branch);
+}
 
 export interface RuleSetting {
   readonly severity?: Severity | "off";

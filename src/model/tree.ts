@@ -13,7 +13,7 @@ export interface Tree {
   list(directory: string): readonly string[];
   /** The path with its symlinks followed. One that leaves the root gives `..`; one that loops gives undefined. */
   resolve(path: string): string | undefined;
-  /** A file's text, without its byte-order mark. Throws `UnreadableFile`. */
+  /** A file's text, without its byte-order mark. It also takes the `origin` of another source's file. Throws `UnreadableFile`. */
   read(file: string): string;
   bytes(file: string): Uint8Array;
   size(file: string): number;

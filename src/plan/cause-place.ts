@@ -1,3 +1,4 @@
+import { localPlace } from "../graph/places.js";
 import { firstDifference } from "../kubernetes/difference.js";
 import { nameOf, namespaceOf } from "../kubernetes/manifest.js";
 import {
@@ -14,6 +15,7 @@ import {
 import { ancestorsOf, isInside } from "../tree/paths.js";
 import { groupBy, isSameValue, listAt, type Value, valueAt } from "../util/index.js";
 import { loadYaml } from "../yaml/parse.js";
+import { externalInputsOf } from "./external-inputs.js";
 import type { Sides } from "./sides.js";
 
 /** Finds the head's line nearest the reason why an owner stops rendering something. */
@@ -34,7 +36,11 @@ export class CausePlaces {
     const { place, via } = object.origin;
     const patch = this.next.removed.find(({ resource }) => placeKey(resource.origin.place) === placeKey(place));
     return this.#existing(
-      patch?.place ?? this.#editedIdentity(object) ?? this.#lostEntry(via) ?? this.#path(place.file),
+      patch?.place ??
+        this.#newVersion(object) ??
+        this.#editedIdentity(object) ??
+        this.#lostEntry(via) ??
+        this.#path(place.file),
     );
   }
 
@@ -59,6 +65,15 @@ export class CausePlaces {
     if (namespaceOf(before) !== namespaceOf(after) && namespaceOf(after))
       return placeOf(renamed, "metadata", "namespace");
     return nameOf(before) === nameOf(after) ? this.#editedSpec() : placeOf(renamed, "metadata", "name");
+  }
+
+  /** The field that chooses another version of the source outside the repository from which the object came. */
+  #newVersion(object: AppliedObject): Place | undefined {
+    for (const { file, external } of externalInputsOf(object)) {
+      const next = this.next.inputs.find((input) => input.external?.identity === external?.identity);
+      if (next && next.file !== file) return next.external?.version ?? next.place;
+    }
+    return undefined;
   }
 
   /** The outermost list on the way to the object that no longer has the entry. */
@@ -89,7 +104,7 @@ export class CausePlaces {
   }
 
   #existing(place: Place): Place {
-    return atHead(this.sides, this.old.sources, place);
+    return atHead(this.sides, this.old.sources, localPlace(this.sides.after, place, this.next));
   }
 }
 

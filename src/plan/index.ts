@@ -1,4 +1,5 @@
 import type { Revision } from "../graph/index.js";
+import { localPlace } from "../graph/places.js";
 import type { Change, Plan, Tree, Unknown } from "../model/index.js";
 import { mapChanges } from "./change.js";
 import { InventoryHistory } from "./inventory.js";
@@ -23,7 +24,10 @@ export function buildPlan(base: Revision, head: Revision, ancestors: () => Itera
     changes: described(sides, changes),
     updates,
     changedFiles,
-    unchecked: uncheckedBy(sides, history, changes),
+    unchecked: uncheckedBy(sides, history, changes).map((it) => ({
+      ...it,
+      place: localPlace(head.graph, it.place, it.owner),
+    })),
     stranded: strandedRoots(before, head.graph),
   };
 }
@@ -33,7 +37,7 @@ function described(sides: Sides, changes: readonly Change[]): Change[] {
   const successors = successorsOf(sides, changes);
   return mapChanges(changes, (change) => ({
     successor: successors.get(change),
-    place: newName(change, successors.get(change)) ?? change.place,
+    place: localPlace(sides.head.graph, newName(change, successors.get(change)) ?? change.place, change.owner),
     holdsData: change.before !== undefined && sides.before.holdsData(change.before),
     claimKeys: chartsRemovedBy(sides, change).flatMap(claimsOf),
   }));

@@ -2,17 +2,18 @@ import { type AppliedObject, type Change, isStuck, isUnresolved, type Owner } fr
 import { isSameValue } from "../util/index.js";
 import { CausePlaces } from "./cause-place.js";
 import { changeOf, gainsGuard, leftBehind } from "./change.js";
+import { identitiesOf, isReshapedFromOutside } from "./external-inputs.js";
 import { ASSUMED, CERTAIN, eitherPolicy, type Likelihood, pruneLikelihood, RACE, weakest } from "./likelihood.js";
 import { renderedWithOldSpec } from "./old-spec.js";
 import { mayStall } from "./removed-sources.js";
 import { appliesAfter, counterparts, declared, type Sides } from "./sides.js";
 import {
-  chartsRenderedOnlyBy,
   identityOf,
   pairUnknowns,
   patchedOut,
   renamingField,
-  rendersChart,
+  renderedOnlyBy,
+  renders,
   unknownChange,
   unknownsBeyond,
 } from "./unknowns.js";
@@ -51,10 +52,12 @@ class Pruning {
   *changes(): Iterable<Change> {
     const { old, next, sides } = this;
     const withOldSpec = this.#withOldSpec && new Set(this.#withOldSpec.objects.map(({ key }) => key));
-    // Nothing is known of the objects of a chart that the head cannot render. The change to it is unchecked.
-    const unrendered = new Set<string | undefined>(chartsRenderedOnlyBy(old, next).map(identityOf));
+    // Nothing is known of the objects of a chart or a source that the head cannot render. The change to it is unchecked.
+    const unrendered = new Set(renderedOnlyBy(old, next).map(identityOf));
+    const isNewlyRead = renderedOnlyBy(next, old).some(({ reason }) => reason === "remote-base");
     for (const before of old.objects) {
-      if (unrendered.has(before.origin.chart?.identity)) continue;
+      if (isNewlyRead && isReshapedFromOutside(before, next)) continue;
+      if (unrendered.size > 0 && identitiesOf(before).some((identity) => unrendered.has(identity))) continue;
       const after = declared(sides.after, before);
       const byNewSpec = withOldSpec?.has(before.key) ?? false;
       if (byNewSpec && next.parent?.policy.updates === false) continue;
@@ -68,7 +71,7 @@ class Pruning {
   /** An unknown loses all its objects if it is removed or they are renamed, and those that a new patch deletes. */
   *#unseenObjects(likelihood: Likelihood): Iterable<Change> {
     const { old, next, sides } = this;
-    for (const unknown of unknownsBeyond(old, next).filter((it) => !rendersChart(next, it))) {
+    for (const unknown of unknownsBeyond(old, next).filter((it) => !renders(next, it))) {
       yield unknownChange(old, unknown, likelihood, { route: "prune", place: this.#places.ofUnknown(unknown) });
     }
     for (const pair of pairUnknowns(old, next)) {

@@ -21,16 +21,17 @@ export function unknownsBeyond(owner: Owner, other: Owner | undefined): Unknown[
   return owner.unknowns.filter((unknown) => hidesObjects(unknown) && !shared.has(identityOf(unknown)));
 }
 
-/** Whether an owner has objects of the chart for which an unknown, of either revision, stands. */
-export function rendersChart({ objects }: Owner, unknown: Unknown): boolean {
-  return (
-    unknown.reason === "helm-chart" && objects.some(({ origin }) => origin.chart?.identity === identityOf(unknown))
-  );
+/** Whether an owner renders the chart, or reads the source, for which an unknown of either revision stands. */
+export function renders({ objects, inputs }: Owner, unknown: Unknown): boolean {
+  const identity = identityOf(unknown);
+  return unknown.reason === "helm-chart"
+    ? objects.some(({ origin }) => origin.chart?.identity === identity)
+    : inputs.some(({ external }) => external?.identity === identity);
 }
 
-/** The charts that `other` renders and `owner` cannot, as when only one of two versions was fetched. */
-export function chartsRenderedOnlyBy(other: Owner, owner: Owner): Unknown[] {
-  return unknownsBeyond(owner, other).filter((it) => rendersChart(other, it) && !rendersChart(owner, it));
+/** The charts and sources that `other` renders and `owner` cannot, as when only one of two versions was fetched. */
+export function renderedOnlyBy(other: Owner, owner: Owner): Unknown[] {
+  return unknownsBeyond(owner, other).filter((it) => renders(other, it) && !renders(owner, it));
 }
 
 /** One unknown in both revisions. */

@@ -10,7 +10,7 @@ import {
 import { maskCredentials } from "../secrets/index.js";
 import { isSameValue, type Memo, remember } from "../util/index.js";
 import { FetchError } from "./failure.js";
-import { canMove, whyUnfetchable } from "./references.js";
+import { canMove, isExactVersion, wantedOf, whyUnfetchable } from "./references.js";
 import { packTree, unpackTree } from "./snapshot.js";
 import { type Mirrors, withoutEndSlash } from "./urls.js";
 
@@ -39,7 +39,7 @@ export class ArtifactStore implements Artifacts {
     const answer = this.answer(reference);
     const tree = answer && this.#tree(answer.content);
     return tree
-      ? { tree, version: answer.version, revision: answer.revision }
+      ? { tree, version: answer.version, revision: answer.revision, mayBeOutdated: this.#mayBeOutdated(reference) }
       : (this.failure(reference) ?? NOT_FETCHED);
   }
 
@@ -94,6 +94,13 @@ export class ArtifactStore implements Artifacts {
   keyOf(reference: ArtifactReference): string {
     const fields = Object.entries({ ...reference, url: withoutEndSlash(reference.url) }).filter(([, value]) => value);
     return `answer ${JSON.stringify([fields.sort(), Object.entries(this.mirrors).sort()])}`;
+  }
+
+  /** A tag that is a version seldom moves. */
+  #mayBeOutdated(reference: ArtifactReference): boolean {
+    const key = this.keyOf(reference);
+    const isFresh = this.#settled.has(key) && !this.#failures.has(key);
+    return !isFresh && canMove(reference) && !isExactVersion(wantedOf(reference));
   }
 
   #tree(content: string): Tree | undefined {

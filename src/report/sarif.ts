@@ -1,4 +1,4 @@
-import type { Finding, LintResult, Location } from "../model/index.js";
+import { type Finding, isExternal, type LintResult, type Location } from "../model/index.js";
 import { jsonText, printable } from "./escape.js";
 import { adviceLines } from "./finding.js";
 import { distinctFingerprints, repositoryPath } from "./forge.js";
@@ -50,9 +50,11 @@ function messageOf(text: string): object {
   return { text: text.includes("](") ? text.replace(/[\\[\]]/g, "\\$&") : text };
 }
 
-/** A place at the base may be in a file that is gone, or on another line now. */
+/** A place at the base may be in a file that is gone, or on another line now. A forge cannot show another source's file. */
 function relatedLocations({ related }: Finding, options: ReportOptions): object[] {
-  const atHead = related.filter(({ revision }) => revision !== "base").slice(0, MOST_RELATED);
+  const atHead = related
+    .filter(({ revision, file }) => revision !== "base" && !isExternal(file))
+    .slice(0, MOST_RELATED);
   return atHead.map((place, index) => ({
     id: index + 1,
     physicalLocation: physicalLocation(place, options),

@@ -5,12 +5,12 @@ import { type Style, wrap } from "./style.js";
 
 /** What each reason is called, and what would resolve it where the engine gives no hint of its own. */
 const REASONS: Readonly<Record<UnknownReason, readonly [noun: string, hint?: string]>> = {
-  "remote-base": ["remote base", "A copy in the repository would be checked."],
+  "remote-base": ["remote base"],
   "helm-chart": ["Helm chart"],
   plugin: ["plugin"],
   jsonnet: ["Jsonnet source"],
-  "external-source": ["external source", "If one is this repository, name it under `sources` in .gitops-lint.yaml."],
-  "pinned-source": ["pinned source", "A tag, a commit or another branch does not follow this revision."],
+  "external-source": ["external source"],
+  "pinned-source": ["pinned source"],
   submodule: ["submodule"],
   "outside-root": ["outside path", "Nothing above the root is read; --root names another."],
   "unresolved-path": ["unresolved path"],

@@ -3,30 +3,32 @@ import type { Artifact, ArtifactMiss, ArtifactReference, Artifacts } from "../mo
 import { DiskCache } from "../remote/cache.js";
 import { ArtifactStore } from "../remote/store.js";
 import type { Memo } from "../util/index.js";
-import { Checkouts } from "./checkouts.js";
+import { Checkouts, type Clone } from "./checkouts.js";
 import type { GraphOptions } from "./options.js";
 
-/** Where a run finds what lies outside the repository: in a checkout that the user names, or else in the cache. */
+/** Where a run finds what lies outside the repository: in a checkout that the user names, in its own clone, or else in the cache. */
 export class RunArtifacts implements Artifacts {
   readonly store: ArtifactStore;
-  readonly #checkouts: Checkouts;
+  readonly checkouts: Checkouts;
 
-  /** `isRestricted` if the run has a base, whose `config` this then is. */
+  /** `isRestricted` if the run has a base, whose `config` this then is. `clone` is the repository that is checked. */
   constructor(
     options: GraphOptions,
     memo: Memo,
     readonly config: FetchConfig,
     readonly isRestricted = false,
+    private readonly clone?: Clone,
   ) {
     this.store = new ArtifactStore(new DiskCache(), memo, config.mirrors);
-    this.#checkouts = new Checkouts(options.source ?? [], memo);
+    this.checkouts = new Checkouts(options.source ?? [], memo);
   }
 
-  find(reference: ArtifactReference): Artifact | ArtifactMiss {
-    return this.#checkouts.find(reference) ?? this.store.find(reference);
+  find(reference: ArtifactReference, isThisRepository = false): Artifact | ArtifactMiss {
+    return this.findOnDisk(reference, isThisRepository) ?? this.store.find(reference);
   }
 
-  isLocal(reference: ArtifactReference): boolean {
-    return this.#checkouts.find(reference) !== undefined;
+  findOnDisk(reference: ArtifactReference, isThisRepository = false): Artifact | undefined {
+    const isInClone = isThisRepository && reference.kind === "git" && this.clone?.isPinned(reference);
+    return this.checkouts.find(reference) ?? (isInClone ? this.clone?.find(reference) : undefined);
   }
 }

@@ -27,6 +27,10 @@ export class Checkouts {
     }
   }
 
+  get urls(): string[] {
+    return [...this.#directories.keys()];
+  }
+
   find(reference: ArtifactReference): Artifact | undefined {
     const directory = this.#directories.size > 0 ? this.#directoryOf(reference) : undefined;
     if (directory === undefined) return undefined;

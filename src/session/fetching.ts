@@ -58,7 +58,7 @@ export async function fetchArtifacts(
     for (let round = 1; ; round++) {
       const { settings, asked } = recording(workspace);
       build(settings);
-      const remote = [...asked.values()].filter((reference) => !artifacts.isLocal(reference));
+      const remote = [...asked.values()];
       const pending = remote.filter((reference) => store.needsFetch(reference));
       if (comparison && pending.some((reference) => hosts?.refusal(reference))) {
         const ofBase = recording(workspace);
@@ -82,9 +82,10 @@ export async function fetchArtifacts(
 /** Each build gets settings of its own, so that nothing which is cached by them keeps an earlier miss. */
 function recording({ settings, artifacts }: Workspace): { settings: Settings; asked: Map<string, ArtifactReference> } {
   const asked = new Map<string, ArtifactReference>();
-  const find: Artifacts["find"] = (reference) => {
-    asked.set(artifacts.store.keyOf(reference), reference);
-    return artifacts.find(reference);
+  const find: Artifacts["find"] = (reference, isThisRepository) => {
+    const onDisk = artifacts.findOnDisk(reference, isThisRepository);
+    if (!onDisk) asked.set(artifacts.store.keyOf(reference), reference);
+    return onDisk ?? artifacts.store.find(reference);
   };
   return { settings: { ...settings, artifacts: { find } }, asked };
 }

@@ -10,6 +10,7 @@ import { isInside, pathBelow } from "../tree/paths.js";
 import { Memo, RunError, remember } from "../util/index.js";
 import { RunArtifacts } from "./artifacts.js";
 import type { BaseRevision } from "./base.js";
+import { Clone } from "./checkouts.js";
 import { fetchConfigOfBase, holdsConfig, readConfig } from "./config-file.js";
 import { findLocation, type RunLocation } from "./location.js";
 import type { RunOptions } from "./options.js";
@@ -90,7 +91,10 @@ function openRepository(
         revision: { tree: reader.tree(base.listing, "."), top },
       })
     : undefined;
-  const artifacts = new RunArtifacts(options, treeOf(head).memo, ofBase ?? config.fetch, ofBase !== undefined);
+  const { memo } = treeOf(head);
+  // A source that starts below the clone's top has tags of its own.
+  const clone = pathPrefix === "." ? new Clone(repository, memo) : undefined;
+  const artifacts = new RunArtifacts(options, memo, ofBase ?? config.fetch, ofBase !== undefined, clone);
 
   return {
     root,
@@ -130,7 +134,14 @@ function openDirectory(options: RunOptions, { directory, root = directory }: Run
 
 /** The config wins over the defaults, and a flag over both. */
 function settingsOf(defaults: Settings, config: Config, options: RunOptions, artifacts: RunArtifacts): Settings {
-  return { ...defaults, ...config.settings, helm: options.helm ?? false, artifacts, cache: artifacts.store.cache };
+  return {
+    ...defaults,
+    ...config.settings,
+    helm: options.helm ?? false,
+    artifacts,
+    checkouts: artifacts.checkouts.urls,
+    cache: artifacts.store.cache,
+  };
 }
 
 /** The trees share one memo, so that content which several revisions have is parsed and built once. */

@@ -1,5 +1,6 @@
 import { type EntryKind, enforceLimit, type Tree } from "../model/index.js";
 import { type Memo, UnreadableFile } from "../util/index.js";
+import { externalFile } from "./external-sources.js";
 import { ancestorsOf, joinPath, leavesRoot, parentOf } from "./paths.js";
 
 /** A file's content, read when first asked for. A symlink's content is its target. */
@@ -14,6 +15,15 @@ export type Entry =
   | { readonly kind: "file" | "symlink"; readonly blob: Blob; readonly origin?: string }
   | { readonly kind: "directory" }
   | { readonly kind: "submodule"; readonly commit?: string };
+
+export function blobOf(tree: Tree, file: string): Blob {
+  return {
+    text: () => tree.read(file),
+    bytes: () => tree.bytes(file),
+    size: () => tree.size(file),
+    id: () => tree.id(file),
+  };
+}
 
 const MOST_LINKS = 40;
 
@@ -95,6 +105,8 @@ export class EntryTree implements Tree {
   #blob(file: string): Blob {
     const entry = this.#entries.get(file);
     if (entry && "blob" in entry) return entry.blob;
+    const external = externalFile(this.memo, file);
+    if (external) return blobOf(external.tree, external.path);
     throw new UnreadableFile(file, "it is not a file");
   }
 

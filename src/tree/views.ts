@@ -1,5 +1,5 @@
 import type { Tree } from "../model/index.js";
-import { type Entry, EntryTree } from "./entry-tree.js";
+import { blobOf, type Entry, EntryTree } from "./entry-tree.js";
 import { type MemoryFile, memoryEntry } from "./memory.js";
 import { ancestorsOf } from "./paths.js";
 
@@ -23,13 +23,7 @@ export function entryOf(tree: Tree, path: string): Entry {
   const kind = tree.kind(path) ?? "directory";
   if (kind === "directory") return { kind };
   if (kind === "submodule") return { kind, commit: tree.id(path) };
-  const blob = {
-    text: () => tree.read(path),
-    bytes: () => tree.bytes(path),
-    size: () => tree.size(path),
-    id: () => tree.id(path),
-  };
-  return { kind, blob, origin: tree.origin(path) };
+  return { kind, blob: blobOf(tree, path), origin: tree.origin(path) };
 }
 
 /** The tree with files written, and with files or directories removed (`null`). As in git, no directory stays empty. */

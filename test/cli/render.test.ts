@@ -35,7 +35,7 @@ test("makes up no name for a generator whose file is remote", () => {
     {
       objects: [deployment("web")],
       unknowns: [{ reason: "remote-base" }],
-      error: { message: expect.stringContaining("cannot be read offline") },
+      error: { message: expect.stringContaining("has not been fetched") },
     },
   ]);
 });

@@ -26,7 +26,7 @@ interface RenderFlags extends GraphOptions {
 export async function run(directories: readonly string[], flags: RenderFlags): Promise<CommandResult> {
   const renders =
     flags.owner === undefined
-      ? renderDirectories(directories.length > 0 ? directories : ["."], flags)
+      ? await renderDirectories(directories.length > 0 ? directories : ["."], flags)
       : await renderOwners(flags.owner, directories, flags);
   return {
     text: formatRenders(renders, flags.format),
@@ -35,11 +35,14 @@ export async function run(directories: readonly string[], flags: RenderFlags): P
   };
 }
 
-function renderDirectories(directories: readonly string[], flags: RenderFlags): Render[] {
+async function renderDirectories(directories: readonly string[], flags: RenderFlags): Promise<Render[]> {
   const { workspace, paths } = openDirectories(BUILT_IN, directories, flags);
   const tree = workspace.head;
+  const { settings } = await withFetched(BUILT_IN, workspace, flags, (remotes) =>
+    paths.map((dir) => build(tree, dir, { remotes })),
+  );
   return paths.map((dir) => {
-    const built = withoutGuesses(build(tree, dir));
+    const built = withoutGuesses(build(tree, dir, { remotes: settings }));
     recordSecrets(tree, built.secretValues);
     return { dir, ...contentOf(tree, built, flags) };
   });
@@ -52,8 +55,8 @@ function withoutGuesses(built: Build): Build {
   const guess = built.resources.find(isGuess);
   if (!guess) return built;
   const failure = {
-    message: `a ${guess.origin.generator} needs a file that cannot be read offline`,
-    remedy: "Keep a copy of the file in the repository. The other objects are printed.",
+    message: `a ${guess.origin.generator} needs a file that has not been fetched`,
+    remedy: "Run with --fetch. The other objects are printed.",
     place: guess.origin.place,
   };
   return { ...built, resources: built.resources.filter((resource) => !isGuess(resource)), failure };

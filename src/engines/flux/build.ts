@@ -1,7 +1,15 @@
 import { build } from "../../kustomize/build.js";
 import { kustomizationsIn } from "../../kustomize/file-name.js";
 import type { Overrides } from "../../kustomize/options.js";
-import { type Build, type Place, type Placed, placeOf, type Resource, type Tree } from "../../model/index.js";
+import {
+  type Build,
+  type Place,
+  type Placed,
+  placeOf,
+  type Resource,
+  type Settings,
+  type Tree,
+} from "../../model/index.js";
 import { joinPath } from "../../tree/paths.js";
 import type { KeyPath } from "../../util/index.js";
 import { scan } from "./scan.js";
@@ -14,13 +22,16 @@ export interface PathRequest {
   readonly repository: Tree;
   readonly place: Place;
   readonly overrides?: Overrides;
+  /** Absent where remote bases need not be read. */
+  readonly remotes?: Settings;
 }
 
 /** Builds a directory as kustomize-controller does: its kustomization if it has one, else all that a scan finds. */
-export function buildPath({ tree, directory, repository, place, overrides }: PathRequest): Build {
-  if (kustomizationsIn(tree, directory).length > 0) return build(tree, directory, { place, overrides, lenient: true });
+export function buildPath({ tree, directory, repository, place, overrides, remotes }: PathRequest): Build {
+  if (kustomizationsIn(tree, directory).length > 0)
+    return build(tree, directory, { place, overrides, remotes, lenient: true });
   const { paths, dropped, unknowns } = scan(tree, directory, repository);
-  const built = build(tree, directory, { place, overrides, lenient: true, scanned: paths });
+  const built = build(tree, directory, { place, overrides, remotes, lenient: true, scanned: paths });
   return { ...built, dropped: [...dropped, ...built.dropped], unknowns: [...unknowns, ...built.unknowns] };
 }
 

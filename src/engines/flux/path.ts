@@ -18,6 +18,7 @@ import {
   type Unknown,
   withParameters,
 } from "../../model/index.js";
+import { localOrigin } from "../../tree/external.js";
 import { fixedPart, joinPath, pathBelow } from "../../tree/paths.js";
 import { similarPath } from "../../tree/similar.js";
 import { walk } from "../../tree/views.js";
@@ -55,7 +56,7 @@ export function renderPath(owner: Resource, spec: KustomizationSpec, context: Re
   const directory = artifactPath(spec.path);
   const asker = { namespace: namespaceOf(owner.manifest), path: directory, place };
   const artifact = resolveArtifact(spec.sourceRef, asker, context);
-  const { tree } = artifact;
+  const { tree, inputs } = artifact;
   const unseen = unknownsAt(artifact, directory);
   const kind = tree?.kind(directory);
   if (kind === "submodule") return unknown({ reason: "submodule", reference: spec.path, place });
@@ -69,7 +70,7 @@ export function renderPath(owner: Resource, spec: KustomizationSpec, context: Re
   }
 
   const overrides = overridesOf(owner, spec, tree, directory);
-  const open = buildPath({ tree, directory, repository: context.tree, place, overrides });
+  const open = buildPath({ tree, directory, repository: context.tree, place, overrides, remotes: context.settings });
   const built = tree instanceof SourceView && tree.origin(".") === "." ? confined(open, context) : open;
   if (built.failure && artifact.unseen.length > 0) return unknown(...artifact.unseen.map((part) => part.unknown));
   if (built.failure && mayBeToBlame(owner, overrides, built.failure)) {
@@ -79,7 +80,7 @@ export function renderPath(owner: Resource, spec: KustomizationSpec, context: Re
       place,
     });
   }
-  const build = { ...built, unknowns: [...unseen, ...built.unknowns] };
+  const build = { ...built, unknowns: [...unseen, ...built.unknowns], inputs: [...inputs, ...built.inputs] };
   const state = stateOf(build);
   const deliberate = state === "empty" && listsNoResources(context.tree, build);
   return { build, source: { ...written, directory: repositoryDirectory(tree, directory), state, deliberate } };
@@ -94,8 +95,8 @@ function mayBeToBlame(owner: Resource, { patches = [], components = [] }: Overri
 
 /** A directory of a generated artifact is one of the repository only if it is a plain copy of it. */
 function repositoryDirectory(tree: Tree, directory: string): string | undefined {
-  const origin = tree.origin(directory);
-  if (tree instanceof SourceView) return origin;
+  const origin = localOrigin(tree, directory);
+  if (origin === undefined || tree instanceof SourceView) return origin;
   const isCopied = (path: string): boolean => tree.origin(path) === joinPath(origin, pathBelow(directory, path));
   return walk(tree, directory).every(isCopied) ? origin : undefined;
 }

@@ -10,6 +10,8 @@ export interface PathTarget {
   readonly origin: string;
   /** A file's content, unless it cannot be read. */
   readonly text?: string;
+  /** Set if it lies in a download, of which `path` is then a path. */
+  readonly remote?: Tree;
 }
 
 /** YAML text, from a file or from a string in one. */

@@ -90,7 +90,7 @@ function pairsOf(
     ...files.flatMap((entry) => {
       const { key, path } = fileSource(entry);
       const file = readFile(context, { ...path, masked: maskedEntry(entry, role) }, role);
-      return file ? [{ key, value: context.loader.bytes(file.path), place: file.place, entry: entry.place }] : [];
+      return file ? [{ key, value: file.bytes(), place: file.place, entry: entry.place }] : [];
     }),
   ];
   const seen = new Map<string, Place>();
@@ -124,7 +124,7 @@ function literalPair({ value: literal, place }: Placed<string>): DataEntry {
 export function envPairs(context: BuildContext, entry: Placed<string>, role: Input["role"]): DataEntry[] {
   const file = readFile(context, { ...entry, masked: maskedEntry(entry, role) }, role);
   if (!file) return [];
-  if (!isUtf8(context.loader.bytes(file.path))) fail(`${entry.value} is not UTF-8 text`, file.place);
+  if (!isUtf8(file.bytes())) fail(`${entry.value} is not UTF-8 text`, file.place);
   return file.text.split("\n").flatMap((written, index) => {
     const line = written.replace(/\r$/, "").trimStart();
     const [key = ""] = line.split("=", 1);

@@ -5,11 +5,12 @@ import { cachedBuild, holdsIn } from "../cache.js";
 import { addConfiguration, mergeConfigs } from "../config/configurations.js";
 import { defaultConfig } from "../config/defaults.js";
 import { useSchema } from "../config/openapi.js";
-import { type BuildContext, openFile, readFile, resolveEntry } from "../context.js";
+import { type BuildContext, enter, openFile, readFile, resolveEntry } from "../context.js";
 import { BuildError, fail } from "../failure.js";
 import { kustomizationPaths } from "../file-name.js";
 import { readManifests, readResources } from "../files/documents.js";
 import type { PathTarget } from "../files/loader.js";
+import { isRemote } from "../files/remote.js";
 import { generateData } from "../generators/data.js";
 import { addCharts } from "../generators/helm.js";
 import type { Kustomization } from "../kustomization/fields.js";
@@ -18,13 +19,14 @@ import { type BuildResource, includedVia } from "../resources/resource.js";
 import { ResourceMap } from "../resources/resource-map.js";
 import { addVariable, declareVariables } from "../transformers/vars.js";
 import { noteTransformers, pluginOf, transformersOf, withOrigin } from "./build-metadata.js";
+import { enforceBuildLimits } from "./limits.js";
 import { runGenerator, runTransformer } from "./plugins.js";
 import { transform } from "./transform.js";
 
 /** Runs a kustomization on what its context has gathered. `above` are the directories whose Component it is. */
 export function accumulate(context: BuildContext, fields: Kustomization, above: readonly string[] = []): void {
   const chain = [...above, context.directory];
-  context.state.directories.add(context.directory);
+  if (!context.remoteComponents) context.state.directories.add(context.directory);
   if (fields.openapi) useSchema(context, fields.openapi);
   for (const entry of [...fields.resources, ...fields.bases]) addEntry(context, entry, chain, "resource");
   for (const entry of fields.configurations) addConfiguration(context, entry);
@@ -61,18 +63,22 @@ function addEntry(context: BuildContext, entry: Placed<string>, chain: readonly 
 /** A base builds in isolation, so its result is the same for every overlay. */
 function addBase(context: BuildContext, found: PathTarget, entry: Placed<string>, chain: readonly string[]): void {
   const { loader, state } = context;
-  const mode = { ...context.mode, schema: state.schema };
+  const inside = enter(context, found);
+  const { tree } = inside.loader;
+  const mode = { ...inside.mode, schema: state.schema };
   const { place } = entry;
-  assertOutside(chain, (directory) => directory === found.path, entry);
-  const fields = loadKustomization({ ...context, directory: found.path }, place);
+  // Kustomize makes a clone for a URL, in which no directory is one that it is building.
+  const above = isRemote(entry.value) ? [] : chain;
+  assertOutside(above, (directory) => directory === found.path, entry);
+  const fields = loadKustomization(inside, place);
   if (!fields) return;
   if (fields.kind.value === "Component") {
     fail(`${entry.value} is a Component, which cannot be a resource`, place, { remedy: "List it under components." });
   }
-  const cached =
-    cachedBuild(loader.tree, found.path, mode, "", (inner) => accumulateBase(inner, fields)) ?? cycle(entry);
+  if (found.remote) enforceBuildLimits(tree, found.path, fields);
+  const cached = cachedBuild(tree, found.path, mode, "", (inner) => accumulateBase(inner, fields)) ?? cycle(entry);
   const base = cached.state;
-  loader.dependOn((tree) => holdsIn(cached, tree));
+  if (!found.remote) loader.dependOn((other) => holdsIn(cached, other));
   const via = memoised((inner) => context.via({ place, target: found.origin, inner }));
   append(state.inputs, base.inputs);
   append(state.dropped, base.dropped);
@@ -80,8 +86,9 @@ function addBase(context: BuildContext, found: PathTarget, entry: Placed<string>
   append(state.ksops, base.ksops);
   for (const unknown of base.unknowns) state.unknowns.push({ ...unknown, via: via(unknown.via) });
   if (cached.failure) throw new BuildError(cached.failure);
-  assertOutside(chain, (directory) => base.directories.has(directory), entry);
-  for (const directory of base.directories) state.directories.add(directory);
+  assertOutside(above, (directory) => base.directories.has(directory), entry);
+  if (above.length > 0 && !context.remoteComponents)
+    for (const directory of base.directories) state.directories.add(directory);
   for (const { item } of base.items.slots) state.items.add(includedVia(item, via(item.resource.origin.via)), place);
   for (const variable of base.vars.values()) addVariable(state, variable, place);
   for (const value of base.secretValues) state.secretValues.add(value);
@@ -101,12 +108,16 @@ function accumulateBase(context: BuildContext, fields: Kustomization): void {
 /** A Component works on all that its parent has gathered, so it runs anew each time. */
 function addComponent(context: BuildContext, entry: Placed<string>, chain: readonly string[]): void {
   const { place } = entry;
-  const found = resolveEntry(context, entry);
+  const found = resolveEntry(context, entry, "directory");
   if (found?.kind === "file") fail(`${entry.value} is a file, but a Component is a directory`, place);
-  assertOutside(chain, (directory) => directory === found?.path, entry);
+  const { remoteComponents } = context;
+  const isClone = isRemote(entry.value);
+  const above = isClone ? [] : chain;
+  assertOutside(above, (directory) => directory === found?.path, entry);
+  if (remoteComponents?.includes(entry.value)) cycle(entry);
   const inner: BuildContext | undefined = found && {
-    ...context,
-    directory: found.path,
+    ...enter(context, found),
+    remoteComponents: isClone ? [...(remoteComponents ?? []), entry.value] : remoteComponents,
     via: (inclusion) => context.via({ place, target: found.origin, inner: inclusion }),
   };
   const fields = inner && loadKustomization(inner, place);
@@ -119,7 +130,8 @@ function addComponent(context: BuildContext, entry: Placed<string>, chain: reado
       remedy: "List it under resources, or give it kind: Component.",
     });
   }
-  accumulate(inner, fields, chain);
+  if (found?.remote) enforceBuildLimits(inner.loader.tree, inner.directory, fields);
+  accumulate(inner, fields, above);
 }
 
 /** Plugin configurations are gathered as resources are, but apart from them. An entry may also be one, inline. */

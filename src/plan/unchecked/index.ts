@@ -10,7 +10,7 @@ import {
 import { listed } from "../../util/index.js";
 import type { InventoryHistory } from "../inventory.js";
 import type { Sides } from "../sides.js";
-import { chartsRenderedOnlyBy, pairUnknowns, type UnknownPair, unknownsBeyond } from "../unknowns.js";
+import { pairUnknowns, renderedOnlyBy, type UnknownPair, unknownsBeyond } from "../unknowns.js";
 import { editsTo } from "./edits.js";
 import { ChangedFiles } from "./files.js";
 import { hintFor } from "./hints.js";
@@ -38,7 +38,7 @@ function touchedUnknowns(old: Owner | undefined, owner: Owner, files: ChangedFil
   if (owner.unknowns.length === 0 && !old?.unknowns.length) return [];
   const added = unknownsBeyond(owner, old);
   if (!old) return added.map((unknown) => newUnknown(owner, unknown));
-  const [atHead, atBase] = [chartsRenderedOnlyBy(old, owner), chartsRenderedOnlyBy(owner, old)];
+  const [atHead, atBase] = [renderedOnlyBy(old, owner), renderedOnlyBy(owner, old)];
   const place = owner.sources[0]?.place ?? placeOf(owner.resource);
   return [
     ...pairUnknowns(old, owner).flatMap((pair) => editedUnknown(owner, pair, files)),
@@ -50,7 +50,7 @@ function touchedUnknowns(old: Owner | undefined, owner: Owner, files: ChangedFil
 
 function renderedOnce(owner: Owner, unknown: Unknown, unseenAt: "base" | "head"): Unchecked {
   const { reason, reference, place } = unknown;
-  const message = `The change to a chart of ${owner.name} was not checked: at the ${unseenAt} it is ${reference}, which is not rendered.`;
+  const message = `The change to a ${reason === "helm-chart" ? "chart" : "source"} of ${owner.name} was not checked: at the ${unseenAt} it is ${reference}, which is not rendered.`;
   return { reason, reference, owner, place, message, hint: hintFor(unknown) };
 }
 

@@ -19,7 +19,7 @@ import type { ArgocdDetails, RefusedName } from "../details.js";
 import { CONTESTED } from "../kinds.js";
 import { mergeMappings } from "../merge.js";
 import { type ApplicationSet, isZero, readApplicationSet, readSource } from "../schema.js";
-import { repositoryTop } from "../source/repository.js";
+import { localTop } from "../source/repository.js";
 import { generatedApplication } from "./application.js";
 import { unlessUnknown } from "./generators/combine.js";
 import { generate, generatorKinds } from "./generators/index.js";
@@ -132,9 +132,7 @@ function withTemplate(unknown: Unknown, set: Resource, context: RenderContext): 
   const paths = [spec?.source, ...listAt(spec, "sources")].flatMap((source) => {
     if (!stringAt(source, "path")) return [];
     const { repoURL: url, targetRevision: revision, path } = readSource(source);
-    return repositoryTop({ url, revision, place: unknown.place }, context) === "."
-      ? fixedPart(path, isUnresolvedText)
-      : [];
+    return localTop({ url, revision, place: unknown.place }, context) === "." ? fixedPart(path, isUnresolvedText) : [];
   });
   const at = ["spec", "template", "metadata", "name"];
   const name = { value: spelling(stringAt(set.manifest, ...at) ?? ""), place: placeOf(set, ...at) };

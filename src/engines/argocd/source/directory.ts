@@ -18,7 +18,7 @@ import type { OverridingDirectory } from "../details.js";
 import { isAtLeast } from "../installation.js";
 import { isZero } from "../schema.js";
 import { readManifestFile, refusal } from "./manifest-file.js";
-import { type AppSource, detect, placeIn } from "./spec.js";
+import { type AppSource, detect, placeIn, type SourceDirectory, sourceName } from "./spec.js";
 
 const EXTENSION = /\.(yaml|yml|json|jsonnet)$/;
 const SKIP_MARKER = "+argocd:skip-file-rendering";
@@ -26,11 +26,11 @@ const SKIP_MARKER = "+argocd:skip-file-rendering";
 /** A source of plain manifests, and what its `directory` block hides, if anything. */
 export function renderDirectory(
   source: AppSource,
-  directory: string,
+  location: SourceDirectory,
   context: RenderContext,
 ): { build: Build; overriding?: OverridingDirectory } {
-  const { tree } = context;
-  const paths = selectedPaths(source, directory, context);
+  const { tree, directory } = location;
+  const paths = selectedPaths(source, location, context);
   const builds = paths.map((path) => readEntry(tree, path, source, directory));
   const resources = builds.flatMap((build) => build.resources);
   const whole = concatBuilds(builds);
@@ -44,14 +44,22 @@ export function renderDirectory(
   const place = placeIn(source, "directory");
   const fails = failure !== undefined || generators.length > 0;
   const zero = isZero(source.spec.directory);
-  const overriding = { place, directory, zero, detected: detect(tree, directory)?.file, hidden, generators, fails };
+  const detected = detect(tree, directory)?.file;
+  const overriding = {
+    place,
+    directory: tree.origin(directory),
+    zero,
+    detected: detected && tree.origin(detected),
+    hidden: hidden.map((path) => tree.origin(path)),
+    generators,
+    fails,
+  };
   const message = `the directory block makes Argo CD apply the files in ${directory} as they are`;
   const stuck: Build = { ...build, resources: [], failure: { message, place, cause: "directory" } };
   return { build: fails ? stuck : build, overriding };
 }
 
-function selectedPaths({ spec }: AppSource, directory: string, context: RenderContext): string[] {
-  const { tree } = context;
+function selectedPaths({ spec }: AppSource, { tree, directory }: SourceDirectory, context: RenderContext): string[] {
   const { recurse, include, exclude } = spec.directory;
   const included = include ? globMatcher(include, "directory") : () => true;
   const excluded = exclude ? globMatcher(exclude, "directory") : () => false;
@@ -68,7 +76,14 @@ function readEntry(tree: Tree, path: string, source: AppSource, directory: strin
   const { disableExtensionFilter, jsonnet } = source.spec.directory;
   const unknown = (fields: Pick<Unknown, "reason" | "hint" | "paths" | "parameters">): Build => ({
     ...EMPTY_BUILD,
-    unknowns: [{ reference: path, place: placeIn(source, "path"), ...fields }],
+    unknowns: [
+      {
+        reference: tree.origin(path),
+        identity: sourceName(source, { tree, top: ".", directory: path }),
+        place: placeIn(source, "path"),
+        ...fields,
+      },
+    ],
   });
   if (tree.kind(path) === "submodule") return unknown({ reason: "submodule" });
   if (!disableExtensionFilter && !EXTENSION.test(path)) return { ...EMPTY_BUILD, dropped: misnamed(tree, path) };
@@ -81,15 +96,15 @@ function readEntry(tree: Tree, path: string, source: AppSource, directory: strin
       reason: "jsonnet",
       parameters: parametersAt(source.app, [...source.at, "directory"], ["jsonnet"]),
       hint,
-      paths: [directory, ...jsonnet.libs.map((library) => joinPath(library))],
+      paths: [directory, ...jsonnet.libs].map((read) => tree.origin(joinPath(read))),
     });
   }
-  return { ...readManifestFile(tree, file), inputs: [{ file, role: "resource" }] };
+  return { ...readManifestFile(tree, file), inputs: [{ file: tree.origin(file), role: "resource" }] };
 }
 
 /** Extensions are matched in lower case only. */
 function misnamed(tree: Tree, file: string): Dropped[] {
   if (!/\.ya?ml$/i.test(file) || !/^kind:/m.test(textOf(tree, file))) return [];
   const suggestion = baseName(file).replace(/\.\w+$/, (extension) => extension.toLowerCase());
-  return [{ cause: "extension", place: { file }, name: file, suggestion }];
+  return [{ cause: "extension", place: { file: tree.origin(file) }, name: tree.origin(file), suggestion }];
 }

@@ -26,21 +26,19 @@ import { textOf } from "../../../tree/text.js";
 import { type KeyPath, stringAt } from "../../../util/index.js";
 import { targetOf } from "../clusters.js";
 import { readApplication } from "../schema.js";
-import { type AppSource, placeIn } from "./spec.js";
+import { type AppSource, placeIn, type SourceDirectory, sourceName } from "./spec.js";
 import { inputsOf, type ValueFile, valueFiles } from "./value-files.js";
-
-type ChartDirectory = { readonly top: string; readonly directory: string };
 
 /** `helm template` as Argo CD runs it (`util/helm/cmd.go`). `location` is absent for a chart from a Helm repository. */
 export function renderChart(
   source: AppSource,
   siblings: readonly AppSource[],
-  location: ChartDirectory | undefined,
+  location: SourceDirectory | undefined,
   context: RenderContext,
 ): Build {
   const files = valueFiles(source, siblings, location, context);
   const request = requestOf(source, files, location, context.tree);
-  const failure = (location && missingChart(source, location.directory, context.tree)) ?? missingValues(source, files);
+  const failure = (location && missingChart(source, location)) ?? missingValues(source, files);
   if (failure && location) return { ...EMPTY_BUILD, inputs: request.inputs, failure };
   if (failure) return { ...unseenChart(request, "Its values file is missing."), failure };
   const isHome = !targetOf(source.app, readApplication(source.app.manifest).spec, context);
@@ -50,7 +48,7 @@ export function renderChart(
 function requestOf(
   source: AppSource,
   files: readonly ValueFile[],
-  location: ChartDirectory | undefined,
+  location: SourceDirectory | undefined,
   tree: Tree,
 ): ChartRequest {
   const { repoURL, chart, targetRevision, helm } = source.spec;
@@ -60,14 +58,14 @@ function requestOf(
       placeIn(source, ...path);
   const releaseName = helm.releaseName || nameOf(source.app.manifest);
   const namespace = helm.namespace || destinationOf(source);
-  const name = location?.directory ?? chartReference(repoURL, chart);
+  const name = location ? sourceName(source, location) : chartReference(repoURL, chart);
   const { kubeVersion, apiVersions, skipCrds, skipTests } = helm;
   return {
-    reference: location ? name : chartReference(repoURL, chart, targetRevision),
+    reference: location ? location.tree.origin(location.directory) : chartReference(repoURL, chart, targetRevision),
     // Under another namespace or release name, a chart makes other objects.
     identity: `${name} as ${destinationOf(source)}/${releaseName}`,
     place: placeIn(source, location ? "path" : "chart"),
-    location: location && { tree, path: location.directory },
+    location: location && { tree: location.tree, path: location.directory },
     // Argo CD writes a registry without its scheme.
     artifact: chartArtifact(repoURL.includes("://") ? repoURL : `oci://${repoURL}`, chart, targetRevision),
     releaseName,
@@ -75,6 +73,7 @@ function requestOf(
     unresolvedVariables: source.app.origin.unresolvedVariables,
     values: () => layersOf(source, files, tree),
     inputs: inputsOf(files),
+    valuesHint: files.find(({ hint }) => hint)?.hint,
     parameters: parametersOf({
       version: [location ? "" : targetRevision, at("targetRevision")],
       releaseName: [releaseName, at("helm", "releaseName")],
@@ -140,11 +139,11 @@ function escaped(value: string): string {
   return /^\{.*\}$/s.test(value) ? value : value.replaceAll(/(?<!\\),/g, "\\,");
 }
 
-function missingChart(source: AppSource, directory: string, tree: Tree): Failure | undefined {
+function missingChart(source: AppSource, { tree, directory }: SourceDirectory): Failure | undefined {
   if (tree.kind(joinPath(directory, "Chart.yaml")) !== undefined) return undefined;
   const place = placeIn(source, source.explicit.includes("helm") ? "helm" : "path");
   const remedy = "Point path at the chart's directory or, if it is not a chart, remove the helm block.";
-  return { message: `Argo CD runs helm on ${directory}, which has no Chart.yaml`, place, remedy };
+  return { message: `Argo CD runs helm on ${tree.origin(directory)}, which has no Chart.yaml`, place, remedy };
 }
 
 function missingValues(source: AppSource, files: readonly ValueFile[]): Failure | undefined {

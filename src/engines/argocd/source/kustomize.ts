@@ -17,27 +17,32 @@ import { type Mapping, type Value, valueAt } from "../../../util/index.js";
 import type { KustomizeOptions } from "../details.js";
 import { isAtLeast } from "../installation.js";
 import { isZero } from "../schema.js";
-import { type AppSource, placeIn } from "./spec.js";
+import { type AppSource, placeIn, type SourceDirectory } from "./spec.js";
 
 /** `kustomize build` as Argo CD runs it. With `options` unknown, every option counts as given. */
 export function renderKustomize(
   source: AppSource,
-  directory: string,
+  { tree, directory }: SourceDirectory,
   context: RenderContext,
   options: KustomizeOptions | undefined,
 ): Build {
-  const { tree } = context;
   const built = build(tree, directory, {
     place: placeIn(source, "path"),
     overrides: isZero(source.spec.kustomize) ? undefined : overridesOf(source, tree, directory),
     rootOnly: options?.rootOnly,
     ksops: true,
     charts: context.settings,
+    remotes: context.settings,
   });
   const refusedSince = built.failure?.sinceKustomize5 ? "2.7" : built.failure?.sinceKustomize54 && "2.12";
   if (built.failure && refusedSince && !isAtLeast(context, refusedSince)) {
     const hint = "This Argo CD has an older Kustomize, whose looser syntax is not modelled.";
-    const unknown: Unknown = { reason: "unreadable-file", reference: directory, place: built.failure.place, hint };
+    const unknown: Unknown = {
+      reason: "unreadable-file",
+      reference: tree.origin(directory),
+      place: built.failure.place,
+      hint,
+    };
     return { ...built, failure: undefined, unknowns: [unknown] };
   }
   return options ? underPluginOptions(built, options) : built;

@@ -17,12 +17,13 @@ import { loadYaml, parseOnce, type YamlError } from "../../../yaml/parse.js";
 const SKIP_REMEDY = "move it out of the path, or leave it out with directory.exclude";
 
 /** What directory mode makes of one YAML or JSON file. */
-export function readManifestFile(tree: Tree, file: string): Build {
-  const { documents, error } = loadYaml(tree, file, "kubernetes");
+export function readManifestFile(tree: Tree, path: string): Build {
+  const file = tree.origin(path);
+  const { documents, error } = loadYaml(tree, path, "kubernetes");
   if (error && error.cause !== "syntax") {
     return { ...EMPTY_BUILD, unknowns: [{ reason: "unreadable-file", reference: file, place: { file } }] };
   }
-  const text = tree.read(file);
+  const text = tree.read(path);
   const hasKind = (value: Value | undefined): boolean => isMapping(value) && kindOf(value) !== "";
   const bad = documents.findIndex((document) => document !== null && !hasKind(document));
   if (!error && bad < 0) {

@@ -4,6 +4,7 @@ import { baseName, pathBelow } from "../../../tree/paths.js";
 import { walk } from "../../../tree/views.js";
 import { type Mapping, mappingAt, stringAt, type Value } from "../../../util/index.js";
 import { documentsWith, oncePerTree } from "../search.js";
+import type { SourceDirectory } from "./spec.js";
 
 /** A sidecar plugin that takes over sources by itself. Without `matches`, a command decides which. */
 interface DiscoveringPlugin {
@@ -15,18 +16,24 @@ interface DiscoveringPlugin {
 const TOOL_FILE = /^(?:helmfile(?:\.d|\.ya?ml(?:\.gotmpl)?)|jsonnetfile\.json|cdk8s\.yaml|kcl\.mod|.*\.(?:cue|pkl))$/;
 
 /** The plugin that claims a directory with no explicit type, or `maybe` claims it. */
-export function discoveredPlugin(tree: Tree, directory: string): { name: string; maybe: boolean } | undefined {
-  const declared = declaredPlugin(tree, directory);
+export function discoveredPlugin(
+  repository: Tree,
+  location: SourceDirectory,
+): { name: string; maybe: boolean } | undefined {
+  const declared = declaredPlugin(repository, location);
   if (declared) return declared;
-  const file = tree
-    .list(directory)
+  const file = location.tree
+    .list(location.directory)
     .map(baseName)
     .find((name) => TOOL_FILE.test(name));
   return file === undefined ? undefined : { name: `a plugin for ${file}`, maybe: true };
 }
 
-function declaredPlugin(tree: Tree, directory: string): { name: string; maybe: boolean } | undefined {
-  const plugins = oncePerTree(tree, "plugins", () => discoveringPlugins(tree));
+function declaredPlugin(
+  repository: Tree,
+  { tree, directory }: SourceDirectory,
+): { name: string; maybe: boolean } | undefined {
+  const plugins = oncePerTree(repository, "plugins", () => discoveringPlugins(repository));
   if (plugins.length === 0) return undefined;
   const files = walk(tree, directory).map((file) => pathBelow(directory, file));
   const plugin =

@@ -3,6 +3,7 @@ import { listsNoResources } from "../../../kustomize/empty-resources.js";
 import {
   type Build,
   EMPTY_BUILD,
+  type Input,
   isUnresolvedText,
   parametersAt,
   type RenderContext,
@@ -10,6 +11,7 @@ import {
   stateOf,
   type Unknown,
 } from "../../../model/index.js";
+import { localOrigin } from "../../../tree/external.js";
 import { fixedPart, joinPath, leavesRoot } from "../../../tree/paths.js";
 import { similarPath } from "../../../tree/similar.js";
 import type { KustomizeOptions, OverridingDirectory } from "../details.js";
@@ -18,8 +20,8 @@ import { renderDirectory } from "./directory.js";
 import { renderChart } from "./helm.js";
 import { renderKustomize } from "./kustomize.js";
 import { discoveredPlugin } from "./plugins.js";
-import { repositoryTop } from "./repository.js";
-import { type AppSource, detect, placeIn, withOverrides } from "./spec.js";
+import { localTop, openRepository } from "./repository.js";
+import { type AppSource, detect, placeIn, type SourceDirectory, sourceName, withOverrides } from "./spec.js";
 import { unseenSource } from "./unknowns.js";
 
 interface SourceContent {
@@ -40,7 +42,6 @@ export function renderSource(
   siblings: readonly AppSource[],
   context: RenderContext,
 ): RenderedSource {
-  const { tree } = context;
   const { repoURL, path, chart, targetRevision } = written.spec;
   const place = placeIn(written, chart ? "chart" : "path");
   const unseen = (unknown: Unknown): RenderedSource => ({
@@ -54,8 +55,7 @@ export function renderSource(
   if (isUnresolvedText(path)) {
     const paths = fixedPart(path, isUnresolvedText);
     const mayBeHere = (): boolean =>
-      isUnresolvedText(repoURL) ||
-      typeof repositoryTop({ url: repoURL, revision: targetRevision, place }, context) === "string";
+      isUnresolvedText(repoURL) || localTop({ url: repoURL, revision: targetRevision, place }, context) !== undefined;
     return unseen({
       reason: "unresolved-path",
       reference: path,
@@ -64,8 +64,13 @@ export function renderSource(
       reachesAll: paths.length === 0 && mayBeHere(),
     });
   }
-  const top = repositoryTop({ url: repoURL, revision: targetRevision, path: joinPath(path), place }, context);
-  if (typeof top !== "string") return unseen(top);
+  const version = placeIn(written, "targetRevision");
+  const repository = openRepository(
+    { url: repoURL, revision: targetRevision, path: joinPath(path), place, version },
+    context,
+  );
+  if ("reason" in repository) return unseen(repository);
+  const { tree, top, input } = repository;
 
   const wanted = joinPath(top, path);
   const directory = tree.resolve(wanted) ?? wanted;
@@ -75,7 +80,13 @@ export function renderSource(
   if (kind === undefined) {
     return {
       build: EMPTY_BUILD,
-      source: { path, place, directory, state: "missing", suggestion: similarPath(tree, path, top) },
+      source: {
+        path,
+        place,
+        directory: localOrigin(tree, directory),
+        state: "missing",
+        suggestion: similarPath(tree, path, top),
+      },
     };
   }
   if (kind !== "directory" || path.startsWith("/")) {
@@ -85,52 +96,64 @@ export function renderSource(
   }
 
   const { source, files } = withOverrides(written, tree, directory);
-  const content = renderContent(source, siblings, { top, directory }, context);
+  const content = renderContent(source, siblings, { tree, top, directory }, context);
   const state = stateOf(content.build);
-  const deliberate = state === "empty" && listsNoResources(tree, content.build);
+  const deliberate = state === "empty" && listsNoResources(context.tree, content.build);
   const { build: built, plugin, overriding, buildOptions: options } = content;
-  const overrides = files.map((file) => ({ file, role: "other" as const }));
-  const build = files.length > 0 ? { ...built, inputs: [...overrides, ...built.inputs] } : built;
-  return { build, plugin, overriding, buildOptions: options, source: { path, place, directory, state, deliberate } };
+  const read = [...(input ? [input] : []), ...files.map((file): Input => ({ file: tree.origin(file), role: "other" }))];
+  const build = read.length > 0 ? { ...built, inputs: [...read, ...built.inputs] } : built;
+  return {
+    build,
+    plugin,
+    overriding,
+    buildOptions: options,
+    source: { path, place, directory: localOrigin(tree, directory), state, deliberate },
+  };
 }
 
 function renderContent(
   source: AppSource,
   siblings: readonly AppSource[],
-  location: { readonly top: string; readonly directory: string },
+  location: SourceDirectory,
   context: RenderContext,
 ): SourceContent {
-  const { directory } = location;
+  const { tree, directory } = location;
   const [explicit, second] = source.explicit;
   if (second) {
     const message = `the source has both a ${explicit} and a ${second} block`;
     const places = { place: placeIn(source, second), other: placeIn(source, explicit ?? second) };
     return { build: { ...EMPTY_BUILD, failure: { message, ...places, remedy: "Keep one: a source has one type." } } };
   }
-  if (explicit === "plugin") return renderPlugin(source, source.spec.plugin.name || "plugin", directory, context);
-  const discovered = explicit ? undefined : discoveredPlugin(context.tree, directory);
-  if (discovered && !discovered.maybe) return renderPlugin(source, discovered.name, directory, context);
+  if (explicit === "plugin") return renderPlugin(source, source.spec.plugin.name || "plugin", location, context);
+  const discovered = explicit ? undefined : discoveredPlugin(context.tree, location);
+  if (discovered && !discovered.maybe) return renderPlugin(source, discovered.name, location, context);
 
   const render = (): SourceContent => {
-    const type = explicit ?? detect(context.tree, directory)?.type ?? "directory";
-    if (type === "directory" || !isToolEnabled(context, type)) return renderDirectory(source, directory, context);
+    const type = explicit ?? detect(tree, directory)?.type ?? "directory";
+    if (type === "directory" || !isToolEnabled(context, type)) return renderDirectory(source, location, context);
     if (type === "helm") return { build: renderChart(source, siblings, location, context) };
     // A plugin, or another version of kustomize, has options of its own.
     const options = discovered || source.spec.kustomize.version ? undefined : buildOptions(context);
-    const built = renderKustomize(source, directory, context, options);
-    return { build: location.top === "." ? confined(built, context) : built, buildOptions: options };
+    const built = renderKustomize(source, location, context, options);
+    return { build: tree.origin(location.top) === "." ? confined(built, context) : built, buildOptions: options };
   };
   const content = render();
   if (!discovered) return content;
   // It is not known whether the plugin runs. Where the built-in tools get nothing, it presumably does.
   const isBarren = ["empty", "failed"].includes(stateOf(content.build));
-  return isBarren ? renderPlugin(source, discovered.name, directory, context) : { ...content, plugin: true };
+  return isBarren ? renderPlugin(source, discovered.name, location, context) : { ...content, plugin: true };
 }
 
 /** Most plugins wrap kustomize, so what a kustomization gives is assumed, beside an unknown for the rest. */
-function renderPlugin(source: AppSource, name: string, directory: string, context: RenderContext): SourceContent {
-  const hasKustomization = detect(context.tree, directory)?.type === "kustomize";
-  const guess = hasKustomization ? renderKustomize(source, directory, context, undefined) : undefined;
+function renderPlugin(
+  source: AppSource,
+  name: string,
+  location: SourceDirectory,
+  context: RenderContext,
+): SourceContent {
+  const directory = sourceName(source, location);
+  const hasKustomization = detect(location.tree, location.directory)?.type === "kustomize";
+  const guess = hasKustomization ? renderKustomize(source, location, context, undefined) : undefined;
   const seen = guess && !guess.failure ? guess : undefined;
   const unknown: Unknown = {
     reason: "plugin",

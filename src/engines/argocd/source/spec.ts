@@ -1,6 +1,7 @@
 import { nameOf, namespaceOf } from "../../../kubernetes/manifest.js";
 import { kustomizationsIn } from "../../../kustomize/file-name.js";
 import { edited, type Place, placeOf, type RenderContext, type Resource, type Tree } from "../../../model/index.js";
+import { localOrigin } from "../../../tree/external.js";
 import { joinPath } from "../../../tree/paths.js";
 import { isMapping, type KeyPath, listAt, mappingAt, withValue } from "../../../util/index.js";
 import { loadYaml } from "../../../yaml/parse.js";
@@ -20,6 +21,19 @@ export interface AppSource {
   readonly spec: SourceSpec;
   /** The type blocks that count. One decides the type, and several are an error. */
   readonly explicit: readonly SourceType[];
+}
+
+/** The directory that a source names, in this repository or another. */
+export interface SourceDirectory {
+  readonly tree: Tree;
+  /** The top of its repository in the tree. */
+  readonly top: string;
+  readonly directory: string;
+}
+
+/** A name for the directory that stays the same across the versions of another repository. */
+export function sourceName({ spec }: AppSource, { tree, directory }: SourceDirectory): string {
+  return localOrigin(tree, directory) ?? `${spec.repoURL}//${directory}`;
 }
 
 export function placeIn({ app, at }: AppSource, ...path: KeyPath): Place {
@@ -67,7 +81,7 @@ export function withOverrides(
     const blocks = Object.fromEntries(TYPES.filter((type) => type in patch).map((type) => [type, patch[type]]));
     const manifest = withValue(app.manifest, at, mergePatch(mappingAt(app.manifest, ...at) ?? {}, blocks));
     const keepsZero = (type: SourceType): boolean => type in blocks || explicit.includes(type);
-    current = sourceAt(edited(app, manifest, { file, document: 0 }, at), at, keepsZero);
+    current = sourceAt(edited(app, manifest, { file: tree.origin(file), document: 0 }, at), at, keepsZero);
   }
   return { source: current, files };
 }

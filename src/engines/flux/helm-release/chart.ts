@@ -1,15 +1,9 @@
 import { type ChartRequest, chartArtifact, chartReference, parametersOf } from "../../../helm/index.js";
 import { namespaceOf } from "../../../kubernetes/manifest.js";
-import {
-  type Input,
-  type OciReference,
-  type Place,
-  placeOf,
-  type RenderContext,
-  type Resource,
-} from "../../../model/index.js";
+import { type Input, type Place, placeOf, type RenderContext, type Resource } from "../../../model/index.js";
 import { type KeyPath, valueAt } from "../../../util/index.js";
 import { sourceKey } from "../dependencies.js";
+import { referenceOf, revisionOf } from "../source/address.js";
 import { artifactPath, unknownsAt } from "../source/artifact.js";
 import { resolveArtifact } from "../source/resolve.js";
 import { helmChartSpec, helmReleaseSpec, type Reference, sourceSpec } from "../spec.js";
@@ -29,9 +23,10 @@ export function chartOf(owner: Resource, context: RenderContext): ServedChart {
   if (target && chartRef.kind === "HelmChart") return { ...fromTemplate(target, ["spec"], context, namespace), place };
   const { url = sourceKey(chartRef, namespace), version, at } = revisionOf(target);
   const parameters = parametersOf({ version: [version, at ?? (() => place)] });
-  const location = chartRef.kind === "ExternalArtifact" ? locate(chartRef, namespace, ".", place, context) : undefined;
-  const artifact = target && chartRef.kind === "OCIRepository" ? ociArtifact(target) : undefined;
-  return { reference: chartReference(url, "", version), place, location, artifact, parameters, inputs: [] };
+  const served =
+    chartRef.kind === "ExternalArtifact" ? locate(chartRef, namespace, ".", place, context) : { inputs: [] };
+  const artifact = target && chartRef.kind === "OCIRepository" ? referenceOf(target.manifest) : undefined;
+  return { reference: chartReference(url, "", version), place, artifact, parameters, ...served };
 }
 
 /** A HelmChart's spec, which a HelmRelease also holds as a template. */
@@ -58,14 +53,14 @@ function fromTemplate(
     version: [revision, (!isIndexed && source.at) || at("version")],
     valuesFiles: [valuesFiles, at("valuesFiles")],
   });
-  const location = isIndexed ? undefined : locate(sourceRef, namespace, chart, place, context);
+  const { location, inputs = [], obstacle } = isIndexed ? {} : locate(sourceRef, namespace, chart, place, context);
   if (!location) {
     const url = source.url ?? sourceKey(sourceRef, namespace);
     const indexed = isIndexed ? chartArtifact(url, chart, revision) : undefined;
     const artifact = indexed && { ...indexed, insecure: sourceSpec(repository?.manifest ?? {}).insecure };
     const reference = chartReference(url, isIndexed ? chart : artifactPath(chart), revision);
     const defaultsFiles = valuesFiles.length > 0 ? valuesFiles.map(artifactPath) : undefined;
-    return { reference, place, artifact, parameters, inputs: [], defaultsFiles };
+    return { reference, place, artifact, parameters, inputs, defaultsFiles, obstacle };
   }
   const { tree } = location;
   const listed = valuesFiles.map(artifactPath);
@@ -76,39 +71,28 @@ function fromTemplate(
     place,
     location,
     parameters,
-    inputs: present.map((file): Input => ({ file: tree.origin(file), role: "other", place: at("valuesFiles")() })),
+    inputs: [
+      ...inputs,
+      ...present.map((file): Input => ({ file: tree.origin(file), role: "other", place: at("valuesFiles")() })),
+    ],
     defaultsFiles: present.length > 0 ? present : undefined,
     obstacle: missing && `Its values file ${missing} is not in the source's artifact.`,
   };
 }
 
-function ociArtifact({ manifest }: Resource): OciReference | undefined {
-  const { url, ref, layerSelector, insecure } = sourceSpec(manifest);
-  const { digest, semver, semverFilter, tag } = ref;
-  return url
-    ? { kind: "oci", url, digest, semver, semverFilter, tag, mediaType: layerSelector.mediaType, insecure }
-    : undefined;
-}
-
-/** The field of `ref` that wins, in the order of source-controller's `getArtifactRef` and `gitCheckout`. */
-function revisionOf(source: Resource | undefined): { url?: string; version: string; at?: () => Place } {
-  if (!source) return { version: "" };
-  const { url, ref } = sourceSpec(source.manifest);
-  const field = (["digest", "commit", "name", "semver", "tag", "branch"] as const).find((key) => ref[key]);
-  return field
-    ? { url, version: ref[field] ?? "", at: () => placeOf(source, "spec", "ref", field) }
-    : { url, version: "" };
-}
-
+/** A chart in a source's artifact, or why that cannot be seen. */
 function locate(
   source: Reference,
   namespace: string,
   chart: string,
   place: Place,
   context: RenderContext,
-): ChartRequest["location"] {
-  if (chart.includes("${")) return undefined;
+): Pick<ServedChart, "location" | "inputs" | "obstacle"> {
+  if (chart.includes("${")) return { inputs: [] };
   const path = artifactPath(chart);
-  const artifact = resolveArtifact(source, { namespace, path, place }, context);
-  return artifact.tree && unknownsAt(artifact, path).length === 0 ? { tree: artifact.tree, path } : undefined;
+  const { inputs, ...artifact } = resolveArtifact(source, { namespace, path, place }, context);
+  const [unseen] = unknownsAt(artifact, path);
+  return artifact.tree && !unseen
+    ? { location: { tree: artifact.tree, path }, inputs }
+    : { inputs, obstacle: unseen?.hint };
 }

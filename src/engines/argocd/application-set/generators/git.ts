@@ -6,7 +6,7 @@ import { compareText, isList, isMapping, type Mapping } from "../../../../util/i
 import { loadYaml } from "../../../../yaml/parse.js";
 import { controllerParameter } from "../../installation.js";
 import { type GitGenerator, readGitGenerator } from "../../schema.js";
-import { repositoryTop } from "../../source/repository.js";
+import { localTop, openRepository } from "../../source/repository.js";
 import { flatten, normalize, Stop } from "../template.js";
 import { type Generation, type GeneratorBlock, type Row, withValues } from "./row.js";
 
@@ -22,16 +22,18 @@ export function gitRows(block: GeneratorBlock, generation: Generation): Row[] {
   if (open) throw new Stop({ unknown: { reason: "unresolved-path", reference: open.path, place } });
   // Each pattern's directory is evidence of which repository this is, so the last answer is the best.
   const searched = git[key].filter(({ exclude }) => !exclude).map(({ path }) => fixedDirectory(path));
-  const top = searched
-    .map((path) => repositoryTop({ url: git.repoURL, revision: git.revision, path, place }, context))
-    .at(-1);
-  if (top === undefined) return [];
-  if (typeof top !== "string") throw new Stop({ unknown: top });
+  const request = { url: git.repoURL, revision: git.revision, place, version: placeOf(set, ...block.at, "revision") };
+  for (const path of searched) localTop({ ...request, path }, context);
+  if (searched.length === 0) return [];
+  const repository = openRepository({ ...request, path: searched.at(-1) }, context);
+  if ("reason" in repository) throw new Stop({ unknown: repository });
+  const { tree, top, input } = repository;
+  if (input) generation.inputs.push(input);
 
   const newGlobbing = key === "files" && controllerParameter(context, NEW_GLOBBING) === "true";
   const dialect = key === "directories" ? "path" : newGlobbing ? "doublestar" : "pathspec";
-  return matches(context.tree, top, git[key], dialect).flatMap(([match, index]) => {
-    const contents = key === "files" ? fileObjects(joinPath(top, match), generation) : [{}];
+  return matches(tree, top, git[key], dialect).flatMap(([match, index]) => {
+    const contents = key === "files" ? fileObjects(tree, joinPath(top, match), generation) : [{}];
     const location = pathParameters(
       git,
       key === "files" ? parentOf(match) : match,
@@ -79,10 +81,11 @@ function matches(
 }
 
 /** A list gives several rows, and an empty file one. */
-function fileObjects(path: string, { context: { tree }, inputs }: Generation): readonly Mapping[] {
-  const file = tree.resolve(path) ?? path;
+function fileObjects(tree: Tree, path: string, { inputs }: Generation): readonly Mapping[] {
+  const real = tree.resolve(path) ?? path;
+  const file = tree.origin(real);
   inputs.push({ file, role: "other" });
-  const { documents, error } = loadYaml(tree, file, "kubernetes");
+  const { documents, error } = loadYaml(tree, real, "kubernetes");
   if (error && error.cause !== "syntax")
     throw new Stop({ unknown: { reason: "unreadable-file", reference: file, place: { file } } });
   const content = documents[0] ?? {};
