@@ -75,7 +75,6 @@ test("folds unknowns by reason, with what would resolve them", () => {
     "Not seen, so not checked:
       1 external source in 2 owners:
         a.yaml:4  x
-        If one is this repository, name it under \`sources\` in .gitops-lint.yaml.
       1 plugin in 1 owner:
         a.yaml:4  tanka
 
