@@ -111,7 +111,7 @@ export function known(operand: GoValue): Exclude<GoValue, UnknownValue> {
 
 export function isTrue(operand: GoValue): boolean {
   const value = known(operand);
-  if (value instanceof Dict) return value.size > 0;
+  if (value instanceof Dict) return value.size > 0 || (value instanceof Struct && !!value.text);
   return isSlice(value) ? value.length > 0 : Boolean(value);
 }
 
@@ -126,7 +126,9 @@ export function kindName(operand: GoValue): string {
   return typeof value === "bigint" ? "int" : "float64";
 }
 
-export function wrongType(value: GoValue, expected: string): ExecError {
+/** A struct stands for several of Go's types, such as bytes, of which some pass for a list. */
+export function wrongType(value: GoValue, expected: string): UnknownValue {
+  if (value instanceof Struct && expected === "list") return new UnknownValue("a list of bytes");
   return new ExecError(`wrong type for value: expected ${expected}, got ${kindName(value)}`);
 }
 

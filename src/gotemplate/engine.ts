@@ -6,7 +6,7 @@ export { fromJson } from "./functions/encodings.js";
 export { standardFunctions } from "./functions/index.js";
 export { ParseError } from "./lex.js";
 export { Budget } from "./limits.js";
-export { parseMarkedYaml, type TaintedPath, withTaints } from "./marked-yaml.js";
+export { type MarkedYaml, parseMarkedYaml, type TaintedPath, withTaints } from "./marked-yaml.js";
 export { isBlank, parseTemplate } from "./parse.js";
 export type { Template, TemplateNode } from "./syntax.js";
 export * from "./taint.js";

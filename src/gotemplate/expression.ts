@@ -8,9 +8,10 @@ import {
   methodOf,
   orUnknown,
   Struct,
+  type TemplateFunction,
   UnknownValue,
 } from "./data.js";
-import { describeFunction, type GoFunction } from "./functions/index.js";
+import { attempt, describeFunction, type GoFunction } from "./functions/index.js";
 import type { Budget } from "./limits.js";
 import type { Command, Operand, Pipeline } from "./syntax.js";
 
@@ -106,21 +107,37 @@ export abstract class Evaluator {
     }
     const truth = isFunction && (first.name === "and" || first.name === "or") ? first.name === "or" : undefined;
     const args: GoValue[] = [];
+    let hasUntyped = false;
     for (let index = 1; index < command.length; index++) {
       const operand = command[index] as Operand;
       const value = this.#operand(operand, dot, operand.fields.length);
       args.push(value);
+      hasUntyped ||= operand.type === "constant" && (value === null || Number.isInteger(value));
       if (truth !== undefined && this.stopsAt(value, truth)) return this.lastOperand(args, truth);
     }
     if (isPiped) args.push(piped);
     if (isFunction) {
-      if (truth === undefined) return this.call(this.findFunction(first.name), args);
+      if (truth === undefined) {
+        const callee = this.findFunction(first.name);
+        return hasUntyped ? this.#callWithUntyped(callee, args) : this.call(callee, args);
+      }
       return args.length > 0 ? this.lastOperand(args, truth) : new ExecError(`wrong number of args for ${first.name}`);
     }
     const receiver = this.#operand(first, dot, fields.length - 1);
     const name = fields.at(-1);
     if (name !== undefined) return this.method(receiver, name, args);
     return receiver instanceof UnknownValue ? receiver : new ExecError("can't give argument to non-function");
+  }
+
+  /** Go gives `nil` or `2.0` the type that the function wants, which we do not know, so a wrong type proves nothing. */
+  #callWithUntyped(callee: GoFunction, args: readonly GoValue[]): GoValue {
+    const run: TemplateFunction = (...given) => {
+      const result = attempt(() => callee.run.apply(this.budget, given));
+      const isMistyped =
+        result instanceof ExecError && /^wrong type for value: expected (?:int|map)/.test(result.reference);
+      return isMistyped ? new UnknownValue(callee.name) : result;
+    };
+    return this.call({ ...callee, run }, args);
   }
 
   /** The operand's term, with the first `count` of its fields read. */

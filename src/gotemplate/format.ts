@@ -53,30 +53,37 @@ export function print(values: readonly GoValue[]): string {
   return values.map((value, index) => (spaced(index) ? " " : "") + formatValue(value)).join("");
 }
 
+const VERB = /%([-+0# ]*)(\d*)(?:\.(\d*))?(?:\[(\d+)\])?(.?)/gsu;
+
 /** Go's `Sprintf`, for the verbs that manifests use. Any other use is unknown. */
 export function printf(format: string, values: readonly GoValue[], budget: Budget): string {
-  let next = 0;
-  let length = 0;
-  const text = format.replace(
-    /%([-+0]*)(\d*)(?:\.(\d*))?(.?)/gs,
-    (_, flags: string, width, precision, verb: string) => {
-      if (verb === "%") return "%";
-      if (!/[a-zA-Z]/.test(verb)) throw new UnknownValue("printf");
-      if (next >= values.length) return `%!${verb}(MISSING)`;
-      const value = known(values[next++]);
-      const isNumber = typeof value === "bigint" || typeof value === "number";
-      const body = formatted(value, verb, precision === undefined ? undefined : Number(precision));
-      if (body.startsWith("%!") && (flags || width)) throw new UnknownValue("printf");
-      const signed = isNumber && flags.includes("+") && verb !== "v" && value >= 0 ? `+${body}` : body;
-      const missing = Math.max(0, Number(width) - [...signed].length);
-      length += signed.length + missing;
-      budget.allowText(length);
-      if (flags.includes("-")) return signed + " ".repeat(missing);
-      if (!flags.includes("0")) return " ".repeat(missing) + signed;
-      return signed.replace(isNumber ? /^[-+]?/ : /^/, (sign) => sign + "0".repeat(missing));
-    },
-  );
-  const extra = values.slice(next).map(typedValue);
+  let [next, length, isReordered] = [0, 0, false];
+  const text = format.replace(VERB, (_, flags: string, width: string, precision, index, verb: string) => {
+    if (verb === "%") return "%";
+    if (verb === "") return "%!(NOVERB)";
+    if (/[*[]/.test(verb) || flags.includes("#")) throw new UnknownValue("printf");
+    if (index !== undefined) {
+      isReordered = true;
+      if (index < 1 || index > values.length) return `%!${verb}(BADINDEX)`;
+      next = index - 1;
+    }
+    if (next >= values.length) return `%!${verb}(MISSING)`;
+    const value = known(values[next++]);
+    const isNumber = typeof value === "bigint" || typeof value === "number";
+    const body = formatted(value, verb, precision === undefined ? undefined : Number(precision));
+    const isOdd = body.startsWith("%!") || typeof value === "object";
+    if ((isOdd && width) || (flags.includes(" ") && /x/i.test(verb))) throw new UnknownValue("printf");
+    const plus = flags.includes("+") && verb !== "v" ? "+" : flags.includes(" ") ? " " : "";
+    if (isOdd && plus && typeof value !== "string") throw new UnknownValue("printf");
+    const signed = isNumber && value >= 0 ? plus + body : body;
+    const missing = width ? Math.max(0, Number(width) - [...signed].length) : 0;
+    length += signed.length + missing;
+    budget.allowText(length);
+    if (missing === 0 || flags.includes("-")) return signed + " ".repeat(missing);
+    if (!flags.includes("0")) return " ".repeat(missing) + signed;
+    return signed.replace(isNumber ? /^[-+ ]?/ : /^/, (sign) => sign + "0".repeat(missing));
+  });
+  const extra = isReordered ? [] : values.slice(next).map(typedValue);
   return extra.length > 0 ? `${text}%!(EXTRA ${extra.join(", ")})` : text;
 }
 
@@ -103,16 +110,22 @@ function formatted(value: GoValue, verb: string, precision: number | undefined):
     if (verb === "s" || verb === "v") return text;
     if (verb === "q") return quoted(text);
     if (verb === "x") return bytesOf(text).toString("hex");
-    if ("dtfg".includes(verb) && precision === undefined) return `%!${verb}(${typedValue(value)})`;
+    if (!"Xpw".includes(verb) && precision === undefined) return `%!${verb}(${typedValue(value)})`;
   } else if (typeof value === "number" && verb === "f") {
     const digits = precision ?? 6;
     // Go rounds an exact half to the even digit; JavaScript rounds it up.
     const isHalf = Math.abs(value * 2 ** (digits + 1)) % 2 === 1;
-    if (digits <= 20 && Math.abs(value) < 1e21 && !isHalf) return value.toFixed(digits);
+    if (digits <= 20 && Math.abs(value) < 1e21) {
+      const down = isHalf ? value.toFixed(digits + 1).replace(/\.?5$/, "") : "";
+      return /[02468]$/.test(down) ? down : value.toFixed(digits);
+    }
   } else if (precision === undefined) {
     if (verb === "v" || (verb === "t" && typeof value === "boolean")) return formatValue(value);
     if (isNil(value)) return `%!${verb}(<nil>)`;
     if (typeof value === "bigint" && radix) return value.toString(radix);
+    if (typeof value === "bigint" && verb === "X") return value.toString(16).toUpperCase();
+    if (typeof value === "bigint" && verb === "c" && value >= 0 && value < 0xd800)
+      return String.fromCharCode(Number(value));
     if (typeof value === "number" && verb === "g") return formatFloat(value);
     if (typeof value !== "object" && "sdq".includes(verb)) return `%!${verb}(${typedValue(value)})`;
     // The verb applies to each element, except that nil is printed plainly.

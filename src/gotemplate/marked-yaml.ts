@@ -1,6 +1,6 @@
 import yaml from "js-yaml";
 import { isList, isMapping, type KeyPath, type Value } from "../util/index.js";
-import { type Parsed, parseYaml, withoutInnerMarks } from "../yaml/parse.js";
+import { type Parsed, parseYaml, withoutInnerMarks, type YamlError } from "../yaml/parse.js";
 import { SCHEMAS } from "../yaml/schema.js";
 import { Dict, type GoValue, isSlice, toGoValue } from "./data.js";
 import { guessOf, isMarked, OMITTED, type Taint, tainted, taintOf, unmarked } from "./taint.js";
@@ -18,13 +18,44 @@ interface NodeLines {
   readonly children: NodeLines[];
 }
 
+export interface MarkedYaml extends Parsed {
+  readonly tainted: readonly TaintedPath[];
+  /** Go may read what we cannot. */
+  readonly isErrorInDoubt?: boolean;
+}
+
 /** Parses a text without its marks, and finds the fields of its first document that lie on marked lines. */
-export function parseMarkedYaml(text: string, file: string): Parsed & { readonly tainted: readonly TaintedPath[] } {
+export function parseMarkedYaml(text: string, file: string): MarkedYaml {
   const source = unmarked(text);
   const parsed = parseYaml(source, file, "kubernetes");
-  if (parsed.error || !isMarked(text)) return { ...parsed, tainted: [] };
+  if (parsed.error) {
+    const lines = source.split("\n");
+    const end = firstDocumentEnd(lines);
+    if (end < lines.length && lines.slice(end).some(Boolean))
+      return parseMarkedYaml(`${text.split("\n", end).join("\n")}\n`, file);
+    return { ...parsed, tainted: [], isErrorInDoubt: isLenientIn(lines, parsed.error) };
+  }
+  if (!isMarked(text)) return { ...parsed, tainted: [] };
   const lines = text.split(/\r\n?|\n/).map((line) => (unmarked(line).trim() ? taintOf(line, OMITTED) : 0));
   return { ...parsed, tainted: lines.some(Boolean) ? taintedPaths(withoutInnerMarks(source), lines) : [] };
+}
+
+/** Go reads no further than a marker, or than a line which is indented less than the first of a block. */
+function firstDocumentEnd(lines: readonly string[]): number {
+  const hasContent = (line: string): boolean => /^\s*[^\s#]/.test(line);
+  const start = lines.findIndex((line) => hasContent(line) && !/^(?:%|---\s*(?:#|$))/.test(line));
+  const margin = /^ *(?=[^\s[{])/.exec(lines[start] ?? "")?.[0] ?? "";
+  const isEnd = (line: string): boolean =>
+    /^(?:---|\.\.\.)(?:\s|$)/.test(line) || (hasContent(line) && !line.startsWith(margin));
+  const end = lines.findIndex((line, index) => index > start && isEnd(line));
+  return end < 0 ? lines.length : end;
+}
+
+/** Go asks for no indentation inside brackets or before a block scalar, no space before a comment, and little of a tag. */
+function isLenientIn(lines: readonly string[], { cause, message, line, column }: YamlError): boolean {
+  const text = lines[line - 1] ?? "";
+  if (cause !== "syntax" || message.startsWith("tag ") || /^\s*[|>]|[|>][-+\d]*#/.test(text)) return true;
+  return message.startsWith("missed comma") && text.slice(0, column - 1).trim() === "";
 }
 
 /** The value for a template, with a stand-in at each of the paths. */

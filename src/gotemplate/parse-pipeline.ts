@@ -93,6 +93,8 @@ function numberOf(text: string): bigint | number | undefined {
   if (integer !== undefined) return integer;
   const [, whole = "", fraction = "", exponent] = /^0x([\da-f]*)\.?([\da-f]*)p(.+)/i.exec(text) ?? [];
   if (exponent) return Number.parseInt(whole + fraction, 16) * 2 ** (Number(exponent) - 4 * fraction.length);
+  // Go parses an unsigned integer that no function can take.
+  if (/^[1-9]\d{18,19}$/.test(text)) return Number(text);
   return /^[^xX]*[.eE]/.test(text) ? Number(text.replaceAll("_", "")) : undefined;
 }
 

@@ -29,6 +29,7 @@ interface Trial {
 }
 
 const KIND = /^["']?kind["']?:.*/gm;
+const HOOK = /^ +["']?helm\.sh\/hook["']?:/m;
 
 /** Follows stand-ins. Where one decides a branch, both ways run, the guess is kept, and what differs is tainted. */
 export class TaintedExecution extends TextExecution {
@@ -142,7 +143,9 @@ export class TaintedExecution extends TextExecution {
     if (text === other) return text;
     this.budget.spendText(text.length + other.length);
     const kinds: readonly string[] = unmarked(text).match(KIND) ?? [];
-    const otherKinds = unmarked(other).match(KIND) ?? [];
+    // No plan deletes a hook, so one that is left out hides nothing.
+    const documents = unmarked(other).split(/^---/m);
+    const otherKinds = documents.flatMap((document) => (HOOK.test(document) ? [] : (document.match(KIND) ?? [])));
     this.omitsObjects ||= otherKinds.length > kinds.length || otherKinds.some((kind) => !kinds.includes(kind));
     if (unmarked(text).trim() !== "") return markLines(text, taint | taintOf(other), new Set(certainLines(other)));
     const startsLine = /^[ \t]*\r?\n/.test(unmarked(other));

@@ -1,12 +1,12 @@
 import { type Build, EMPTY_BUILD, type Input, type Lookup, type Settings } from "../model/index.js";
-import { DEFAULT_KUBE_VERSION, type Rendered, withServedApis } from "./capabilities.js";
+import { DEFAULT_KUBE_VERSION, renderOnCluster } from "./capabilities.js";
 import { givenValues, secretValuesOf } from "./given-values.js";
 import { isTestHook } from "./hooks.js";
 import { fileLayer } from "./layers.js";
 import { findChart, findDependency } from "./locate.js";
 import { renderWithProgram } from "./program/render.js";
 import { renderChart, standIn } from "./render/index.js";
-import type { ChartRender, RenderRequest } from "./render/request.js";
+import type { RenderRequest } from "./render/request.js";
 import type { ChartLocation, ChartRequest } from "./request.js";
 import { failureOf, resourceOf } from "./results.js";
 import { chartUnknown } from "./unknown.js";
@@ -21,13 +21,7 @@ export function buildChart(request: ChartRequest, settings: Settings, cluster?: 
   if ("hint" in found) return unseenChart(request, found.hint);
   const hints: string[] = [];
   const given = renderRequest(request, found, settings, hints);
-  const render = (apiVersions: readonly string[]): ChartRender => {
-    const asked = { ...given, capabilities: { ...given.capabilities, apiVersions } };
-    return settings.helm ? renderWithProgram(asked) : renderChart(asked);
-  };
-  const { outcome, conditional }: Rendered = given.capabilities.isExact
-    ? { outcome: render(given.capabilities.apiVersions), conditional: [] }
-    : withServedApis(render, [], cluster);
+  const { outcome, conditional } = renderOnCluster(settings.helm ? renderWithProgram : renderChart, given, cluster);
   const read = found.isFetched
     ? []
     : outcome.files.map((file): Input => ({ file: found.tree.origin(file), role: "other" }));

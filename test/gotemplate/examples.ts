@@ -132,6 +132,11 @@ export const RENDERED: [string, string][] = [
     '{{ kindIs "map" .labels }} {{ kindOf .zones }} {{ typeIs "string" .name }} {{ deepEqual (list 1) (list 1) }}',
     "true slice true true",
   ],
+  ['{{ printf "%[2]s-%[1]s|9%" "a" "b" }}', "b-a|9%!(NOVERB)"],
+  ['{{ printf "% d|%X|%c|%.0f|%.1f|%o" 1 255 65 2.5 0.75 "a" }}', " 1|FF|A|2|0.8|%!o(string=a)"],
+  ['{{ html "<a>&" }} {{ js "a=\'\\n" }} {{ trimall "a" "aba" }}', "&lt;a&gt;&amp; a\\u003D\\'\\u000A b"],
+  ['{{ abbrevboth 5 10 "1234 5678 9123" }} {{ toDecimal "-17" }}', "...5678... -15"],
+  ['{{ $v := semver "1.2.3" }}{{ $v.IncMinor }} {{ $v.GreaterThanEqual $v }}', "1.3.0 true"],
 ];
 
 /** Templates over `VALUES` that Go refuses, or stops in. */
@@ -159,6 +164,7 @@ export const REFUSED: string[] = [
   "{{ upper .replicas }}",
   "{{ upper .absent }}",
   "{{ trunc 3 }}",
+  "{{ pick .name }}",
   "{{ include 1 . }}",
   "{{ upper .name .name }}",
   "{{ index .zones 3 }}",

@@ -164,3 +164,47 @@ test("a downloaded chart is rendered, and its objects are placed at the release"
   const { objects } = ownerNamed(cluster(helmRelease("shop/web", "web"), repository), "web", { artifacts: { find } });
   expect(objects.map(({ origin }) => origin.place.file)).toEqual(["apps/all.yaml", "apps/all.yaml"]);
 });
+
+test("both answers are tried for an API that only another leads to, and beside one that the chart refuses", () => {
+  const has = (group) => `.Capabilities.APIVersions.Has "${group}.example.com/v1"`;
+  const files = chartFiles({
+    "a.yaml": `{{ if ${has("a")} }}\n${when('has "b.example.com/v1" .Capabilities.APIVersions', claim("data"))}{{ end }}`,
+    "b.yaml": `{{ if ${has("c")} }}{{ fail "not there" }}{{ end }}`,
+  });
+  const result = planOf({ ...files, ...cluster(localRelease()) }, { "chart/templates/a.yaml": null });
+  expect(entriesOf(result)).toEqual(["delete possible PersistentVolumeClaim/shop/data"]);
+});
+
+test("a chart that keeps asking for new APIs is an unknown", () => {
+  const asking = '{{ $_ := .Capabilities.APIVersions.Has (print "example.com/v" (len .Capabilities.APIVersions)) }}';
+  const { unknowns } = ownerNamed({ ...chartFiles({ "a.yaml": asking }), ...cluster(localRelease()) });
+  expect(unknowns).toMatchObject([{ hint: expect.stringContaining("too many APIs") }]);
+});
+
+test("a chart that refuses a Kubernetes version fails only if that version was named", () => {
+  const refusing = '{{ if semverCompare ">=1.32" .Capabilities.KubeVersion.Version }}{{ fail "too new" }}{{ end }}';
+  const files = { ...chartFiles({ "a.yaml": refusing }), ...cluster(localRelease()) };
+  expect(ownerNamed(files)).toMatchObject({ failure: undefined, unknowns: [{ reason: "helm-chart" }] });
+  expect(ownerNamed(files, "web", { versions: { kubernetes: "1.34" } }).failure.message).toContain("too new");
+});
+
+const STRICT = { ...CHART, "chart/values.schema.json": '{"properties":{"text":{"type":"string"}}}' };
+
+test("a value that breaks the chart's schema fails at its own line", () => {
+  const files = { ...STRICT, ...cluster(localRelease({ values: { text: 1 } })) };
+  const [{ rule, file, line }] = lintFiles(files).findings;
+  expect([rule, contentOf(files[file]).split("\n")[line - 1].trim()]).toEqual(["build-failure", "text: 1"]);
+});
+
+test.each([
+  ["skips the schema", { skipSchemaValidation: true }, {}],
+  ["skips it by default", {}, { helmDefaults: { skipSchemaValidation: true } }],
+  [
+    "may find more values outside the repository",
+    { missingFileHandler: "Warn", values: [{ text: 1 }, "/etc/a.yaml"] },
+    {},
+  ],
+])("a Helmfile release that %s does not fail", (_, release, state) => {
+  const releases = [{ name: "web", chart: "./chart", values: [{ text: 1 }], ...release }];
+  expect(lintFiles({ ...STRICT, "helmfile.yaml": { ...state, releases } }).findings).toEqual([]);
+});

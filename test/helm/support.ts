@@ -1,6 +1,7 @@
 import { mergeLayers } from "../../src/helm/index.js";
+import { renderChart } from "../../src/helm/render/index.js";
 import { bootstrap, fluxKustomization, helmRelease } from "../support/manifests.js";
-import { graphOf } from "../support/repository.js";
+import { graphOf, treeOf } from "../support/repository.js";
 
 export const THIS_REPOSITORY = { kind: "GitRepository", name: "flux-system", namespace: "flux-system" };
 
@@ -28,3 +29,13 @@ export const ownerNamed = (files, name = "web", settings = {}) =>
   graphOf(files, settings).owners.find(({ id }) => id.name === name);
 
 export const valuesOf = (owner) => mergeLayers(owner.unknowns[0].values);
+
+/** Renders the chart at the top of `files` as `helm template rel -n ns --kube-version 1.33.0` does. */
+export const render = (files, request = {}) =>
+  renderChart({
+    chart: { tree: treeOf(files), path: "." },
+    values: {},
+    release: { name: "rel", namespace: "ns" },
+    capabilities: { kubeVersion: "1.33.0", apiVersions: [] },
+    ...request,
+  });

@@ -35,6 +35,7 @@ export interface ReleaseSpec {
   from(field: string): StateNode[];
   /** The entries of `valuesTemplate`, `values` and `secrets` in order: an inline map, or the files that a path names. */
   readonly values: readonly (StateNode | HelmfileFile)[];
+  readonly skipsSchema: boolean;
   /** What its templates see as `.`. */
   readonly data: DataMap;
 }
@@ -78,7 +79,12 @@ export function requestOf(release: ReleaseSpec, run: RunContext): ChartRequest {
       version: [path ? "" : shown(version), at("version")],
       ...Object.fromEntries(rewriting.map((key) => [key, [field(key)?.value, at(key)]])),
     }),
-    options: { includeCrds: true, hasCluster: true, kubeVersion: field("kubeVersion")?.text },
+    options: {
+      includeCrds: true,
+      hasCluster: true,
+      kubeVersion: field("kubeVersion")?.text,
+      skipSchema: release.skipsSchema,
+    },
     obstacle:
       rewriting.length > 0 || (path !== undefined && !isChart)
         ? "Helmfile makes or changes it with another program."
@@ -148,7 +154,10 @@ function escaped(text: string): string {
 
 function layersIn(file: HelmfileFile, data: DataMap, context: RunContext): ValueLayer[] {
   const { path, list, content, optional, assumed, place } = file;
-  if (content === "missing" || (content === "unknown" && optional && !path.includes("{{"))) return [];
+  // An optional file outside the repository may well be there when Helmfile runs.
+  const isAbsent = (): boolean =>
+    optional && !path.includes("{{") && resolvePath(context.tree, context.directory, path).state === "missing";
+  if (content === "missing" || (content === "unknown" && isAbsent())) return [];
   if (content === "unknown") return [unreadLayer(path, place)];
   const text = textOf(context.tree, path).replaceAll("\r\n", "\n");
   const layers = path.endsWith(".gotmpl")

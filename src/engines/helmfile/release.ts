@@ -120,6 +120,10 @@ function readRelease(
     from,
     values,
     repositories: itemsAt(state.layers, "repositories"),
+    skipsSchema: [
+      lastAt(nodes, "skipSchemaValidation"),
+      lastAt(state.layers, "helmDefaults", "skipSchemaValidation"),
+    ].some((setting) => setting !== undefined && setting.value !== false),
   };
   const builtIn = { name: release.Name, namespace: release.Namespace, chart: chart.replace(/.*\//s, "") };
   return {

@@ -1,3 +1,4 @@
+import { bytesOf } from "../bytes.js";
 import {
   asInt,
   asString,
@@ -10,6 +11,8 @@ import {
   kindName,
   known,
   type Library,
+  Struct,
+  UnknownValue,
 } from "../data.js";
 import { formatValue, print, printf } from "../format.js";
 
@@ -23,7 +26,8 @@ export const BUILT_IN: Library = {
   gt: (a, b) => less(b, a),
   ge: (a, b) => !less(a, b),
   len: (value) => {
-    if (typeof value === "string") return BigInt(Buffer.byteLength(value));
+    if (typeof value === "string") return BigInt(bytesOf(value).length);
+    if (value instanceof Struct && value.size === 0) return BigInt(bytesOf(value.text ?? "").length);
     if (value instanceof Dict) return BigInt(value.size);
     return isSlice(value) ? BigInt(value.length) : new ExecError(`len of type ${kindName(value)}`);
   },
@@ -33,8 +37,13 @@ export const BUILT_IN: Library = {
   printf(format, ...values) {
     return printf(asString(format), values, this);
   },
+  html: (...values) => escapable(values).replaceAll(/["'&<>\0]/g, (sign) => HTML_ESCAPES[sign] ?? sign),
+  js: (...values) =>
+    escapable(values).replaceAll(/[\\'"<>&=]|[^\p{L}\p{M}\p{N}\p{P}\p{S} \x7f]/gu, (sign) =>
+      /[\\'"]/.test(sign) ? `\\${sign}` : `\\u${sign.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`,
+    ),
   urlquery: (...values) =>
-    [...Buffer.from(print(values.map((value) => value ?? "<no value>")))]
+    [...bytesOf(escapable(values))]
       .map((byte) => {
         const character = String.fromCharCode(byte);
         if (/[\w.~-]/.test(character)) return character;
@@ -43,8 +52,22 @@ export const BUILT_IN: Library = {
       .join(""),
 };
 
+const HTML_ESCAPES: Readonly<Record<string, string>> = {
+  '"': "&#34;",
+  "'": "&#39;",
+  "&": "&amp;",
+  "<": "&lt;",
+  ">": "&gt;",
+  "\0": "\ufffd",
+};
+
+function escapable(values: readonly GoValue[]): string {
+  return print(values.map((value) => value ?? "<no value>"));
+}
+
 function equal(a: GoValue, b: GoValue): boolean {
   if (isNil(a) || isNil(b)) return isNil(a) && isNil(b);
+  if (a instanceof Struct && b instanceof Struct) throw new UnknownValue("a comparison of structs");
   if (typeof a === "object" || typeof a !== typeof b) throw new ExecError("incompatible types for comparison");
   return a === b;
 }

@@ -66,6 +66,7 @@ function deepCopy(value: GoValue, budget: Budget): GoValue {
     const dict = new Dict();
     for (const [key, item] of value) dict.set(key, deepCopy(item, budget));
     dict.zero = value.zero;
+    dict.methods = value.methods;
     copy = dict;
   }
   budget.depth--;

@@ -30,7 +30,10 @@ export const NUMBERS: Library = {
     const scaled = toFloat(value) * scale;
     return (scaled % 1 >= toFloat(threshold) ? Math.ceil(scaled) : Math.floor(scaled)) / scale;
   },
-  toDecimal: (value) => (/^[0-7]{1,20}$/.test(formatValue(value)) ? BigInt(`0o${formatValue(value)}`) : 0n),
+  toDecimal: (value) => {
+    const [, sign, digits] = /^([-+]?)([0-7]{1,20})$/.exec(formatValue(value)) ?? [];
+    return digits ? BigInt(`0o${digits}`) * (sign === "-" ? -1n : 1n) : 0n;
+  },
   seq(...given) {
     const bounds = given.map(asInt);
     const [start = 1, end] = [bounds.length > 1 ? bounds[0] : 1, bounds.at(-1)];

@@ -14,11 +14,8 @@ export const STRINGS: Library = {
     asString(text).replace(/[A-Z]+|\P{ASCII}/gu, (letters) => sameLength(letters, letters.toLowerCase())),
   title: (text) => asString(text).replace(/(?<![\p{L}\p{N}_])\p{Ll}/gu, (letter) => letter.toUpperCase()),
   trim: (text) => asString(text).trim(),
-  trimAll: (cutset, text) => {
-    const [cut, letters] = [new Set(asString(cutset)), [...asString(text)]];
-    const stays = (letter: string): boolean => !cut.has(letter);
-    return letters.slice(Math.max(0, letters.findIndex(stays)), letters.findLastIndex(stays) + 1).join("");
-  },
+  trimAll,
+  trimall: trimAll,
   trimPrefix: (prefix, text) =>
     asString(text).startsWith(asString(prefix)) ? asString(text).slice(asString(prefix).length) : text,
   trimSuffix: (suffix, text) =>
@@ -73,6 +70,12 @@ export const STRINGS: Library = {
   ext: (path) => /\.[^./]*$/.exec(asString(path))?.[0] ?? "",
   isAbs: (path) => asString(path).startsWith("/"),
 };
+
+function trimAll(cutset: GoValue, text: GoValue): string {
+  const [cut, letters] = [new Set(asString(cutset)), [...asString(text)]];
+  const stays = (letter: string): boolean => !cut.has(letter);
+  return letters.slice(Math.max(0, letters.findIndex(stays)), letters.findLastIndex(stays) + 1).join("");
+}
 
 /** Go changes case one letter for one: `ß` stays. */
 function sameLength(letter: string, changed: string): string {

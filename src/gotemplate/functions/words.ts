@@ -29,6 +29,15 @@ export const WORDS: Library = {
       ? text
       : `${stringOf(bytes.subarray(0, asInt(width) - 3))}...`;
   },
+  abbrevboth: (left, right, given) => {
+    const [text, width] = [ascii(given, "abbrevboth"), asInt(right)];
+    if (width < (asInt(left) > 0 ? 7 : 4) || text.length <= width) return text;
+    const start = Math.min(asInt(left), text.length - width + 3);
+    if (start <= 4) return `${text.slice(0, width - 3)}...`;
+    return start + width - 3 < text.length
+      ? `...${text.slice(start, start + width - 6)}...`
+      : `...${text.slice(start)}`;
+  },
   wrap(width, text) {
     return wrap(ascii(text, "wrap"), asInt(width), "\n", false, this);
   },

@@ -11,6 +11,7 @@ import {
   isSlice,
   kindName,
   type Library,
+  methodOf,
   NIL_SLICE,
   OMITTED,
   parseMarkedYaml,
@@ -28,11 +29,10 @@ import type { StandInMaker } from "./stand-ins.js";
 import { toToml } from "./toml.js";
 
 /** Helm has these, or its next release will, and we do not. A chart that calls one is an unknown. */
-const UNSUPPORTED =
-  `abbrevboth call fromToml html js mustToDuration durationSeconds durationMilliseconds durationMicroseconds
+const UNSUPPORTED = `call fromToml mustToDuration durationSeconds durationMilliseconds durationMicroseconds
   durationNanoseconds durationMinutes durationHours durationDays durationWeeks durationRoundTo durationTruncateTo`.split(
-    /\s+/,
-  );
+  /\s+/,
+);
 
 /** With `hasUnseenValues`, what a chart demands may be among them, so it is not refused. */
 export function helmFunctions(standIn: StandInMaker, hasUnseenValues: boolean): Library {
@@ -51,6 +51,11 @@ export function helmFunctions(standIn: StandInMaker, hasUnseenValues: boolean): 
       return hasUnseenValues ? standIn("", HIDDEN) : new QuotingError("a required value is missing", asString(message));
     },
     fail: (message) => (hasUnseenValues ? "" : new QuotingError("the chart calls fail", asString(message))),
+    // `.Capabilities.APIVersions` must hear of the question, as it does through its own method.
+    has(item, list) {
+      const ask = typeof item === "string" ? methodOf(list, "Has") : undefined;
+      return ask ? ask.call(this, item) : standardFunctions().get("has")?.run.call(this, item, list);
+    },
     getHostByName: (_name) => "",
     toYamlPretty: (value) => toGoYaml(value, true),
     toToml: (value) => toToml(value),
@@ -87,7 +92,8 @@ function typeOf(value: GoValue): string {
 /** Undefined if it is not YAML. */
 function fromYaml(text: string, budget: Budget): GoValue {
   budget.spend(text.length / 4);
-  const { documents, error, tainted: paths } = parseMarkedYaml(text, budget.file);
+  const { documents, error, isErrorInDoubt, tainted: paths } = parseMarkedYaml(text, budget.file);
+  if (isErrorInDoubt) throw new UnknownValue("fromYaml");
   const value = error ? undefined : withTaints(documents[0] ?? null, paths);
   return isNil(value) ? tainted(value, taintOf(text, error ? OMITTED : 0)) : value;
 }

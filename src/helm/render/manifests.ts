@@ -3,6 +3,7 @@ import {
   HIDDEN,
   isMarked,
   LOOKUP,
+  type MarkedYaml,
   type Output,
   parseMarkedYaml,
   RANDOM,
@@ -37,7 +38,7 @@ const SOURCES: readonly (readonly [Taint, TaintSource])[] = [
 ];
 
 /** Most documents are the same at both revisions, and under both answers for an API. */
-const parses = (): Map<string, ReturnType<typeof parseMarkedYaml>> => new Map();
+const parses = (): Map<string, MarkedYaml> => new Map();
 
 /** The objects in what a template gave (Helm's `pkg/release/v1/util`, `SplitManifests` and `SortManifests`). */
 export function objectsIn(
@@ -55,13 +56,13 @@ export function objectsIn(
     if (index < parts.length - 1) next += lineBreaks(part) + 1;
     if (content === "") return [];
     const source = `${index < parts.length - 1 ? content.trimEnd() : content}\n`;
-    const { documents, error, tainted } = remember(file.tree.memo.table(parses), source, () =>
+    const { documents, error, isErrorInDoubt, tainted } = remember(file.tree.memo.table(parses), source, () =>
       parseMarkedYaml(source, name),
     );
     const [document = null] = documents;
     nodes.spend(sizeOf(document));
     if (error || (document !== null && !isMapping(document))) {
-      const state = isMarked(source) || error?.cause === "encoding" ? "unknown" : "failed";
+      const state = isMarked(source) || isErrorInDoubt ? "unknown" : "failed";
       const place = placeIn(file, templateLine(start + (error?.line ?? 1) - 1), name);
       throw new ChartProblem(
         state,

@@ -1,9 +1,21 @@
 /** What templates see as `.` (Helm's `pkg/engine/engine.go`, `recAllTpls`). */
-import { asDict, type Data, Dict, type GoValue, StringMap, toGoValue, toGoYaml } from "../../gotemplate/engine.js";
+import {
+  asDict,
+  asString,
+  type Data,
+  Dict,
+  ExecError,
+  type GoValue,
+  guessOf,
+  type Library,
+  StringMap,
+  toGoValue,
+  toGoYaml,
+} from "../../gotemplate/engine.js";
 import { listAt, mappingAt, remember } from "../../util/index.js";
 import type { Chart } from "../chart/load.js";
 import { textAt } from "../chart/metadata.js";
-import type { ChartInstance } from "./coalesce.js";
+import { type ChartInstance, valueAtPath } from "./coalesce.js";
 import { filesObject } from "./files-object.js";
 
 /** A chart of a release, ready to run. */
@@ -26,7 +38,7 @@ export function scopesOf(
   const scopes: ChartScope[] = [];
   const visit = (instance: ChartInstance, values: Dict, path: string, isUncertain: boolean): Dict => {
     const { chart } = instance;
-    values.methods = { AsMap: () => values, YAML: () => `${toGoYaml(values)}\n` };
+    values.methods = valuesMethods(values);
     const subcharts = instance.subcharts.map((subchart): [string, GoValue] => {
       const { name } = subchart;
       return [
@@ -47,6 +59,21 @@ export function scopesOf(
   };
   visit(root, rootValues, root.name, false);
   return scopes;
+}
+
+/** Helm's `pkg/chart/common/values.go`. */
+function valuesMethods(values: Dict): Library {
+  const at = (path: GoValue, isTable: boolean): GoValue => {
+    const value = valueAtPath(values, asString(path));
+    const fits = value !== undefined && guessOf(value) instanceof Dict === isTable;
+    return fits ? value : new ExecError(`the values have no such ${isTable ? "table" : "value"}`);
+  };
+  return {
+    AsMap: () => values,
+    YAML: () => `${toGoYaml(values)}\n`,
+    Table: (path) => at(path, true),
+    PathValue: (path) => at(path, false),
+  };
 }
 
 function chartObject({ name, chart, dependencies }: ChartInstance, IsRoot: boolean): Data {

@@ -28,7 +28,7 @@ export interface RenderRequest {
   readonly hasSecretValues?: boolean;
   /** Takes the place of the chart's `values.yaml`. */
   readonly defaults?: Mapping;
-  readonly release: { readonly name: string; readonly namespace: string; readonly isUpgrade?: boolean };
+  readonly release: { readonly name: string; readonly namespace: string };
   readonly capabilities: Capabilities;
   /** `lookup` asks a cluster, as under Flux. Otherwise it finds nothing, as under Argo CD. */
   readonly hasCluster?: boolean;

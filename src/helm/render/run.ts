@@ -82,11 +82,12 @@ export function runTemplates(
 }
 
 function releaseObject({ release, hasCluster }: RenderRequest, standIn: StandInMaker): Dict {
-  const { name: Name, namespace: Namespace, isUpgrade: IsUpgrade = false } = release;
-  const dict = new Dict(Object.entries({ Name, Namespace, IsUpgrade, IsInstall: !IsUpgrade, Service: "Helm" }));
-  // Only the cluster knows the revision. As a method it costs nothing in the many charts that do not ask.
-  if (hasCluster) dict.methods = { Revision: () => standIn(IsUpgrade ? 2n : 1n, LOOKUP) };
-  else dict.set("Revision", 1n);
+  const dict = new Dict(Object.entries({ Name: release.name, Namespace: release.namespace, Service: "Helm" }));
+  for (const [field, value] of Object.entries({ IsInstall: true, IsUpgrade: false, Revision: 1n })) {
+    // Only the cluster knows its history. As a method, a stand-in costs nothing in the many charts that do not ask.
+    if (hasCluster) dict.methods = { ...dict.methods, [field]: () => standIn(value, LOOKUP) };
+    else dict.set(field, value);
+  }
   return dict;
 }
 

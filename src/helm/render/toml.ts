@@ -33,6 +33,11 @@ function keyText(key: string): string {
 function inline(value: GoValue): string {
   if (typeof value === "string") return JSON.stringify(value);
   if (isSlice(value)) return `[${value.map(inline).join(", ")}]`;
+  if (value instanceof Dict && !value.sorted().some(([, item]) => isNil(item) || tablesIn(item)))
+    return `{${value
+      .sorted()
+      .map(([key, item]) => `${keyText(key)} = ${inline(item)}`)
+      .join(", ")}}`;
   if (isNil(value) || typeof value === "object") throw new UnknownValue("toToml");
   return typeof value === "number" ? formatValue(value).replace(/^-?\d+$/, "$&.0") : String(value);
 }
