@@ -1,5 +1,6 @@
 import {
   type AppliedObject,
+  awaitsAdoption,
   type Change,
   defineRule,
   labelOf,
@@ -8,8 +9,9 @@ import {
   stringAt,
 } from "../../src/api/index.js";
 import { rootCauseOf } from "../common/causes.js";
-import { byNumber, explanationOf, namesOf, predictionOf, stepsToKeep } from "../common/phrases.js";
+import { byNumber, explanationOf, namesOf, predictionOf } from "../common/phrases.js";
 import { reportCauses } from "../common/report.js";
+import { MIGRATE_HINT } from "../common/steps.js";
 
 const CHARTS = ["flux-operator", "flux-instance", "flux2", "argo-cd"];
 const KINDS = ["fluxcd.controlplane.io/FluxInstance", "argoproj.io/ArgoCD"];
@@ -72,14 +74,9 @@ const MIGRATION_STEPS = [
   "1. In a merge of its own, install the operator and have the root apply the FluxInstance.",
   "2. Wait until the FluxInstance is Ready, and `flux trace kustomization flux-system` finds it not managed by Flux.",
   "3. Remove bootstrap's files.",
+  MIGRATE_HINT,
   "If the FluxInstance was applied by hand, check step 2 and acknowledge this deletion.",
 ].join("\n");
-
-/** Bootstrap's files go while the FluxInstance that would guard their objects is not known to be live. */
-function isEarlyMigration({ head }: Plan, change: Change): boolean {
-  const { before, owner } = rootCauseOf(change);
-  return [owner, head.owner(owner.key)].some((it) => before && it?.policy.unseenGuard?.(before));
-}
 
 export default defineRule({
   id: "change-deletes-controller",
@@ -90,12 +87,12 @@ export default defineRule({
     reportCauses(
       plan,
       (change) => losesControl(plan, change),
-      ({ hits, lead }) => ({
+      ({ hits, lead, steps }) => ({
         message: `${namesOf(hits)} ${predictionOf(lead)}, and no later commit can bring ${byNumber(hits, "it", "them")} back. ${explanationOf(lead)}`,
         label: "the controller deletes itself",
-        remedy: isEarlyMigration(plan, lead)
+        remedy: awaitsAdoption(plan, rootCauseOf(lead))
           ? MIGRATION_STEPS
-          : `Keep ${namesOf(hits)} where ${lead.owner.name} renders ${byNumber(hits, "it", "them")}. To hand ${byNumber(hits, "it", "them")} over:\n${stepsToKeep(hits, lead)}`,
+          : `Keep ${namesOf(hits)} where ${lead.owner.name} renders ${byNumber(hits, "it", "them")}. To hand ${byNumber(hits, "it", "them")} over:\n${steps()}`,
       }),
     ),
 });

@@ -1,6 +1,6 @@
 import { defineRule, isCrd } from "../../src/api/index.js";
 import { isDestroyed } from "../common/losses.js";
-import { byNumber, explanationOf, namesOf, predictionOf, stepsToKeep } from "../common/phrases.js";
+import { byNumber, explanationOf, namesOf, predictionOf } from "../common/phrases.js";
 import { reportCauses } from "../common/report.js";
 import { reportHazards } from "../common/value-hazards.js";
 
@@ -13,10 +13,10 @@ export default defineRule({
     yield* reportCauses(
       plan,
       (change) => isDestroyed(change) && isCrd(change.id),
-      ({ hits, lead }) => ({
+      ({ hits, lead, steps }) => ({
         message: `${namesOf(hits)} ${predictionOf(lead)} with every instance on the cluster. ${explanationOf(lead)}`,
         label: `takes ${byNumber(hits, "a CRD", "CRDs")} away`,
-        remedy: `To keep ${byNumber(hits, "it", "them")}:\n${stepsToKeep(hits, lead)}`,
+        remedy: `To keep ${byNumber(hits, "it", "them")}:\n${steps()}`,
       }),
     );
     yield* reportHazards(plan, "crd", {

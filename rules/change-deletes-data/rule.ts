@@ -1,6 +1,6 @@
 import { defineRule, listed, type Plan, type Report } from "../../src/api/index.js";
 import { isDestroyed, reinstalls } from "../common/losses.js";
-import { byNumber, explanationOf, namesOf, predictionOf, stepsToKeep } from "../common/phrases.js";
+import { byNumber, explanationOf, namesOf, predictionOf } from "../common/phrases.js";
 import { reportCauses } from "../common/report.js";
 import { reportHazards } from "../common/value-hazards.js";
 
@@ -11,13 +11,13 @@ function seenLosses(plan: Plan): Iterable<Report> {
   return reportCauses(
     plan,
     (change) => isDestroyed(change) && change.holdsData,
-    ({ hits, lead }) => ({
+    ({ hits, lead, steps }) => ({
       message: `${namesOf(hits)} ${predictionOf(lead)} with ${byNumber(hits, "its", "their")} data${lead.after ? `, and ${byNumber(hits, "comes", "come")} back empty` : ""}. ${explanationOf(lead)}`,
       label: "loses data",
       remedy:
         lead.route === "force"
           ? `Take force off ${namesOf(hits)} in a merge of its own, and off the live object too. To change what cannot be changed in place, add a second object, copy the data, and then remove the first.`
-          : `To keep the data:\n${stepsToKeep(hits, lead)}`,
+          : `To keep the data:\n${steps()}`,
     }),
   );
 }

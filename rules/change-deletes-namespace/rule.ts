@@ -1,6 +1,6 @@
 import { defineRule, isNamespace } from "../../src/api/index.js";
 import { isDestroyed } from "../common/losses.js";
-import { byNumber, explanationOf, namesOf, predictionOf, stepsToKeep } from "../common/phrases.js";
+import { byNumber, explanationOf, namesOf, predictionOf } from "../common/phrases.js";
 import { reportCauses } from "../common/report.js";
 
 export default defineRule({
@@ -12,10 +12,10 @@ export default defineRule({
     reportCauses(
       plan,
       (change) => isDestroyed(change) && isNamespace(change.id),
-      ({ hits, lead }) => ({
+      ({ hits, lead, steps }) => ({
         message: `${namesOf(hits)} ${predictionOf(lead)} with all that is in ${byNumber(hits, "it", "them")}, whoever put it there. ${explanationOf(lead)}`,
         label: `takes ${namesOf(hits, 1)} away`,
-        remedy: `To keep ${byNumber(hits, "the Namespace", "the Namespaces")}:\n${stepsToKeep(hits, lead)}`,
+        remedy: `To keep ${byNumber(hits, "the Namespace", "the Namespaces")}:\n${steps()}`,
       }),
     ),
 });

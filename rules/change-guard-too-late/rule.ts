@@ -1,5 +1,5 @@
 import { type Change, defineRule, type Graph, isNamespace } from "../../src/api/index.js";
-import { byNumber, explanationOf, namesOf, predictionOf, stepsToKeep } from "../common/phrases.js";
+import { byNumber, explanationOf, namesOf, predictionOf } from "../common/phrases.js";
 import { reportCauses } from "../common/report.js";
 
 function isLate(base: Graph, { lateGuard, id, holdsData, before, route }: Change): boolean {
@@ -16,10 +16,10 @@ export default defineRule({
     reportCauses(
       plan,
       (change) => isLate(plan.base, change),
-      ({ hits, lead }) => ({
+      ({ hits, lead, steps }) => ({
         message: `${namesOf(hits)} ${predictionOf(lead)} in spite of the guard, on ${byNumber(hits, "it or its owner", "them or their owner")}, that arrives in this same change: only a guard that is already on the cluster counts. ${explanationOf(lead)}`,
         label: "removed before the guard is live",
-        remedy: `Split the change in two:\n${stepsToKeep(hits, lead)}`,
+        remedy: `Split the change in two:\n${steps()}`,
       }),
     ),
 });

@@ -1,6 +1,6 @@
 import { defineRule } from "../../src/api/index.js";
 import { stopsWorkload } from "../common/losses.js";
-import { byNumber, explanationOf, namesOf, predictionOf, stepsToKeep } from "../common/phrases.js";
+import { byNumber, explanationOf, namesOf, predictionOf } from "../common/phrases.js";
 import { reportCauses } from "../common/report.js";
 
 export default defineRule({
@@ -12,10 +12,10 @@ export default defineRule({
     reportCauses(
       plan,
       (change) => stopsWorkload(change) && change.after !== undefined,
-      ({ hits, lead }) => ({
+      ({ hits, lead, steps }) => ({
         message: `${namesOf(hits)} ${predictionOf(lead)} and created anew, although the change keeps ${byNumber(hits, "it", "them")}. ${explanationOf(lead)}`,
         label: "an outage on the way",
-        remedy: `Move in stages:\n${stepsToKeep(hits, lead)}\n4. Once ${lead.after?.owner.name} has applied it, take the guard off again.`,
+        remedy: `Move in stages:\n${steps()}`,
       }),
     ),
 });

@@ -1,7 +1,7 @@
 import { type Change, defineRule, idText } from "../../src/api/index.js";
 import { reinstalls } from "../common/losses.js";
 import { namesOf, predictionOf } from "../common/phrases.js";
-import { reportCauses } from "../common/report.js";
+import { type CauseMatch, reportCauses } from "../common/report.js";
 
 const FIELDS = [
   ["name", "release name"],
@@ -20,17 +20,12 @@ function reasonOf({ id, before, after, successor }: Change): string {
   return `its ${changes.join(", and its ")}`;
 }
 
-function remedyFor({ id, before, successor }: Change): string {
+function remedyFor({ lead: { before, successor }, steps }: CauseMatch): string {
   const release = before?.release;
   const pins = `releaseName: ${release?.name.value}, targetNamespace: ${release?.targetNamespace.value} and storageNamespace: ${release?.storageNamespace.value}`;
   if (!successor)
     return `Keep the chart's name, and the release as it is: ${pins}. If a reinstall is meant, back up the release's volumes first.`;
-  return [
-    "To keep the release running under the new name:",
-    `1. In a merge of its own, set \`suspend: true\` on ${idText(id)}.`,
-    "2. Wait until the cluster shows it as suspended: it then goes without uninstalling.",
-    `3. Merge this change, with ${pins} on ${idText(successor.id)}.`,
-  ].join("\n");
+  return `To keep the release running, give ${idText(successor.id)} ${pins}. Then:\n${steps()}`;
 }
 
 export default defineRule({
@@ -39,9 +34,9 @@ export default defineRule({
   summary: "The change uninstalls a Helm release that it keeps, and installs it anew.",
   scope: "change",
   check: ({ plan }) =>
-    reportCauses(plan, reinstalls, ({ hits, lead }) => ({
+    reportCauses(plan, reinstalls, ({ hits, lead, steps }) => ({
       message: `${namesOf(hits)} ${predictionOf(lead, "uninstalled and installed anew")}: ${reasonOf(lead)}. The uninstall deletes all that the chart made, its claims included.`,
       label: "a new release to Helm",
-      remedy: remedyFor(lead),
+      remedy: remedyFor({ hits, lead, steps }),
     })),
 });

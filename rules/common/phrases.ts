@@ -1,4 +1,4 @@
-import { type Change, idText, listed, type Owner } from "../../src/api/index.js";
+import { type Change, idText, listed } from "../../src/api/index.js";
 import { rootCauseOf } from "./causes.js";
 import { harmOf } from "./losses.js";
 
@@ -54,35 +54,4 @@ function linkOf({ route, after, owner }: Change, parent: Change): string {
   if (route === "crd") return `deleting ${idText(parent.id)} deletes every instance`;
   const race = after && after.owner.key !== owner.key ? `, even what ${after.owner.name} is about to take over` : "";
   return `deleting ${idText(parent.id)} deletes what it applied${race}`;
-}
-
-/** The merges, in order, that leave the objects on the cluster while the change goes ahead. */
-export function stepsToKeep(changes: readonly Change[], lead: Change): string {
-  // No guard stops Kubernetes' own cascades, so the guard goes on what holds the object.
-  const held = (change: Change): Change =>
-    change.parent && (change.route === "namespace" || change.route === "crd") ? held(change.parent) : change;
-  const target = held(lead);
-  const { owner } = target;
-  const { guard } = owner.policy.advice;
-  const alike = changes.map(held).filter((other) => other.owner.name === owner.name);
-  const [first, synced] =
-    target.route === "prune" && guard
-      ? [
-          `annotate ${namesOf(alike)} with \`${guard.annotation}: ${guard.value}\`, where ${byNumber(alike, "it is", "they are")} now`,
-          owner,
-        ]
-      : orphaning(owner);
-  return [
-    `1. In a merge of its own, ${first}.`,
-    `2. Wait until ${synced.policy.advice.synced.replace("%s", () => synced.name)}.`,
-    "3. Merge this change.",
-  ].join("\n");
-}
-
-/** What makes an owner leave its objects behind, and who applies that. A generated owner is set up through its set. */
-function orphaning(owner: Owner): [string, Owner] {
-  const isGenerated = owner.resource.origin.template !== undefined && !owner.parent?.policy.advice.guard;
-  const subject = (isGenerated && owner.parent) || owner;
-  const step = subject.policy.advice.orphan ?? "turn off pruning for %s";
-  return [step.replace("%s", () => subject.name), isGenerated ? subject : (owner.parent ?? owner)];
 }

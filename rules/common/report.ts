@@ -12,6 +12,7 @@ import { patternsFor } from "./allow-delete.js";
 import { causesOf, rootCauseOf } from "./causes.js";
 import { harmOf, isDestroyed, MINOR } from "./losses.js";
 import { byNumber, namesOf } from "./phrases.js";
+import { stepsToKeep } from "./steps.js";
 
 /** What a change rule is given for one cause. */
 export interface CauseMatch {
@@ -19,6 +20,8 @@ export interface CauseMatch {
   readonly hits: readonly Change[];
   /** The first of them, which the message follows. */
   readonly lead: Change;
+  /** The merges that keep the hits, and all else of this cause that must stay. */
+  steps(): string;
 }
 
 type Wording = Pick<Report, "message" | "remedy" | "label">;
@@ -37,7 +40,7 @@ export function* reportCauses(
     const hits = automatic.length > 0 ? automatic : fitting;
     const lead = hits.find(({ certainty }) => certainty === "certain") ?? hits[0];
     if (!lead) continue;
-    const words = describe({ hits, lead });
+    const words = describe({ hits, lead, steps: () => stepsToKeep(plan, changes, hits) });
     const subjects = [lead, ...hits].map(({ before, owner }) => before ?? owner);
     // The runner lowers what rests on assumed objects alone, and says why.
     const isWarned =

@@ -6,6 +6,7 @@ import {
   type Fix,
   type Graph,
   groupBy,
+  guardEdit,
   idText,
   isNamespace,
   isWorkload,
@@ -14,6 +15,7 @@ import {
   type Manifest,
   placeOf,
   type Report,
+  valueAt,
   within,
 } from "../../src/api/index.js";
 import { isPrunable } from "../common/ownership.js";
@@ -107,15 +109,13 @@ function report(
   };
 }
 
-function guardFix({ id, manifest, origin, owner }: AppliedObject): Fix | undefined {
-  const { guard } = owner.policy.advice;
-  if (!guard || origin.generator || origin.template) return undefined;
-  const path = ["metadata", "annotations", guard.annotation];
-  const present = annotationOf(manifest, guard.annotation);
+function guardFix(namespace: AppliedObject): Fix | undefined {
+  const { id, manifest, origin } = namespace;
+  const edit = guardEdit(namespace);
+  if (!edit || origin.generator || origin.template) return undefined;
+  const { path, value } = edit;
   // A value that a patch sets would win over the edit.
-  if (present !== undefined && placeOf({ manifest, origin }, ...path).file !== origin.place.file) return undefined;
-  // Argo CD's annotation is a list, whose other options must stay.
-  const others = (present ?? "").split(",").filter((option) => /^\s*(?!prune=|delete=)\w+=/i.test(option));
-  const value = [...others.map((option) => option.trim()), guard.value].join(",");
+  if (valueAt(manifest, ...path) !== undefined && placeOf(namespace, ...path).file !== origin.place.file)
+    return undefined;
   return { title: `Guard ${idText(id)}`, edits: [{ op: "set", at: within(origin.place, ...path), value }] };
 }

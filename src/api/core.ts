@@ -19,6 +19,8 @@ export type {
   ValueHazard,
 } from "../model/index.js";
 export { idKey, isRelease, isStuck, isUnresolved, placeKey, within } from "../model/index.js";
+export { awaitsAdoption, describeGuards, type Guard, guardEdit, guardsFor, mustStay } from "../plan/guards.js";
+export { applierOf } from "../plan/subjects.js";
 export { ancestorsOf, baseName, isExamplePath, isInside, joinPath, parentOf } from "../tree/paths.js";
 export { filesMatching, manifestsWith } from "../tree/search.js";
 export { textOf } from "../tree/text.js";

@@ -1,6 +1,8 @@
 import { annotationOf } from "../kubernetes/manifest.js";
-import type { Build, Manifest, Policy, Rendering, Route, Source } from "../model/index.js";
+
+import type { Advice, Build, Manifest, Policy, Rendering, Route, Source } from "../model/index.js";
 import { localOrigin } from "../tree/external.js";
+
 import { isHelmHook } from "./hooks.js";
 import type { ChartRequest } from "./request.js";
 
@@ -12,8 +14,7 @@ const RESOURCE_POLICY = "helm.sh/resource-policy";
 export interface ReleaseSettings extends Pick<Rendering, "target" | "dependsOn"> {
   /** It is neither upgraded nor, when it is deleted, uninstalled. */
   readonly suspended: boolean;
-  /** How to see that a merge is live, with `%s` for its name. */
-  readonly synced: string;
+  readonly advice: Omit<Advice, "guard">;
 }
 
 /** A Helm release as an owner: its objects are its chart's, and Helm decides what is deleted. */
@@ -51,7 +52,7 @@ function sourceOf({ reference, place, location }: ChartRequest, { failure, resou
   };
 }
 
-function releasePolicy({ resources }: Build, { suspended, synced }: ReleaseSettings): Policy {
+function releasePolicy({ resources }: Build, { suspended, advice }: ReleaseSettings): Policy {
   const crds = new Set(resources.flatMap(({ manifest, origin }) => (origin.chart?.inCrds ? [manifest] : [])));
   return {
     prune: "automatic",
@@ -65,7 +66,7 @@ function releasePolicy({ resources }: Build, { suspended, synced }: ReleaseSetti
     adopted: crds.size > 0 ? crds : undefined,
     guard: (live, route) => (isKept(live, route) || crds.has(live) ? "keep" : undefined),
     force: () => undefined,
-    advice: { guard: { annotation: RESOURCE_POLICY, value: "keep" }, synced },
+    advice: { guard: { annotation: RESOURCE_POLICY, value: "keep" }, ...advice },
   };
 }
 

@@ -1,4 +1,4 @@
-import type { KeyPath } from "../util/value.js";
+import type { KeyPath, Value } from "../util/value.js";
 import type { ObjectId } from "./identity.js";
 import type { Manifest, Resource } from "./resource.js";
 
@@ -55,11 +55,20 @@ export interface Force {
 export interface Advice {
   /** The annotation that guards an object on every route. */
   readonly guard?: { readonly annotation: string; readonly value: string };
-  /** What to do to the owner so that deleting it deletes nothing else, with `%s` for its name: `set deletionPolicy: Orphan on %s`. */
-  readonly orphan?: string;
+  /** The edits of the owner after which deleting it deletes nothing else. */
+  readonly orphan?: readonly FieldEdit[];
+  /** The edits of the owner after which it does not prune by itself. */
+  readonly stopPruning?: readonly FieldEdit[];
   /** How to see that a merge is live, with `%s` for the owner's name: `%s is Ready at that revision`. */
   readonly synced: string;
+  /** The commands, as lists of words, that end once the owner has applied the latest commit. */
+  syncCommands?(owner: ObjectId): readonly (readonly string[])[];
 }
+
+/** A change to one field of a manifest. `append` and `remove` give the items that a list gains or loses. */
+export type FieldEdit =
+  | { readonly op: "set"; readonly path: KeyPath; readonly value: Value; readonly onlyIfSet?: boolean }
+  | { readonly op: "append" | "remove"; readonly path: KeyPath; readonly value: readonly Value[] };
 
 /** A Helm release, which a HelmRelease or a helmfile entry stands for. */
 export interface Release {

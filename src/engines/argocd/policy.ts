@@ -1,5 +1,5 @@
 import { annotationOf, isKind, nameOf, namespaceOf } from "../../kubernetes/manifest.js";
-import type { Force, Manifest, Policy, Resource, Route } from "../../model/index.js";
+import type { Advice, FieldEdit, Force, Manifest, Policy, Resource, Route } from "../../model/index.js";
 import { listAt } from "../../util/index.js";
 import { annotationItems, isDeletedEachSync, isHook, syncHookAnnotation } from "./hooks.js";
 import { RESOURCES_FINALIZER } from "./kinds.js";
@@ -9,6 +9,26 @@ import type { Application, ApplicationSet } from "./schema.js";
 
 const SYNC_OPTIONS = "argocd.argoproj.io/sync-options";
 const CASCADING = ["", "/foreground", "/background"].map((suffix) => RESOURCES_FINALIZER + suffix);
+
+const APPLICATION_ADVICE: Advice = {
+  guard: { annotation: SYNC_OPTIONS, value: "Prune=false,Delete=false" },
+  orphan: [{ op: "remove", path: ["metadata", "finalizers"], value: CASCADING }],
+  stopPruning: [{ op: "set", path: ["spec", "syncPolicy", "automated", "prune"], value: false, onlyIfSet: true }],
+  synced: "%s has synced that revision",
+  syncCommands({ namespace, name }) {
+    const app = namespace ? `${namespace}/${name}` : name;
+    // Without the refresh, an Application that has not seen the commit yet counts as synced.
+    return [
+      ["argocd", "app", "get", app, "--refresh"],
+      ["argocd", "app", "wait", app, "--sync"],
+    ];
+  },
+};
+
+const PRESERVE: readonly FieldEdit[] = [
+  { op: "set", path: ["spec", "syncPolicy", "preserveResourcesOnDeletion"], value: true },
+  { op: "remove", path: ["spec", "template", "metadata", "finalizers"], value: CASCADING },
+];
 
 /** Whether the installed Argo CD is this release or a later one. */
 type Since = (release: string) => boolean;
@@ -33,11 +53,7 @@ export function applicationPolicy(
     appliesAfter: [],
     guard: (live, route) => (isExempt(live, route, spec, since) ? "keep" : optionGuard(live, route, syncPolicy, since)),
     force: (object) => forceOf(object, syncPolicy),
-    advice: {
-      guard: { annotation: SYNC_OPTIONS, value: "Prune=false,Delete=false" },
-      orphan: `remove the finalizer ${RESOURCES_FINALIZER} from %s`,
-      synced: "%s has synced that revision",
-    },
+    advice: APPLICATION_ADVICE,
   };
 }
 
@@ -60,10 +76,7 @@ export function applicationSetPolicy({ spec }: ApplicationSet, applicationsSync:
     appliesAfter: [],
     guard: () => undefined,
     force: () => undefined,
-    advice: {
-      orphan: "set syncPolicy.preserveResourcesOnDeletion: true on %s, with no finalizer in its template",
-      synced: "the Applications of %s show the change",
-    },
+    advice: { orphan: PRESERVE, stopPruning: PRESERVE, synced: "the Applications of %s show the change" },
   };
 }
 

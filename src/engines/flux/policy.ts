@@ -1,9 +1,30 @@
 import { annotationOf } from "../../kubernetes/manifest.js";
-import type { Force, Manifest, ObjectId, Policy } from "../../model/index.js";
+import type { Advice, FieldEdit, Force, Manifest, ObjectId, Policy } from "../../model/index.js";
 import { KUSTOMIZE_GROUP, markerPath, OPERATOR_GROUP } from "./api.js";
 import type { KustomizationSpec } from "./spec.js";
 
-export const SYNCED = "%s is Ready at that revision";
+const SYNCED = "%s is Ready at that revision";
+const PRUNE_OFF: FieldEdit = { op: "set", path: ["spec", "prune"], value: false };
+
+function reconcileCommands({ kind, namespace, name }: ObjectId): string[][] {
+  return [["flux", "reconcile", kind.toLowerCase(), name, "--namespace", namespace, "--with-source"]];
+}
+
+const KUSTOMIZATION_ADVICE: Advice = {
+  guard: { annotation: `${KUSTOMIZE_GROUP}/prune`, value: "disabled" },
+  // `deletionPolicy` alone needs Flux 2.5, and would let the Kustomization prune once more before it goes.
+  orphan: [PRUNE_OFF, { op: "set", path: ["spec", "deletionPolicy"], value: "Orphan", onlyIfSet: true }],
+  stopPruning: [PRUNE_OFF],
+  synced: SYNCED,
+  syncCommands: reconcileCommands,
+};
+
+/** helm-controller, `reconcileDelete`: a suspended HelmRelease goes without uninstalling. */
+export const HELM_RELEASE_ADVICE: Advice = {
+  orphan: [{ op: "set", path: ["spec", "suspend"], value: true }],
+  synced: SYNCED,
+  syncCommands: reconcileCommands,
+};
 
 export function kustomizationPolicy(
   spec: KustomizationSpec,
@@ -23,11 +44,7 @@ export function kustomizationPolicy(
     source,
     guard: (live) => (adopted?.has(live) ? "keep" : guard(live, KUSTOMIZE_GROUP)),
     force: (manifest) => kustomizationForce(spec, manifest),
-    advice: {
-      guard: { annotation: `${KUSTOMIZE_GROUP}/prune`, value: "disabled" },
-      orphan: "set deletionPolicy: Orphan on %s",
-      synced: SYNCED,
-    },
+    advice: KUSTOMIZATION_ADVICE,
   };
 }
 
@@ -46,7 +63,7 @@ export function resourceSetPolicy(resourceSet: Manifest): Policy {
     force: (manifest) => forceMarker(manifest, OPERATOR_GROUP),
     advice: {
       guard: { annotation: `${OPERATOR_GROUP}/prune`, value: "disabled" },
-      orphan: `annotate %s with ${OPERATOR_GROUP}/reconcile: disabled`,
+      orphan: [{ op: "set", path: ["metadata", "annotations", `${OPERATOR_GROUP}/reconcile`], value: "disabled" }],
       synced: SYNCED,
     },
   };

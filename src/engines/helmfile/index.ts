@@ -118,11 +118,11 @@ function render({ manifest, origin }: Resource, { tree, settings }: RenderContex
 
 function renderRelease(release: DeclaredRelease, context: RenderContext): Rendering {
   const request = { ...release.request(), namespace: release.namespace || DEFAULT_NAMESPACE };
-  const synced = "helmfile apply has upgraded %s";
+  const advice = { synced: "helmfile apply has upgraded %s" };
   return releaseRendering(request, buildChart(request, context.settings, context), {
     dependsOn: [],
     suspended: false,
-    synced,
+    advice,
   });
 }
 

@@ -10,7 +10,7 @@ import { type Place, placeOf, type RenderContext, type Rendering, type Resource 
 import { type KeyPath, valueAt } from "../../../util/index.js";
 import { fluxDependencies } from "../dependencies.js";
 import { targetOf } from "../kustomization.js";
-import { SYNCED } from "../policy.js";
+import { HELM_RELEASE_ADVICE } from "../policy.js";
 import { helmReleaseSpec } from "../spec.js";
 import { chartOf } from "./chart.js";
 import { releaseName } from "./identity.js";
@@ -27,7 +27,7 @@ export function renderHelmRelease(owner: Resource, context: RenderContext): Rend
     target,
     dependsOn: fluxDependencies(owner),
     suspended: spec.suspend,
-    synced: SYNCED,
+    advice: HELM_RELEASE_ADVICE,
   });
 }
 
