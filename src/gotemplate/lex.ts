@@ -21,34 +21,35 @@ export class ParseError extends Error {
   }
 }
 
-const SPACE = " \t\r\n";
 const ESCAPES: Readonly<Record<string, string>> = { a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
-const TOKENS: readonly (readonly [Token["type"], RegExp])[] = [
-  [
-    "number",
+const TOKENS: Readonly<Record<Exclude<Token["type"], "string">, RegExp>> = {
+  number:
     /0[xX][\da-fA-F]*\.?[\da-fA-F]*[pP][-+]?\d+|[-+]?(?:0[xXbBoO][\da-fA-F_]+|(?:\d[\d_]*\.?[\d_]*|\.\d[\d_]*)(?:[eE][-+]?\d+)?)/y,
-  ],
-  ["field", /\.[\p{L}\p{Nd}_]*/uy],
-  ["variable", /\$[\p{L}\p{Nd}_]*/uy],
-  ["word", /[\p{L}_][\p{L}\p{Nd}_]*/uy],
-  ["sign", /:=|[=|(),]/y],
-];
+  field: /\.[\p{L}\p{Nd}_]*/uy,
+  variable: /\$[\p{L}\p{Nd}_]*/uy,
+  word: /[\p{L}_][\p{L}\p{Nd}_]*/uy,
+  sign: /:=|[=|(),]/y,
+};
 
 export function lex(source: string, [left, right]: Delimiters): Chunk[] {
   const chunks: Chunk[] = [];
   let at = 0;
   let line = 1;
+  let lineEnd = source.indexOf("\n");
   const advance = (to: number): void => {
-    for (; at < to; at++) if (source[at] === "\n") line++;
+    for (at = to; lineEnd >= 0 && lineEnd < to; line++) lineEnd = source.indexOf("\n", lineEnd + 1);
   };
-  const isSpace = (index: number): boolean => SPACE.includes(source[index] ?? "x");
+  const isSpace = (index: number): boolean => {
+    const code = source.charCodeAt(index);
+    return code === 32 || code === 10 || code === 9 || code === 13;
+  };
   const skipSpace = (): void => {
     while (isSpace(at)) advance(at + 1);
   };
   /** Steps over the end of an action, if it is next. */
   const closes = (): boolean => {
-    const trims = isSpace(at) && source.startsWith(`-${right}`, at + 1);
-    if (!trims && !source.startsWith(right, at)) return false;
+    const trims = source[at + 1] === "-" && isSpace(at) && source.startsWith(right, at + 2);
+    if (!trims && !(source[at] === right[0] && source.startsWith(right, at))) return false;
     advance(at + right.length + (trims ? 2 : 0));
     if (trims) skipSpace();
     return true;
@@ -105,15 +106,24 @@ function readToken(source: string, at: number, line: number): Pick<Token, "type"
     if ([...text].length !== 1) throw new ParseError("malformed character constant", line);
     return { type: "number", text: String(text.codePointAt(0)), length: end + 1 - at };
   }
-  for (const [type, pattern] of TOKENS) {
-    pattern.lastIndex = at;
-    const text = pattern.exec(source)?.[0];
-    if (text) return { type, text, length: text.length };
-  }
-  throw new ParseError("bad character in action", line);
+  const type = typeAt(source, at);
+  const pattern = TOKENS[type];
+  pattern.lastIndex = at;
+  if (!pattern.test(source)) throw new ParseError("bad character in action", line);
+  return { type, text: source.slice(at, pattern.lastIndex), length: pattern.lastIndex - at };
+}
+
+/** The first character tells which token it can be. */
+function typeAt(source: string, at: number): keyof typeof TOKENS {
+  const first = source.charAt(at);
+  const lead = first === "." ? source.charAt(at + 1) : first;
+  if ((lead >= "0" && lead <= "9") || first === "-" || first === "+") return "number";
+  if (first === "." || first === "$") return first === "." ? "field" : "variable";
+  return ":=|(),".includes(first) ? "sign" : "word";
 }
 
 function unescaped(body: string, quote: string, line: number): string {
+  if (!body.includes("\\")) return body;
   return body.replace(
     /\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}|[0-3][0-7]{2}|.)/gs,
     (_, code) => {

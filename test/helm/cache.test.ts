@@ -45,3 +45,16 @@ test("a render with values from a Secret is shared within the run, and never wri
   expect(render({}, request).objects).toBe(render({}, request).objects);
   expect(request.cache.set).not.toHaveBeenCalled();
 });
+
+test("releases share a large object, and a render whose part is gone is made anew", () => {
+  const files = { ...FILES, "crds/a.yaml": `kind: A\ntext: ${"a".repeat(20_000)}` };
+  const cache = memoryCache();
+  const first = render(files, { cache });
+  render(files, { cache, values: { a: 1 } });
+  const keys = new Set(cache.set.mock.calls.map(([key]) => key));
+  expect(keys.size).toBe(3);
+  expect(render(files, { cache })).toEqual(first);
+  const [large] = keys;
+  const get = (key) => (key === large ? undefined : cache.get(key));
+  expect(render(files, { cache: { ...cache, get } })).toEqual(first);
+});

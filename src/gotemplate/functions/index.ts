@@ -108,7 +108,14 @@ export function callFunction(callee: GoFunction, args: readonly GoValue[], budge
   // Each argument takes a place on the stack.
   if (args.length > 10_000) return new UnknownValue(callee.name);
   if (unknown) return unknown;
-  const result = attempt(() => callee.run.apply(budget, args as GoValue[]));
+  let result: GoValue;
+  // This is `attempt` without its closure, since a chart makes millions of calls.
+  try {
+    result = callee.run.apply(budget, args as GoValue[]);
+  } catch (thrown) {
+    if (thrown instanceof UnknownValue) return thrown;
+    throw thrown;
+  }
   if (typeof result === "string") {
     budget.allowText(result.length);
     budget.spendText(result.length);
