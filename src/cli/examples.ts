@@ -6,6 +6,7 @@ Examples:
   gitops-lint --staged                 check what you are about to commit
   gitops-lint plan --base main         see what this branch will delete
   gitops-lint impact apps/shop         see what removing a directory would delete
+  gitops-lint migrate --base main      split this branch into merges that lose nothing
   gitops-lint explain empty-path       read about a rule
   gitops-lint check --help             list the options of a check
 
@@ -28,6 +29,13 @@ Examples:
   gitops-lint impact apps/shop/namespace.yaml
   gitops-lint impact apps/shop
   gitops-lint impact Kustomization/flux-system/apps`,
+  migrate: `
+Examples:
+  gitops-lint migrate --base main                        see the merges that this branch needs
+  gitops-lint migrate --base main --branch rename        write them as rename/1, rename/2 and so on
+  gitops-lint migrate --rule flux-root-holds-workloads   move the workloads out of the root
+
+Exit status: 0 there is a safe way, 1 there is none, 2 the run itself failed.`,
   graph: `
 Examples:
   gitops-lint graph

@@ -8,7 +8,7 @@ export function comparisonOptions(): Option[] {
     baseOption(),
     new Option("--staged", "check the index against HEAD"),
     new Option("--all", "also report the findings that the base already had"),
-    repeatable("--allow-delete <PATTERN>", "acknowledge a deletion, as Kind/[namespace/]name[@cluster]"),
+    allowDeleteOption(),
     new Option("--message-file [FILE]", "read Allow-Delete: lines from this commit message (default: git's own)"),
   ];
 }
@@ -22,6 +22,19 @@ export function reportOptions(): Option[] {
     repeatable("--rule <ID>", "run only this rule"),
     new Option("--plugins", "load and run the config's plugins"),
   ];
+}
+
+export function migrationOptions(): Option[] {
+  return [
+    baseOption(),
+    repeatable("--rule <ID>", "write a layout without this rule's findings"),
+    new Option("--branch <NAME>", "write the merges as the branches NAME/1, NAME/2 and so on"),
+    allowDeleteOption(),
+  ];
+}
+
+function allowDeleteOption(): Option {
+  return repeatable("--allow-delete <PATTERN>", "acknowledge a deletion, as Kind/[namespace/]name[@cluster]");
 }
 
 export function fixOptions(): Option[] {

@@ -10,6 +10,7 @@ import {
   comparisonOptions,
   fixOptions,
   inputOptions,
+  migrationOptions,
   outputOptions,
   readingOptions,
   reportOptions,
@@ -98,6 +99,13 @@ function declareCommands(program: Command): void {
     .argument("<TARGET>", "a path, or Kind/[namespace/]name[@cluster]")
     .argument("[DIR]", "the root, or a directory in the repository (default: .)")
     .action(commandAction(() => import("./commands/impact.js"), { listsRepository: true }));
+  declare("migrate", "split a change, or the way out of a finding, into merges that lose nothing", [
+    ...migrationOptions(),
+    ...outputOptions("text", "json"),
+    ...inputOptions(),
+  ])
+    .argument("[DIR]", "the root, or the part of a repository whose findings to mend (default: .)")
+    .action(commandAction(() => import("./commands/migrate.js"), { listsRepository: true }));
   declare("graph", "show the clusters, owners and dependencies", [
     ...outputOptions("tree", "mermaid", "json"),
     ...inputOptions(),

@@ -1,10 +1,9 @@
-import { isUtf8 } from "node:buffer";
 import { type Analysis, analyse, graphOf, type Registry } from "../lint/analyse.js";
 import { type Finding, type FixEdit, idText, isStuck, type LintResult, type Tree } from "../model/index.js";
-import { isSopsFile } from "../secrets/index.js";
 import { withFiles } from "../tree/views.js";
-import { compareText, groupBy, listed, remember } from "../util/index.js";
-import { EditableFile, EditRefused } from "../yaml/edit.js";
+import { listed } from "../util/index.js";
+import { EditRefused } from "../yaml/edit.js";
+import { changesBy, editedFiles, withEdits } from "./edits.js";
 
 /** What `--fix` would do. Nothing is written yet. */
 export interface Fixes {
@@ -40,7 +39,7 @@ export function planFixes(registry: Registry, analysis: Analysis): Fixes {
     if (accepted.length === 0) {
       return { before: analysis.head, after, files: [...files], applied, refused, found, remaining };
     }
-    const edited = editedFiles(after, accepted);
+    const edited = editedFiles(after, fixEditsOf(accepted));
     for (const file of edited.keys()) files.add(file);
     applied.push(...accepted);
     after = withFiles(after, Object.fromEntries(edited));
@@ -60,16 +59,15 @@ function acceptSafeFixes(
   const attempt = (batch: readonly Finding[]): void => {
     const [finding] = batch;
     if (!finding) return;
-    const reason = refusalOf(() => {
-      const files = Object.fromEntries(editedFiles(tree, [...accepted, ...batch]));
-      return damageBy(registry, analysis, withFiles(tree, files));
-    });
+    const reason = refusalOf(() => damageBy(registry, analysis, withEdits(tree, fixEditsOf([...accepted, ...batch]))));
     if (!reason) accepted.push(...batch);
     else if (batch.length === 1) refused.push({ finding, reason });
     else for (const half of [batch.slice(0, batch.length / 2), batch.slice(batch.length / 2)]) attempt(half);
   };
   const editable = findings.filter((finding) => {
-    const reason = refusalOf(() => (changesBy(tree, [finding]).length > 0 ? undefined : "it would change nothing"));
+    const reason = refusalOf(() =>
+      changesBy(tree, fixEditsOf([finding])).length > 0 ? undefined : "it would change nothing",
+    );
     if (reason) refused.push({ finding, reason });
     return !reason;
   });
@@ -98,51 +96,8 @@ function damageBy(registry: Registry, { head, settings }: Analysis, fixed: Tree)
   return broken.length > 0 ? `${listed(broken.map(({ name }) => name))} would no longer build` : undefined;
 }
 
-/** The new text of each file that changes. */
-function editedFiles(tree: Tree, findings: readonly Finding[]): Map<string, string> {
-  return new Map(changesBy(tree, findings).map(({ file, source, changes }) => [file, source.textWith(changes)]));
-}
-
-interface FileChanges {
-  readonly file: string;
-  readonly source: EditableFile;
-  readonly changes: ReadonlyMap<number, string>;
-}
-
-const editableFiles = (): WeakMap<Tree, Map<string, EditableFile>> => new WeakMap();
-
-/** What is added comes first, so that a run cut short has lost nothing. */
-function changesBy(tree: Tree, findings: readonly Finding[]): FileChanges[] {
-  const distinct = groupBy(
-    findings.flatMap(({ fix }) => fix?.edits ?? []),
-    (edit) => JSON.stringify(edit),
-  );
-  const edits = [...distinct.values()].map(([edit]) => edit).sort(inSafeOrder);
-  const sources = remember(tree.memo.table(editableFiles), tree, () => new Map<string, EditableFile>());
-  return [...groupBy(edits, ({ at }) => tree.resolve(at.file) ?? at.file)].flatMap(([file, inFile]) => {
-    const source = remember(sources, file, () => openForEdit(tree, file, inFile[0].at.file));
-    const changes = source.changes(inFile);
-    return changes.size > 0 ? { file, source, changes } : [];
-  });
-}
-
-/** Removals go last, and from the end of a list, so that every index still means what the rule saw. */
-function inSafeOrder(a: FixEdit, b: FixEdit): number {
-  const position = ({ at }: FixEdit): string => (at.path ?? []).map((key) => String(key).padStart(9)).join("\0");
-  if (a.op === "remove" && b.op === "remove") return compareText(position(b), position(a));
-  return Number(a.op === "remove") - Number(b.op === "remove");
-}
-
-function openForEdit(tree: Tree, file: string, name: string): EditableFile {
-  if (tree.kind(file) !== "file") throw new EditRefused(`${name} is no file within the root`);
-  if (isSopsFile(tree, file)) throw new EditRefused(`${name} is encrypted, and an edit would break its MAC`);
-  if (!isUtf8(tree.bytes(file))) throw new EditRefused(`${name} is not UTF-8`);
-  return new EditableFile(exactText(tree, file), name);
-}
-
-/** With its byte-order mark. */
-export function exactText(tree: Tree, file: string): string {
-  return Buffer.from(tree.bytes(file)).toString();
+function fixEditsOf(findings: readonly Finding[]): FixEdit[] {
+  return findings.flatMap(({ fix }) => fix?.edits ?? []);
 }
 
 /** A sentence for each fix, made or not. */

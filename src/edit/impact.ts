@@ -1,14 +1,11 @@
-import { kustomizationsIn } from "../kustomize/file-name.js";
 import { type Analysis, graphOf, type Registry } from "../lint/analyse.js";
 import { tryPattern } from "../lint/patterns.js";
-import { type Graph, type Inclusion, idText, type Owner, type Place, type Tree } from "../model/index.js";
+import { type Graph, idText, type Place } from "../model/index.js";
 import { joinPath } from "../tree/paths.js";
 import { withFiles } from "../tree/views.js";
 import { listed, nearMiss, RunError } from "../util/index.js";
-import { itemAround, withoutPlaces } from "./removal.js";
-
-/** Each round mends one fault of every build that the removal broke. What is broken after these is reported as such. */
-const MOST_ROUNDS = 20;
+import { withoutReferences } from "./dangling.js";
+import { withoutPlaces } from "./removal.js";
 
 /** What to remove. */
 export interface RemovalTarget {
@@ -25,22 +22,11 @@ export function impactOf(target: RemovalTarget, registry: Registry, analysis: An
   const before = graphOf(registry, base, analysis.settings);
   const path = [target.path, joinPath(target.text)].find((one) => base.kind(one));
   const declared = path === undefined ? declarationsOf(target, before) : [];
-  let head = path === undefined ? withoutPlaces(base, declared) : withFiles(base, { [path]: null });
+  const without = path === undefined ? withoutPlaces(base, declared) : withFiles(base, { [path]: null });
 
-  // Whoever removes a file also removes the lines that name it. Otherwise the build would fail, and prune nothing.
-  const mended: Place[] = [];
-  const building = new Set(before.owners.filter((owner) => !owner.failure).map((owner) => owner.key));
-  const broken = (): Owner[] =>
-    graphOf(registry, head, analysis.settings).owners.filter((owner) => owner.failure && building.has(owner.key));
-  const mend = (places: readonly Place[]): boolean => {
-    if (places.length > 0) head = withoutPlaces(head, places);
-    mended.push(...places);
-    return places.length > 0;
-  };
-  mend(danglingEntries(before, head));
-  for (let round = 0; round < MOST_ROUNDS; round++) {
-    if (!mend(broken().flatMap((owner) => causeOfFailure(owner, head) ?? []))) break;
-  }
+  const { tree: head, mended } = withoutReferences(before, without, (tree) =>
+    graphOf(registry, tree, analysis.settings),
+  );
 
   const removed = path ?? `${target.text} from ${listed(declared.map(({ file }) => file))}`;
   const also = mended.length > 0 ? `, with what refers to it in ${listed(mended.map(({ file }) => file))}` : "";
@@ -70,30 +56,4 @@ function declarationsOf({ text: target, isOnDisk }: RemovalTarget, { owners, roo
       `${idText(id)} is generated from ${place.file}: name what generates it, or edit that and run plan.`,
     );
   });
-}
-
-/** The kustomization entries whose file is gone, or whose directory has lost its kustomization. */
-function danglingEntries({ owners, tree }: Graph, head: Tree): Place[] {
-  const isGone = (path: string): boolean =>
-    tree.kind(path) === "directory"
-      ? kustomizationsIn(tree, path).length > 0 && kustomizationsIn(head, path).length === 0
-      : tree.kind(path) !== undefined && head.kind(path) === undefined;
-  const entries = new Set<Inclusion>();
-  for (const owner of owners) {
-    for (const outermost of [
-      ...owner.objects.map(({ origin }) => origin.via),
-      ...owner.unknowns.map(({ via }) => via),
-    ]) {
-      for (let via = outermost; via; via = via.inner) entries.add(via);
-    }
-  }
-  return [...entries].filter(({ target }) => isGone(target)).flatMap(({ place }) => itemAround(head, place) ?? []);
-}
-
-/** The entry that names something gone, or the patch that has lost its target. */
-function causeOfFailure({ failure, inputs }: Owner, head: Tree): Place | undefined {
-  if (!failure) return undefined;
-  const { file, document } = failure.place;
-  const isPatch = inputs.some((input) => input.file === file && input.role === "patch");
-  return isPatch ? { file, document } : itemAround(head, failure.place);
 }

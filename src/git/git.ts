@@ -19,7 +19,7 @@ const NOT_INHERITED = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_
 const MOST_OUTPUT_BYTES = 160 * 1024 * 1024;
 
 export interface GitCall {
-  readonly input?: string;
+  readonly input?: string | Uint8Array;
   readonly env?: NodeJS.ProcessEnv;
 }
 

@@ -12,6 +12,7 @@ import type {
 } from "../model/index.js";
 import { keyOf } from "../plan/change.js";
 import { buildPlan } from "../plan/index.js";
+import { type PastCommit, recentGuardNotes } from "../plan/recent-guards.js";
 import { isSpared, withoutUnpushedGuards } from "../plan/unpushed-guards.js";
 import { redactFields, redactorOf } from "../secrets/redact.js";
 import { isInside } from "../tree/paths.js";
@@ -54,6 +55,8 @@ export interface Comparison {
   readonly otherBase?: Tree;
   /** The base's first-parent ancestors, nearest first. Asked for only if an owner does not build at the base. */
   readonly ancestors?: () => Iterable<Tree>;
+  /** The latest commits of the base, the base itself first. Asked for only if a guard spares something. */
+  readonly history?: () => Iterable<PastCommit>;
   /** The revision that is deployed, if the base has commits that it lacks. Only the guards that it has count. */
   readonly deployed?: (followedBranches: readonly string[]) => { name: string; tree: Tree } | undefined;
   /** Patterns that acknowledge deletions. */
@@ -140,9 +143,16 @@ function compare({ engines }: Registry, { head, settings }: Revisions, compariso
   const fromDeployed = deployed && against(deployed.tree).plan;
   const unguarded = fromDeployed && withoutUnpushedGuards(plan, fromDeployed);
   const note = `A guard in HEAD does not count, since ${deployed?.name} lacks it. Get it there and let it sync first.`;
+  const recent = (): string[] =>
+    recentGuardNotes(
+      plan,
+      comparison.history ?? (() => []),
+      (tree) => new Revision(tree, settings, engines, first.base).graph,
+    );
   return {
     ...first,
-    ...(unguarded && { deployed: fromDeployed.base, notes: [note] }),
+    ...(unguarded && { deployed: fromDeployed.base }),
+    notes: unguarded ? [note] : recent(),
     bases: [...first.bases, ...(second?.bases ?? [])],
     plan: unguarded ?? plan,
   };
@@ -165,7 +175,7 @@ function commonPart(plan: Plan, other: Plan): Plan {
   };
 }
 
-function checksOf(
+export function checksOf(
   { rules }: Registry,
   { ruleSettings = {}, only, comparison, ignore = [], skippedPlugins }: Analysis,
 ): Checks {

@@ -18,6 +18,8 @@ export interface Root {
    * that block, and prunes it when the block goes.
    */
   readonly generated?: boolean;
+  /** For a generated root: the list of Kustomize patches that change it. */
+  readonly patches?: Place;
   /** Absent for a loose file: those share one cluster, unless their names collide. */
   readonly cluster?: string;
   /** Its own build holds its manifest, so an edit reaches it only through the path that it has now. */

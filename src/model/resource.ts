@@ -61,6 +61,18 @@ export interface Inclusion {
   readonly inner?: Inclusion;
 }
 
+/** The entries that bring something in, from the outermost. */
+export function inclusionsOf({ via }: { readonly via?: Inclusion }): Inclusion[] {
+  return via ? [via, ...inclusionsOf({ via: via.inner })] : [];
+}
+
+/** What changed a resource, from the latest. */
+export function editsOf({ origin }: Resource): Edit[] {
+  const edits: Edit[] = [];
+  for (let edit = origin.edit; edit; edit = edit.previous) edits.push(edit);
+  return edits;
+}
+
 /** The resource with a new manifest, remembering what changed it. */
 export function edited(resource: Resource, after: Manifest, place: Place, mirrors?: KeyPath): Resource {
   if (after === resource.manifest) return resource;

@@ -34,11 +34,16 @@ export function* prunedRoots({ before: base, head }: Sides, updates: readonly Up
  * live root never reads.
  */
 export function strandedRoots(base: Graph, head: Graph): StrandedRoot[] {
+  return movedRoots(base, head).filter(({ root }) => head.tree.kind(root.sources[0]?.directory ?? ".") === undefined);
+}
+
+/** Roots that apply themselves and whose manifest moves to another directory, with most of the files beside it. */
+export function movedRoots(base: Graph, head: Graph): StrandedRoot[] {
   const appliesItself = ({ root }: Owner): boolean => root?.appliesItself === true;
   const arrivals = head.roots.filter((root) => appliesItself(root) && !base.owner(root.key));
   return base.roots.filter(appliesItself).flatMap((root) => {
     const from = root.sources[0]?.directory;
-    if (from === undefined || head.tree.kind(from) !== undefined) return [];
+    if (from === undefined || head.tree.kind(root.resource.origin.place.file) !== undefined) return [];
     const successor = arrivals.find(({ name, sources: [source] }) => {
       const to = source?.directory;
       return name === root.name && to !== undefined && isMove(base.tree, from, head.tree, to);

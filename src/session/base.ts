@@ -15,7 +15,7 @@ export interface BaseRevision {
   /** The remote-tracking branch that is deployed, given the branches that the manifests follow. */
   readonly deployed?: (followed: readonly string[]) => DeployedBranch | undefined;
   /** Nearest first, each listed when it is reached. */
-  ancestors(): Iterable<Listing>;
+  ancestors(): Iterable<{ readonly commit: string; readonly listing: Listing }>;
   /** The messages of the commits between the base and the head. */
   readonly messages: string;
 }
@@ -120,7 +120,8 @@ function baseAt(repository: Repository, commit: string | undefined): BaseRevisio
     listing: commit ? repository.commit(commit) : new Map(),
     messages: "",
     *ancestors() {
-      for (const id of commit ? repository.ancestors(commit, MOST_ANCESTORS) : []) yield repository.commit(id);
+      for (const id of commit ? repository.ancestors(commit, MOST_ANCESTORS) : [])
+        yield { commit: id, listing: repository.commit(id) };
     },
   };
 }

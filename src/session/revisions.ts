@@ -9,6 +9,8 @@ import type { RunOptions } from "./options.js";
 /** The revisions of one run, as listings from the top of the repository. */
 export interface RevisionListings {
   readonly head: Listing;
+  /** Absent if the head is the working tree or the index. */
+  readonly headCommit?: string;
   readonly base?: BaseRevision;
   /** The revision of `--config-from`. It is absent for `auto` in a job that has no base. */
   readonly configFrom?: Listing;
@@ -25,7 +27,14 @@ export function openRevisions(repository: Repository, options: RunOptions): Revi
   const head = named ? repository.commit(named) : options.staged ? repository.index() : repository.workingTree();
   const { base, branch, notes } = chooseBase(repository, head, named, options);
   const branches = new Set([...repository.branches(options.head), ...(branch ? [branch] : [])]);
-  return { head, base, configFrom: configRevision(repository, options), branches: [...branches], notes };
+  return {
+    head,
+    headCommit: named,
+    base,
+    configFrom: configRevision(repository, options),
+    branches: [...branches],
+    notes,
+  };
 }
 
 function configRevision(repository: Repository, { configFrom, head }: RunOptions): Listing | undefined {

@@ -18,6 +18,9 @@ import { requireChangedFiles } from "./partial-clone.js";
 import { openRevisions, revisionFlag } from "./revisions.js";
 import { findRoot, type RevisionReader } from "./root.js";
 
+/** A guard that is older than this many commits is taken to be live. */
+const RECENT_COMMITS = 5;
+
 /** What a run reads: its revisions as trees of one root, and its config. */
 export interface Workspace {
   /** The root on disk. */
@@ -30,6 +33,8 @@ export interface Workspace {
   readonly shown: string;
   readonly head: Tree;
   readonly comparison?: Comparison;
+  /** The ids of those revisions that are commits. */
+  readonly commits?: { readonly base?: string; readonly head?: string };
   /** The messages of the commits between the base and the head. */
   readonly messages?: string;
   /** The file with the message of the commit in the making. */
@@ -103,6 +108,7 @@ function openRepository(
     shown: isInside(directory, pathPrefix) ? pathBelow(pathPrefix, directory) : ".",
     head: treeOf(head),
     comparison: base && comparisonWith(base, treeOf),
+    commits: { base: base?.commit, head: revisions.headCommit },
     messages: base?.messages,
     messageFile: options.messageFile === true ? repository.messageFile() : options.messageFile,
     config,
@@ -160,7 +166,14 @@ function comparisonWith(base: BaseRevision, treeOf: (listing: Listing) => Tree):
     base: treeOf(base.listing),
     otherBase: base.merged && treeOf(base.merged),
     *ancestors() {
-      for (const listing of base.ancestors()) yield treeOf(listing);
+      for (const { listing } of base.ancestors()) yield treeOf(listing);
+    },
+    *history() {
+      const ids = [base.commit ?? ""];
+      for (const { commit, listing } of base.ancestors()) {
+        yield { id: ids.at(-1) ?? "", before: treeOf(listing) };
+        if (ids.push(commit) > RECENT_COMMITS) return;
+      }
     },
     deployed(followed) {
       const branch = base.deployed?.(followed);

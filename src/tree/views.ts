@@ -28,12 +28,35 @@ export function entryOf(tree: Tree, path: string): Entry {
 
 /** The tree with files written, and with files or directories removed (`null`). As in git, no directory stays empty. */
 export function withFiles(tree: Tree, files: Readonly<Record<string, MemoryFile | null>>): Tree {
-  const isReplaced = (path: string): boolean => Object.hasOwn(files, path);
+  const entries = Object.entries(files).map(
+    ([path, file]) => [path, file === null ? null : memoryEntry(file)] as const,
+  );
+  return withEntries(tree, new Map(entries));
+}
+
+/** As `withFiles`, for entries that are taken from a tree. */
+export function withEntries(tree: Tree, written: ReadonlyMap<string, Entry | null>): Tree {
+  const isReplaced = (path: string): boolean => written.has(path);
   const entries = new Map<string, Entry>();
   for (const path of walk(tree, ".")) {
     const stays = tree.kind(path) !== "directory" && ![path, ...ancestorsOf(path)].some(isReplaced);
     if (stays) entries.set(path, entryOf(tree, path));
   }
-  for (const [path, file] of Object.entries(files)) if (file !== null) entries.set(path, memoryEntry(file));
+  for (const [path, entry] of written) {
+    if (entry) entries.set(path, "blob" in entry ? { kind: entry.kind, blob: entry.blob } : entry);
+  }
   return new EntryTree(entries, tree.memo);
+}
+
+/** Every file, symlink and submodule at or below a path. */
+export function leavesOf(tree: Tree, path: string): string[] {
+  const kind = tree.kind(path);
+  return kind === "directory" ? walk(tree, path).filter((it) => tree.kind(it) !== "directory") : kind ? [path] : [];
+}
+
+/** The files, symlinks and submodules that are added, changed or removed, sorted. */
+export function changedPaths(before: Tree, after: Tree): string[] {
+  const isSame = (path: string): boolean =>
+    before.kind(path) === after.kind(path) && before.id(path) === after.id(path);
+  return [...new Set([...leavesOf(before, "."), ...leavesOf(after, ".")])].filter((path) => !isSame(path)).sort();
 }

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { describeFixes, exactText, planFixes } from "../../src/edit/fix.js";
+import { exactText } from "../../src/edit/edits.js";
+import { describeFixes, planFixes } from "../../src/edit/fix.js";
 import { formatDiff } from "../../src/report/diff.js";
 import { bootstrap, claim, configMap, fluxKustomization, kustomization } from "../support/manifests.js";
 import { PRODUCT, SETTINGS, treeOf } from "../support/repository.js";

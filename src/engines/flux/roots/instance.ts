@@ -50,9 +50,10 @@ function instanceRoot(tree: Tree, { namespace, layers }: Instance): Root | undef
   const resource = patched(syncKustomization(metadata, kind, { path }), origin, patches, tree.memo);
   const source = patched(syncSource(kind, metadata, sync), origin, patches, tree.memo);
 
+  const made = { generated: true, patches: placeOf(patcher.resource, ...patcher.at, "kustomize", "patches") };
   const [top] = isUnresolvedText(path) ? [] : topsFor(tree, origin.place.file, artifactPath(path));
-  if (top !== undefined) return { ...rootOf("instance", { resource, source, top }), generated: true };
-  return { kind: "instance", generated: true, resource, cluster: artifactPath(path), companions: [source] };
+  if (top !== undefined) return { ...rootOf("instance", { resource, source, top }), ...made };
+  return { kind: "instance", ...made, resource, cluster: artifactPath(path), companions: [source] };
 }
 
 function syncSource(kind: string, metadata: Mapping, { url = "", ref = "" }: Sync): Manifest {

@@ -1,0 +1,386 @@
+import { describe, expect, test } from "vitest";
+import {
+  annotated,
+  application,
+  bootstrap,
+  claim,
+  configMap,
+  deployment,
+  fluxKustomization,
+  helmRelease,
+  kustomization,
+  manifest,
+  namespace,
+} from "../support/manifests.js";
+import { planOf, REMOTE } from "../support/repository.js";
+import { deletedBy, filesOf, migrationOf } from "./migrations.js";
+
+const SHOP = {
+  ...bootstrap(),
+  "clusters/prod/apps.yaml": fluxKustomization("apps", "./apps"),
+  "clusters/prod/data.yaml": fluxKustomization("data", "./data"),
+  "apps/web.yaml": deployment("shop/web"),
+  "apps/claim.yaml": claim("shop/web"),
+  "data/settings.yaml": configMap("shop/settings"),
+};
+const RENAME = { "clusters/prod/apps.yaml": fluxKustomization("shop", "./apps") };
+const MOVE = { "apps/claim.yaml": null, "data/claim.yaml": claim("shop/web") };
+const GUARD = "kustomize.toolkit.fluxcd.io/prune: disabled";
+
+describe("under Flux", () => {
+  test("a change that needs no guard is one merge, and no change is none", () => {
+    expect(migrationOf(SHOP, { "apps/more.yaml": configMap("shop/more") }).stages).toHaveLength(1);
+    expect(migrationOf(SHOP, {}).stages).toEqual([]);
+  });
+
+  test("a renamed Kustomization stops pruning first", () => {
+    const migration = migrationOf(SHOP, RENAME);
+    expect(deletedBy(migration)).toEqual(["Kustomization/flux-system/apps"]);
+    expect(migration.stages.map(filesOf)).toEqual([["clusters/prod/apps.yaml"], ["clusters/prod/apps.yaml"]]);
+    expect(migration.stages[0].waitFor).toEqual([
+      "flux reconcile kustomization flux-system --namespace flux-system --with-source",
+      "kubectl wait kustomization.kustomize.toolkit.fluxcd.io/apps --namespace flux-system '--for=jsonpath={.spec.prune}=false' --timeout=10m",
+    ]);
+  });
+
+  test("a deletionPolicy that deletes is overruled too", () => {
+    const base = {
+      ...SHOP,
+      "clusters/prod/apps.yaml": fluxKustomization("apps", "./apps", { deletionPolicy: "Delete" }),
+    };
+    const migration = migrationOf(base, RENAME);
+    expect(deletedBy(migration)).toEqual(["Kustomization/flux-system/apps"]);
+    expect(migration.stages[0].after.read("clusters/prod/apps.yaml")).toContain("deletionPolicy: Orphan");
+  });
+
+  test("what a rename means to drop still goes", () => {
+    const migration = migrationOf(SHOP, { ...RENAME, "apps/web.yaml": null });
+    expect(deletedBy(migration).sort()).toEqual(["Deployment/shop/web", "Kustomization/flux-system/apps"]);
+    expect(migration.notes).toEqual([]);
+  });
+
+  test("a split Kustomization guards all that leaves it in one merge", () => {
+    const base = { ...SHOP, "apps/namespace.yaml": namespace("shop"), "apps/stays.yaml": configMap("other/stays") };
+    const migration = migrationOf(base, {
+      ...MOVE,
+      "apps/namespace.yaml": null,
+      "apps/web.yaml": null,
+      "clusters/prod/web.yaml": [fluxKustomization("web", "./web"), fluxKustomization("namespaces", "./namespaces")],
+      "namespaces/shop.yaml": namespace("shop"),
+      "web/web.yaml": deployment("shop/web"),
+    });
+    expect(deletedBy(migration)).toEqual([]);
+    expect(migration.stages.map(filesOf)[0]).toEqual(["apps/claim.yaml", "apps/namespace.yaml", "apps/web.yaml"]);
+    expect(migration.stages).toHaveLength(2);
+  });
+
+  test("comments, line ends and a byte-order mark stay", () => {
+    const text =
+      "\uFEFF# The shop's files\r\napiVersion: v1\r\nkind: PersistentVolumeClaim # keep\r\nmetadata:\r\n    name: web\r\n    namespace: shop\r\n";
+    const [guards] = migrationOf({ ...SHOP, "apps/claim.yaml": text }, MOVE).stages;
+    expect(Buffer.from(guards.after.bytes("apps/claim.yaml")).toString()).toBe(
+      `${text}    annotations:\r\n        ${GUARD}\r\n`,
+    );
+  });
+
+  test("a guard goes behind the patch of a parent that would undo it", () => {
+    const patches = [{ target: { kind: "Kustomization" }, patch: "- {op: add, path: /spec/prune, value: true}" }];
+    const base = {
+      ...SHOP,
+      "clusters/prod/apps.yaml": fluxKustomization("all", "./owners", { patches }),
+      "owners/apps.yaml": [fluxKustomization("apps", "./apps")],
+    };
+    const migration = migrationOf(base, { "owners/apps.yaml": fluxKustomization("shop", "./apps") });
+    expect(deletedBy(migration)).toEqual(["Kustomization/flux-system/apps"]);
+    expect(filesOf(migration.stages[0])).toEqual(["clusters/prod/apps.yaml"]);
+  });
+
+  test("an encrypted file and a generated object are guarded by a patch beside them", () => {
+    const secret = manifest("v1", "Secret", "shop/token", {
+      stringData: { token: "ENC[AES256_GCM,data:YQ==,iv:YQ==,tag:YQ==,type:str]" },
+      sops: {
+        mac: "ENC[AES256_GCM,data:YQ==,iv:YQ==,tag:YQ==,type:str]",
+        version: "3.9.0",
+        encrypted_regex: "^(data|stringData)$",
+      },
+    });
+    const decryption = { provider: "sops" };
+    const generated = { configMapGenerator: [{ name: "flags", namespace: "shop", literals: ["a=b"] }] };
+    const base = {
+      ...SHOP,
+      "clusters/prod/apps.yaml": fluxKustomization("apps", "./apps", { decryption }),
+      "clusters/prod/data.yaml": fluxKustomization("data", "./data", { decryption }),
+      "apps/keys/kustomization.yaml": kustomization(["token.yaml"], generated),
+      "apps/keys/token.yaml": secret,
+    };
+    const migration = migrationOf(base, {
+      "apps/keys/kustomization.yaml": null,
+      "apps/keys/token.yaml": null,
+      "data/keys/kustomization.yaml": kustomization(["token.yaml"], generated),
+      "data/keys/token.yaml": secret,
+    });
+    expect(deletedBy(migration)).toEqual([]);
+    expect(filesOf(migration.stages[0])).toEqual(["apps/keys/kustomization.yaml"]);
+  });
+
+  test("many objects get a few patches", () => {
+    const many = Array.from({ length: 12 }, (_, index) => deployment(`shop/web-${index}`));
+    const migration = migrationOf(
+      { ...SHOP, "apps/many.yaml": many },
+      { "apps/many.yaml": null, "data/many.yaml": many },
+    );
+    expect(deletedBy(migration)).toEqual([]);
+    expect(filesOf(migration.stages[0])).toEqual(["clusters/prod/apps.yaml"]);
+  });
+
+  test("a remote base that moves is guarded through its owner, until the new one has it", () => {
+    const remote = kustomization(["https://git.example.com/vendor/cache//deploy?ref=v1"]);
+    const migration = migrationOf(
+      { ...SHOP, "apps/cache/kustomization.yaml": remote },
+      { "apps/cache/kustomization.yaml": null, "data/cache/kustomization.yaml": remote },
+    );
+    expect(deletedBy(migration)).toEqual([]);
+    expect(migration.stages.map(({ after }) => after.read("clusters/prod/apps.yaml").includes("prune: false"))).toEqual(
+      [true, true, false],
+    );
+  });
+
+  test("data that the change drops is kept and named, unless its deletion is acknowledged", () => {
+    const kept = migrationOf(SHOP, { "apps/claim.yaml": null });
+    expect(deletedBy(kept)).toEqual([]);
+    expect(kept.notes).toEqual([expect.stringContaining("PersistentVolumeClaim/shop/web stays on the cluster")]);
+    const dropped = migrationOf(SHOP, { "apps/claim.yaml": null }, { allowDelete: ["PersistentVolumeClaim/*/*"] });
+    expect(deletedBy(dropped)).toEqual(["PersistentVolumeClaim/shop/web"]);
+    expect(dropped.stages.map(({ allowDelete }) => allowDelete)).toEqual([["PersistentVolumeClaim/shop/web"]]);
+  });
+});
+
+describe("the root", () => {
+  const moved = (files, to) =>
+    Object.fromEntries(
+      Object.entries(files)
+        .filter(([file]) => file.startsWith("clusters/prod/"))
+        .flatMap(([file, content]) => [
+          [file, null],
+          [file.replace("clusters/prod", to), content],
+        ]),
+    );
+
+  test.each(["clusters/eu", "fleet/eu/prod"])("is pointed at %s before its old directory goes", (to) => {
+    const base = {
+      ...SHOP,
+      "clusters/prod/more/kustomization.yaml": kustomization(["../../../common"]),
+      "common/kustomization.yaml": kustomization(["a.yaml"]),
+      "common/a.yaml": configMap("shop/a"),
+    };
+    const up = "../".repeat(to.split("/").length + 1);
+    const migration = migrationOf(base, {
+      ...moved(base, to),
+      ...bootstrap(to),
+      [`${to}/more/kustomization.yaml`]: kustomization([`${up}common`]),
+    });
+    expect(deletedBy(migration)).toEqual([]);
+    const [repoint, ...rest] = migration.stages;
+    expect(repoint.after.read("clusters/prod/flux-system/gotk-sync.yaml")).toContain(`path: ./${to}`);
+    expect(repoint.after.read(`${to}/more/kustomization.yaml`)).toContain(`- ${up}common`);
+    expect(rest).toHaveLength(1);
+  });
+
+  test("cannot move without its path", () => {
+    const aside = {
+      "clusters/prod/flux-system/gotk-sync.yaml": null,
+      "clusters/prod/flux-system/kustomization.yaml": null,
+    };
+    expect(migrationOf(SHOP, aside).obstacles).toEqual([expect.stringContaining("would no longer find itself")]);
+  });
+
+  const controller = deployment("flux-system/kustomize-controller");
+  const BOOTSTRAPPED = {
+    ...SHOP,
+    "clusters/prod/flux-system/gotk-components.yaml": [namespace("flux-system"), controller],
+    "clusters/prod/flux-system/kustomization.yaml": kustomization(["gotk-components.yaml", "gotk-sync.yaml"]),
+  };
+  const instance = manifest("fluxcd.controlplane.io/v1", "FluxInstance", "flux-system/flux", {
+    spec: {
+      distribution: { version: "2.x" },
+      sync: { kind: "GitRepository", url: REMOTE, ref: "refs/heads/main", path: "clusters/prod" },
+    },
+  });
+  const toOperator = (more = {}) => ({
+    "clusters/prod/flux-system/gotk-components.yaml": null,
+    "clusters/prod/flux-system/gotk-sync.yaml": null,
+    "clusters/prod/flux-system/kustomization.yaml": kustomization(["instance.yaml", ...Object.keys(more)]),
+    "clusters/prod/flux-system/instance.yaml": instance,
+    ...Object.fromEntries(
+      Object.entries(more).map(([file, content]) => [`clusters/prod/flux-system/${file}`, content]),
+    ),
+  });
+
+  test("keeps bootstrap's files until the Flux Operator has taken over", () => {
+    const migration = migrationOf(BOOTSTRAPPED, toOperator());
+    expect(deletedBy(migration)).toEqual([]);
+    expect(migration.stages.map(({ title }) => title)).toEqual([
+      "Let the Flux Operator take over",
+      "Remove bootstrap's files",
+    ]);
+    expect(migration.notes).toEqual([]);
+  });
+
+  test("gets the operator before the instance that needs its CRD", () => {
+    const charts = manifest("source.toolkit.fluxcd.io/v1", "HelmRepository", "flux-system/charts", {
+      spec: { url: "https://charts.example.com" },
+    });
+    const operator = [charts, helmRelease("flux-system/flux-operator", "flux-operator", { interval: "1h" })];
+    const migration = migrationOf(BOOTSTRAPPED, toOperator({ "operator.yaml": operator }));
+    expect(deletedBy(migration)).toEqual([]);
+    expect(migration.stages.map(({ after }) => after.kind("clusters/prod/flux-system/instance.yaml"))).toEqual([
+      undefined,
+      "file",
+      "file",
+    ]);
+  });
+});
+
+describe("a release", () => {
+  const release = (name, spec = {}) =>
+    manifest("helm.toolkit.fluxcd.io/v2", "HelmRelease", `shop/${name}`, {
+      spec: {
+        interval: "1h",
+        chart: {
+          spec: {
+            chart: "./chart",
+            sourceRef: { kind: "GitRepository", name: "flux-system", namespace: "flux-system" },
+          },
+        },
+        ...spec,
+      },
+    });
+  const CACHE = {
+    ...SHOP,
+    "apps/cache.yaml": release("cache"),
+    "chart/Chart.yaml": { apiVersion: "v2", name: "cache", version: "1.0.0" },
+    "chart/templates/claim.yaml":
+      "{{ if not .Values.existingClaim }}\napiVersion: v1\nkind: PersistentVolumeClaim\nmetadata:\n  name: {{ .Release.Name }}\n{{ end }}\n",
+    "chart/templates/pod.yaml": "apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: {{ .Release.Name }}\n",
+  };
+
+  test("is suspended before its HelmRelease gets a new name", () => {
+    const migration = migrationOf(CACHE, { "apps/cache.yaml": release("store", { releaseName: "cache" }) });
+    expect(deletedBy(migration)).toEqual(["HelmRelease/shop/cache"]);
+    expect(migration.stages[0].steps).toEqual(["Set `spec.suspend: true` on HelmRelease/shop/cache."]);
+  });
+
+  test("that would get a new name itself has no safe way", () => {
+    const { stages, obstacles } = migrationOf(CACHE, { "apps/cache.yaml": release("store") });
+    expect(stages).toEqual([]);
+    expect(obstacles).toEqual([expect.stringContaining("set `releaseName: cache` on HelmRelease/shop/store")]);
+  });
+
+  test("keeps a claim that leaves its chart, by a post-renderer that outlasts the change", () => {
+    const migration = migrationOf(CACHE, {
+      "apps/cache.yaml": release("cache", { values: { existingClaim: "cache" } }),
+    });
+    expect(deletedBy(migration)).toEqual([]);
+    expect(
+      migration.stages.map(({ after }) => after.read("apps/cache.yaml").includes("helm.sh/resource-policy: keep")),
+    ).toEqual([true, true, false]);
+  });
+});
+
+describe("under Argo CD", () => {
+  const ARGO = {
+    "bootstrap/root.yaml": application("root", "argocd"),
+    "argocd/shop.yaml": application("shop", "apps/shop", { finalizer: true }),
+    "argocd/data.yaml": application("data", "apps/data"),
+    "apps/shop/web.yaml": deployment("web"),
+    "apps/shop/claim.yaml": annotated(claim("web"), { "argocd.argoproj.io/sync-options": "ServerSideApply=true" }),
+    "apps/data/settings.yaml": configMap("settings"),
+  };
+
+  test("a renamed Application loses its finalizer first", () => {
+    const migration = migrationOf(ARGO, { "argocd/shop.yaml": application("store", "apps/shop", { finalizer: true }) });
+    expect(deletedBy(migration)).toEqual(["Application/argocd/shop"]);
+    expect(migration.stages[0].after.read("argocd/shop.yaml")).not.toContain("finalizer");
+  });
+
+  test("a moved object keeps its other sync options", () => {
+    const migration = migrationOf(ARGO, {
+      "apps/shop/claim.yaml": null,
+      "apps/data/claim.yaml": ARGO["apps/shop/claim.yaml"],
+    });
+    expect(deletedBy(migration)).toEqual([]);
+    expect(migration.stages[0].after.read("apps/shop/claim.yaml")).toContain(
+      "ServerSideApply=true,Prune=false,Delete=false",
+    );
+  });
+
+  const set = (destination) =>
+    manifest("argoproj.io/v1alpha1", "ApplicationSet", "argocd/fleet", {
+      spec: {
+        generators: [{ git: { repoURL: REMOTE, revision: "main", directories: [{ path: "sites/*" }] } }],
+        template: {
+          metadata: { name: "{{path.basename}}", finalizers: ["resources-finalizer.argocd.argoproj.io"] },
+          spec: application("any", "{{path}}", {
+            destination: { server: "https://kubernetes.default.svc", namespace: destination },
+          }).spec,
+        },
+      },
+    });
+  const RENAMED = { "sites/blog/claim.yaml": null, "sites/news/claim.yaml": claim("pages") };
+
+  test("a set preserves resources until its directory is renamed", () => {
+    const migration = migrationOf(
+      { ...ARGO, "argocd/fleet.yaml": set("sites"), "sites/blog/claim.yaml": claim("pages") },
+      RENAMED,
+    );
+    expect(deletedBy(migration)).toEqual(["Application/argocd/blog"]);
+    expect(migration.stages.map(({ after }) => after.read("argocd/fleet.yaml").includes("finalizer"))).toEqual([
+      false,
+      false,
+      true,
+    ]);
+    expect(migration.notes).toEqual([]);
+  });
+
+  test("a namespace that follows the directory leaves the old claim with its data, and says so", () => {
+    const migration = migrationOf(
+      { ...ARGO, "argocd/fleet.yaml": set("{{path.basename}}"), "sites/blog/claim.yaml": claim("pages") },
+      RENAMED,
+    );
+    expect(deletedBy(migration)).toEqual(["Application/argocd/blog"]);
+    expect(migration.notes).toEqual([
+      expect.stringContaining("PersistentVolumeClaim/news/pages is another object, and starts empty"),
+    ]);
+  });
+
+  test("a set that nothing applies must be applied by hand", () => {
+    const [guards] = migrationOf(
+      { "fleet.yaml": set("sites"), "sites/blog/claim.yaml": claim("pages") },
+      RENAMED,
+    ).stages;
+    expect(guards.waitFor).toContain("kubectl apply --filename fleet.yaml");
+  });
+});
+
+describe("there is no safe way", () => {
+  test("for a claim that moves to another namespace", () => {
+    const { stages, obstacles } = migrationOf(SHOP, { "apps/claim.yaml": claim("store/web") });
+    expect(stages).toEqual([]);
+    expect(obstacles).toEqual([expect.stringContaining("no object can move to another namespace")]);
+  });
+
+  test("for a change that fails the check by itself", () => {
+    const { obstacles } = migrationOf(SHOP, { "clusters/prod/apps.yaml": fluxKustomization("apps", "./app") });
+    expect(obstacles).toEqual([expect.stringContaining("(missing-path)")]);
+  });
+});
+
+test("a remedy lists every guard, and names the command", () => {
+  const base = { ...SHOP, "apps/all.yaml": [namespace("wiki"), deployment("wiki/web"), claim("wiki/pages")] };
+  const { findings } = planOf(base, { "apps/all.yaml": null, "data/all.yaml": base["apps/all.yaml"] });
+  const { remedy } = findings.find(({ rule }) => rule === "change-deletes-namespace");
+  expect(remedy).toContain(
+    `annotate Namespace/wiki, Deployment/wiki/web and PersistentVolumeClaim/wiki/pages with \`${GUARD}\``,
+  );
+  expect(remedy).toContain("gitops-lint migrate --base");
+});
