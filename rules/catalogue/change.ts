@@ -1,9 +1,11 @@
 import type { Rule } from "../../src/api/index.js";
+import chartNotReleased from "../change-chart-not-released/rule.js";
 import deletesController from "../change-deletes-controller/rule.js";
 import deletesCrd from "../change-deletes-crd/rule.js";
 import deletesData from "../change-deletes-data/rule.js";
 import deletesNamespace from "../change-deletes-namespace/rule.js";
 import deletesUnknown from "../change-deletes-unknown/rule.js";
+import deletesUsedObject from "../change-deletes-used-object/rule.js";
 import deletesWorkloads from "../change-deletes-workloads/rule.js";
 import guardTooLate from "../change-guard-too-late/rule.js";
 import immutableField from "../change-immutable-field/rule.js";
@@ -25,5 +27,7 @@ export const CHANGE_RULES: readonly Rule[] = [
   immutableField,
   deletesUnknown,
   unchecked,
+  chartNotReleased,
+  deletesUsedObject,
   orphansObjects,
 ];

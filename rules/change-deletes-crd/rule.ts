@@ -1,6 +1,7 @@
 import { defineRule, isCrd } from "../../src/api/index.js";
 import { isDestroyed } from "../common/losses.js";
 import { byNumber, explanationOf, namesOf, predictionOf } from "../common/phrases.js";
+import { remedyToKeep } from "../common/reinstalls.js";
 import { reportCauses } from "../common/report.js";
 import { reportHazards } from "../common/value-hazards.js";
 
@@ -16,7 +17,7 @@ export default defineRule({
       ({ hits, lead, steps }) => ({
         message: `${namesOf(hits)} ${predictionOf(lead)} with every instance on the cluster. ${explanationOf(lead)}`,
         label: `takes ${byNumber(hits, "a CRD", "CRDs")} away`,
-        remedy: `To keep ${byNumber(hits, "it", "them")}:\n${steps()}`,
+        remedy: remedyToKeep(byNumber(hits, "it", "them"), lead, steps),
       }),
     );
     yield* reportHazards(plan, "crd", {

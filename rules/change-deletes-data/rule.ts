@@ -1,6 +1,7 @@
 import { defineRule, listed, type Plan, type Report } from "../../src/api/index.js";
 import { isDestroyed, reinstalls } from "../common/losses.js";
 import { byNumber, explanationOf, namesOf, predictionOf } from "../common/phrases.js";
+import { remedyToKeep } from "../common/reinstalls.js";
 import { reportCauses } from "../common/report.js";
 import { reportHazards } from "../common/value-hazards.js";
 
@@ -17,7 +18,7 @@ function seenLosses(plan: Plan): Iterable<Report> {
       remedy:
         lead.route === "force"
           ? `Take force off ${namesOf(hits)} in a merge of its own, and off the live object too. To change what cannot be changed in place, add a second object, copy the data, and then remove the first.`
-          : `To keep the data:\n${steps()}`,
+          : remedyToKeep("the data", lead, steps),
     }),
   );
 }

@@ -1,5 +1,6 @@
 import { defineRule } from "../../src/api/index.js";
-import { stopsWorkload } from "../common/losses.js";
+import { rootCauseOf } from "../common/causes.js";
+import { hidesClaims, stopsWorkload } from "../common/losses.js";
 import { byNumber, explanationOf, namesOf, predictionOf } from "../common/phrases.js";
 import { reportCauses } from "../common/report.js";
 
@@ -11,9 +12,10 @@ export default defineRule({
   check: ({ plan }) =>
     reportCauses(
       plan,
-      (change) => stopsWorkload(change) && !change.after,
+      // The finding on what holds up an upgrade lists what is pending.
+      (change) => stopsWorkload(change) && !change.after && !rootCauseOf(change).pending,
       ({ hits, lead, steps }) => ({
-        message: `${namesOf(hits)} ${predictionOf(lead)}${hits.some(({ before }) => before?.release) ? ", and an uninstall takes the chart's claims along" : ""}. ${explanationOf(lead)}`,
+        message: `${namesOf(hits)} ${predictionOf(lead)}${hits.some((hit) => hidesClaims(plan, hit)) ? ", and an uninstall takes the chart's claims along" : ""}. ${explanationOf(lead)}`,
         label: `removes ${namesOf(hits, 1)}`,
         remedy:
           lead.route === "uninstall"

@@ -1,32 +1,8 @@
-import { type Change, defineRule, idText } from "../../src/api/index.js";
-import { reinstalls } from "../common/losses.js";
+import { defineRule } from "../../src/api/index.js";
+import { hidesClaims, reinstalls } from "../common/losses.js";
 import { namesOf, predictionOf } from "../common/phrases.js";
-import { type CauseMatch, reportCauses } from "../common/report.js";
-
-const FIELDS = [
-  ["name", "release name"],
-  ["targetNamespace", "target namespace"],
-  ["storageNamespace", "storage namespace"],
-  ["chart", "chart"],
-] as const;
-
-function reasonOf({ id, before, after, successor }: Change): string {
-  if (successor)
-    return `${idText(id)} becomes ${idText(successor.id)}, and deleting the old one uninstalls its release`;
-  const changes = FIELDS.flatMap(([field, words]) => {
-    const [old, next] = [before?.release?.[field]?.value, after?.release?.[field]?.value];
-    return old === next ? [] : [`${words} changes from ${old} to ${next}`];
-  });
-  return `its ${changes.join(", and its ")}`;
-}
-
-function remedyFor({ lead: { before, successor }, steps }: CauseMatch): string {
-  const release = before?.release;
-  const pins = `releaseName: ${release?.name.value}, targetNamespace: ${release?.targetNamespace.value} and storageNamespace: ${release?.storageNamespace.value}`;
-  if (!successor)
-    return `Keep the chart's name, and the release as it is: ${pins}. If a reinstall is meant, back up the release's volumes first.`;
-  return `To keep the release running, give ${idText(successor.id)} ${pins}. Then:\n${steps()}`;
-}
+import { reinstallReason, reinstallRemedy } from "../common/reinstalls.js";
+import { reportCauses } from "../common/report.js";
 
 export default defineRule({
   id: "change-replaces-release",
@@ -35,8 +11,8 @@ export default defineRule({
   scope: "change",
   check: ({ plan }) =>
     reportCauses(plan, reinstalls, ({ hits, lead, steps }) => ({
-      message: `${namesOf(hits)} ${predictionOf(lead, "uninstalled and installed anew")}: ${reasonOf(lead)}. The uninstall deletes all that the chart made, its claims included.`,
+      message: `${namesOf(hits)} ${predictionOf(lead, "uninstalled and installed anew")}: ${reinstallReason(lead)}. The uninstall deletes all that the chart made${hidesClaims(plan, lead) ? ", its claims included" : ""}.`,
       label: "a new release to Helm",
-      remedy: remedyFor({ hits, lead, steps }),
+      remedy: reinstallRemedy(lead, steps),
     })),
 });

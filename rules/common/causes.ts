@@ -28,7 +28,8 @@ function findCauses(changes: readonly Change[]): Cause[] {
   };
   for (const { place, before } of new Set(changes.map(rootCauseOf))) {
     const line = leaderOf(placeKey(place));
-    const document = before ? leaderOf(`document\0${placeKey(before.origin.place)}`) : line;
+    // One template serves many releases, each with an edit of its own.
+    const document = before && !before.origin.chart ? leaderOf(`document\0${placeKey(before.origin.place)}`) : line;
     if (document !== line) leaders.set(document, line);
   }
   const groups = groupBy(changes, ({ place }) => leaderOf(placeKey(place)));

@@ -1,4 +1,4 @@
-import { type Change, isCrd, isNamespace, isWorkload } from "../../src/api/index.js";
+import { type Change, isCrd, isNamespace, isWorkload, type Plan } from "../../src/api/index.js";
 
 /** The object is torn down, whether or not it comes back. */
 export function isDestroyed({ action }: Change): boolean {
@@ -12,6 +12,11 @@ export function stopsWorkload({ action, before }: Change): boolean {
 
 export function reinstalls(change: Change): boolean {
   return change.route === "reinstall" || (change.successor !== undefined && stopsWorkload(change));
+}
+
+/** It is a release whose chart is not seen in full, so the plan cannot list its claims. */
+export function hidesClaims({ base }: Plan, { before }: Change): boolean {
+  return before?.release !== undefined && base.ownerFor(before)?.unknowns.length !== 0;
 }
 
 /** The rank of a loss, from 0 for the worst. From `MINOR` on, a deletion is no finding by itself. */

@@ -8,7 +8,10 @@ import {
 } from "../../src/api/index.js";
 
 /** Whether the object would be deleted, with nobody asked, if its owner stopped rendering it. */
-export function isPrunable({ id, manifest, owner: { policy } }: AppliedObject): boolean {
+export function isPrunable(object: AppliedObject): boolean {
+  const { id, manifest } = object;
+  const { policy } = object.owner;
+  if (policy.untracked?.(object)) return false;
   if (isNamespace(id) && isPermanentNamespace(id.name)) return false;
   return policy.prune === "automatic" && policy.guard(manifest, "prune") === undefined;
 }

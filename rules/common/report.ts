@@ -10,6 +10,7 @@ import {
 } from "../../src/api/index.js";
 import { patternsFor } from "./allow-delete.js";
 import { causesOf, rootCauseOf } from "./causes.js";
+import { templateOf } from "./charts.js";
 import { harmOf, isDestroyed, MINOR } from "./losses.js";
 import { byNumber, namesOf } from "./phrases.js";
 import { stepsToKeep } from "./steps.js";
@@ -24,7 +25,7 @@ export interface CauseMatch {
   steps(): string;
 }
 
-type Wording = Pick<Report, "message" | "remedy" | "label">;
+type Wording = Pick<Report, "message" | "remedy" | "label" | "related">;
 
 const MOST_RELATED = 3;
 
@@ -52,7 +53,7 @@ export function* reportCauses(
       ...(isWarned && { severity: "warning" }),
       message: words.message + restOf(changes, hits),
       at: lead.place,
-      related: relatedTo(lead, hits),
+      related: [...relatedTo(lead, hits), ...(words.related ?? [])],
       subjects,
       cause: `change\0${key}`,
       allowDelete: patternsFor(plan, [
@@ -80,6 +81,7 @@ function relatedTo(lead: Change, hits: readonly Change[]): Related[] {
     ([change]) => change,
   );
   const declarations = named.flatMap(({ id, before, after, holdsData, unknown }): Related[] => {
+    if (before?.origin.chart) return templateOf(before, "came").map((related) => ({ ...related, revision: "base" }));
     const label = `${idText(id)}${holdsData ? ", which holds data," : ""} ${after ? "is still" : "was"} declared here`;
     if (after) return [{ at: placeOf(after), label }];
     return [

@@ -51,6 +51,8 @@ function prunesWhenEmpty(owner: Owner): boolean {
 function isExplained(owner: Owner, { deliberate, directory = "." }: Source): boolean {
   // Beside a chart that cannot be rendered, a path often holds only its values.
   if (owner.unknowns.some(hidesObjects)) return true;
+  // A chart that renders nothing has been switched off by its values.
+  if (owner.charts?.length) return true;
   // A set makes an Application for every cluster, and `resources: []` opts one out.
   if (deliberate && owner.parent?.id.kind === "ApplicationSet") return true;
   // The `directory` rules and `silently-dropped` name the cause.

@@ -8,6 +8,9 @@ import {
   placeKey,
   placeOf,
 } from "../../src/api/index.js";
+import { requestedAt, templateOf } from "../common/charts.js";
+
+const IN_CHART = "Give the chart a claim of your own, or take the setting off with a patch.";
 
 export default defineRule({
   id: "force-recreates-data",
@@ -20,21 +23,25 @@ export default defineRule({
         const { policy, resource } = object.owner;
         const force = policy.force(object.manifest);
         if (!force || !isStanding(object, force)) return [];
-        return [{ object, force, at: placeOf(force.on === "owner" ? resource : object, ...force.path) }];
+        const at = placeOf(force.on === "owner" ? resource : object, ...force.path);
+        const isInChart = !!object.origin.chart && force.on === "object" && at.file === object.origin.place.file;
+        return [{ object, force, at: isInChart ? requestedAt(object) : at, isInChart }];
       });
     for (const group of groupBy(forced, ({ at }) => placeKey(at)).values()) {
-      const { object, force, at } = group[0];
+      const { object, force, at, isInChart } = group[0];
       const objects = group.map((entry) => entry.object);
       const when =
         force.when === "every-sync" ? "on every sync" : "whenever the API server refuses an update, even for a typo";
       yield {
+        // What a chart sets on its own objects is not the author's doing.
+        severity: isInChart ? "warning" : "error",
         message:
           `\`${force.setting}\` lets ${listed(objects.map(({ owner }) => owner.name))} delete and recreate ` +
           `${listed(objects.map(({ id }) => idText(id)))} ${when}. The data is lost, and no prune guard prevents it.`,
-        remedy: remedyFor(force),
+        remedy: isInChart ? IN_CHART : remedyFor(force),
         at,
         label: "deletes, then creates anew",
-        related: force.on === "owner" ? [{ at: placeOf(object), label: "holds data" }] : [],
+        related: force.on === "owner" ? [{ at: placeOf(object), label: "holds data" }] : templateOf(object),
         subjects: objects,
       };
     }

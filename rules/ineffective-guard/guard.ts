@@ -6,6 +6,8 @@ export interface IneffectiveGuard {
   readonly at: Place;
   /** A clause whose subject is the guard. */
   readonly problem: string;
+  /** What it was meant for, if that is not the subject. */
+  readonly protects?: string;
   readonly remedy: string;
   readonly related?: readonly Related[];
 }

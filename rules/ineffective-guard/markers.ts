@@ -6,14 +6,18 @@ import {
   type Place,
   placeOf,
   remember,
+  unedited,
+  valueAt,
 } from "../../src/api/index.js";
+import { chartOf, templateOf } from "../common/charts.js";
 import { isPrunable } from "../common/ownership.js";
+import { FLUX_MARKER, markersInValues } from "./chart-values.js";
 import { guardAdvice, type IneffectiveGuard } from "./guard.js";
 import { optionFault, SYNC_OPTIONS } from "./sync-options.js";
 
 /** Each tool's marker against pruning, with the values that mean to keep the object. */
 const KEEPS: ReadonlyMap<string, RegExp> = new Map([
-  ["kustomize.toolkit.fluxcd.io/prune", /^(?!enabled$|true$|.*\$\{)/i],
+  [FLUX_MARKER, /^(?!enabled$|true$|.*\$\{)/i],
   ["fluxcd.controlplane.io/prune", /^(?!enabled$|true$|.*\$\{)/i],
   [SYNC_OPTIONS, /\b(Prune|Delete)=(false|confirm)\b/],
   ["helm.sh/resource-policy", /^keep$/],
@@ -32,11 +36,14 @@ export function* markerFaults(subject: AppliedObject): Iterable<IneffectiveGuard
   if (own === undefined) return;
   for (const marker of markersOn(subject)) {
     const { field, key, value } = marker;
+    const at = placeOfMarker(subject, marker);
+    if (!at) continue;
     const fault = (problem: string, remedy = guardAdvice(owner, "it")): IneffectiveGuard => ({
       subject,
-      at: placeOfMarker(subject, marker),
+      at,
       problem,
       remedy,
+      related: templateOf(subject).filter((template) => template.at.file !== at.file),
     });
     if (key === own && own === SYNC_OPTIONS && field === "annotations") {
       const found = value.split(",").flatMap((option) => optionFault(option.trim()) ?? []);
@@ -83,6 +90,14 @@ function isMarkerKey(key: string): boolean {
   return remember(markerKeys, key, () => KEEPS.has(key) || resembles());
 }
 
-function placeOfMarker(object: AppliedObject, { field, key }: Marker): Place {
-  return placeOf(object, "metadata", field, key);
+/** Undefined for a marker that a chart brings by itself: charts carry every tool's, and the author wrote none of them. */
+function placeOfMarker(object: AppliedObject, { field, key, value }: Marker): Place | undefined {
+  const path = ["metadata", field, key];
+  const chart = chartOf(object);
+  if (!chart || valueAt(unedited(object), ...path) !== valueAt(object.manifest, ...path))
+    return placeOf(object, ...path);
+  const [given] = markersInValues(chart.values(), key).filter((marker) => marker.value === value);
+  if (given) return given.at;
+  // Flux's marker does nothing in any chart, so only the repository's own would have it.
+  return key === FLUX_MARKER && chart.path !== undefined ? { file: object.origin.place.file, text: key } : undefined;
 }

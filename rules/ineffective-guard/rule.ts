@@ -1,4 +1,5 @@
 import { defineRule, groupBy, idText, listed } from "../../src/api/index.js";
+import { unseenChartFaults } from "./chart-values.js";
 import { isMarked, markerFaults } from "./markers.js";
 import { routeFaults } from "./routes.js";
 import { settingFaults } from "./settings.js";
@@ -10,6 +11,7 @@ export default defineRule({
   *check({ graph }) {
     const faults = graph.owners.flatMap((owner) => [
       ...settingFaults(owner),
+      ...unseenChartFaults(owner),
       ...owner.objects
         .filter(isMarked)
         .flatMap((object) => [...markerFaults(object), ...routeFaults(graph, object)].slice(0, 1)),
@@ -19,7 +21,7 @@ export default defineRule({
       const { at, problem, remedy, related } = group[0];
       const subjects = group.map(({ subject }) => subject);
       yield {
-        message: `${problem}, so it does not protect ${listed(subjects.map(({ id }) => idText(id)))}.`,
+        message: `${problem}, so it does not protect ${listed(group.map(({ subject, protects }) => protects ?? idText(subject.id)))}.`,
         remedy,
         at,
         label: "does not protect",

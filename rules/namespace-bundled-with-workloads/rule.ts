@@ -9,6 +9,7 @@ import {
   guardEdit,
   idText,
   isNamespace,
+  isRelease,
   isWorkload,
   labelOf,
   listed,
@@ -29,6 +30,8 @@ export default defineRule({
       const releases = cluster.ofKind("HelmRelease").filter(installsElsewhere);
       const targeting = groupBy(releases, ({ release }) => release?.targetNamespace.value);
       for (const namespace of cluster.ofKind("Namespace")) {
+        // A chart's own layout is not the author's.
+        if (namespace.origin.chart) continue;
         if (!isNamespace(namespace.id) || !isPrunable(namespace) || isBootstrapped(namespace)) continue;
         const contents = cluster.inNamespace(namespace.id.name);
         const workloads = [...contents, ...(targeting.get(namespace.id.name) ?? [])].filter(
@@ -78,7 +81,8 @@ function report(
   const { owner } = namespace;
   const known = contents.filter((object) => object.owner === owner || !object.owner.assumed);
   const stateful = known.filter((object) => graph.holdsData(object) || object.id.kind === "StatefulSet");
-  const foreign = known.filter((object) => object.owner !== owner);
+  // A release's objects go with the release, so they are no other owner's.
+  const foreign = known.filter((object) => (isRelease(object.owner) ? object.owner.parent : object.owner) !== owner);
   const elsewhere = workloads.filter(({ origin }) => origin.place.file !== namespace.origin.place.file);
   const bystanders = elsewhere.length < workloads.length ? elsewhere : [];
   const atStake = [...new Set([...stateful, ...foreign, ...bystanders])];

@@ -1,5 +1,6 @@
 import {
   type AppliedObject,
+  annotationOf,
   type Cluster,
   defineRule,
   groupBy,
@@ -12,6 +13,7 @@ import {
   placeOf,
   type Report,
 } from "../../src/api/index.js";
+import { requestedAt, templateOf } from "../common/charts.js";
 import { namespaceTakeovers } from "../common/namespace-takeovers.js";
 import { haveSameContent, isPrunable } from "../common/ownership.js";
 
@@ -39,7 +41,7 @@ export default defineRule({
 function* overlapsOn(cluster: Cluster, renamed: ReadonlySet<AppliedObject>): Iterable<Overlap> {
   for (const all of cluster.objects.values()) {
     if (all.length < 2) continue;
-    const [first, second, ...rest] = all.filter((copy) => !renamed.has(copy));
+    const [first, second, ...rest] = all.filter((copy) => !renamed.has(copy) && !isMeantToBeShared(copy));
     if (!first || !second || !first.id.name || isUnresolved(first.id) || all.every(hasOwnRule)) continue;
     if (rest.length + 2 > MOST_PAIRED) {
       yield [first, second, ...rest];
@@ -48,6 +50,12 @@ function* overlapsOn(cluster: Cluster, renamed: ReadonlySet<AppliedObject>): Ite
     yield [first, second];
     for (const third of rest) yield* [[first, third] as const, [second, third] as const];
   }
+}
+
+/** Charts ship `crds/` and hooks whether or not another has them, and create some objects only where they are missing. */
+function isMeantToBeShared({ manifest, origin: { chart }, assumed, owner }: AppliedObject): boolean {
+  if (!chart) return false;
+  return chart.inCrds || annotationOf(manifest, "helm.sh/hook") !== undefined || (!!assumed && !owner.assumed);
 }
 
 /** `argocd-applicationset-collision` and `helmfile-duplicate-release` say more. */
@@ -71,17 +79,17 @@ function report(overlaps: readonly [Overlap, ...Overlap[]]): Report {
       ? [`If ${pruner.name} stops rendering ${idText(first.id)}, it can delete it though it is still declared.`]
       : []),
   ];
-  const sharesFile = placeKey(placeOf(first)) === placeKey(placeOf(second));
+  const sharesFile = placeKey(requestedAt(first)) === placeKey(requestedAt(second));
   const isPair = example.length === 2;
   return {
     severity: isCertain && (differs || prunable) ? "error" : "warning",
     message: `${listed(owners.map(({ name }) => name))} ${isPair ? "both" : "all"} apply ${listed(overlaps.map(([{ id }]) => idText(id)))}. ${outcomes.join(" ")}`,
     remedy: remedyFor(pruner),
-    at: sharesFile && isPair ? pathOf(second.owner) : placeOf(second),
+    at: sharesFile && isPair ? pathOf(second.owner) : requestedAt(second),
     label: sharesFile && isPair ? "builds what another owner builds" : `applied by ${second.owner.name}`,
     related: [
-      { at: sharesFile ? pathOf(first.owner) : placeOf(first), label: `${first.owner.name} applies it too` },
-      ...(sharesFile && isPair ? [{ at: placeOf(first), label: "applied by both" }] : []),
+      { at: sharesFile ? pathOf(first.owner) : requestedAt(first), label: `${first.owner.name} applies it too` },
+      ...(sharesFile && isPair ? [{ at: placeOf(first), label: "applied by both" }] : templateOf(second)),
     ],
     group: `${sharesFile} ${differs} ${prunable}`,
     subjects: overlaps.flat(),

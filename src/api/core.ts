@@ -1,5 +1,6 @@
-export { immutableChange } from "../kubernetes/immutable.js";
+export { mergeLayers, placeOfValue } from "../helm/values.js";
 export { apiVersionOf, groupOf, versionOf } from "../kubernetes/manifest.js";
+export { configMadeBy, configNeededBy } from "../kubernetes/references.js";
 export { isPermanentNamespace } from "../kubernetes/scope.js";
 export { isKustomizationFile } from "../kustomize/file-name.js";
 export { isChartTemplate } from "../kustomize/outermost.js";
@@ -10,6 +11,7 @@ export type {
   Force,
   Input,
   Release,
+  RenderedChart,
   Route,
   Source,
   StrandedRoot,
@@ -17,8 +19,9 @@ export type {
   SuppressionUse,
   Unchecked,
   ValueHazard,
+  ValueLayer,
 } from "../model/index.js";
-export { idKey, isRelease, isStuck, isUnresolved, placeKey, within } from "../model/index.js";
+export { idKey, isRelease, isStuck, isUnresolved, placeKey, unedited, within } from "../model/index.js";
 export { awaitsAdoption, describeGuards, type Guard, guardEdit, guardsFor, mustStay } from "../plan/guards.js";
 export { applierOf } from "../plan/subjects.js";
 export { ancestorsOf, baseName, isExamplePath, isInside, joinPath, parentOf } from "../tree/paths.js";
@@ -26,6 +29,7 @@ export { filesMatching, manifestsWith } from "../tree/search.js";
 export { textOf } from "../tree/text.js";
 export {
   count,
+  forEachLeaf,
   groupBy,
   isList,
   isMapping,

@@ -81,6 +81,7 @@ export function assemble(pass: Pass): Graph {
       inputs: rendering.inputs,
       ksops: rendering.ksops,
       secretValues: rendering.secretValues,
+      charts: rendering.charts,
       defaultNamespace: rendering.defaultNamespace,
       sources: rendering.sources,
       policy: rendering.policy,

@@ -7,6 +7,7 @@ import { findChart, findDependency } from "./locate.js";
 import { renderWithProgram } from "./program/render.js";
 import { renderChart, standIn } from "./render/index.js";
 import type { RenderRequest } from "./render/request.js";
+import { renderedChart } from "./rendered.js";
 import type { ChartLocation, ChartRequest } from "./request.js";
 import { failureOf, resourceOf } from "./results.js";
 import { chartUnknown } from "./unknown.js";
@@ -50,7 +51,11 @@ export function buildChart(request: ChartRequest, settings: Settings, cluster?: 
         `Some of what it renders depends on values or files that cannot be read. ${request.valuesHint ?? ""}`.trim(),
       )
     : EMPTY_BUILD;
-  return { ...partial, resources, inputs, secretValues };
+  const chart = renderedChart(request, outcome.chart, {
+    build: (other) => buildChart(other, settings, cluster),
+    trace: () => renderChart({ ...given, traceValues: true }),
+  });
+  return { ...partial, resources, inputs, secretValues, charts: [chart] };
 }
 
 export function unseenChart(request: ChartRequest, hint: string): Build {

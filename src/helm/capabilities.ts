@@ -78,7 +78,13 @@ function withServedApis(render: Render, given: readonly string[], cluster: Looku
   const keyOf = ({ body }: ChartObject): string => idKey(idOf(body));
   const seen = new Set(outcome.objects.map(keyOf));
   const others = objectsIfServed(render, given, asked);
-  return { outcome, conditional: others.filter((object) => !seen.has(keyOf(object)) && seen.add(keyOf(object))) };
+  const isAccepted = others.length > 0 || render([...given, ...asked]).state === "rendered";
+  const ifServed = new Set(others.map(keyOf));
+  const objects = outcome.objects.map(
+    (it): ChartObject => (!isAccepted || ifServed.has(keyOf(it)) ? it : { ...it, uncertain: "existence" }),
+  );
+  const conditional = others.filter((object) => !seen.has(keyOf(object)) && seen.add(keyOf(object)));
+  return { outcome: { ...outcome, objects }, conditional };
 }
 
 /** An answer can lead to further questions. If a chart refuses some API, as one for OpenShift may, each is tried alone. */

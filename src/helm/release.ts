@@ -1,9 +1,8 @@
-import { annotationOf } from "../kubernetes/manifest.js";
-
-import type { Advice, Build, Manifest, Policy, Rendering, Route, Source } from "../model/index.js";
+import { holdsData } from "../kubernetes/data.js";
+import { annotationOf, isKind } from "../kubernetes/manifest.js";
+import type { Advice, Build, Force, Manifest, Policy, Rendering, Resource, Route, Source } from "../model/index.js";
 import { localOrigin } from "../tree/external.js";
-
-import { isHelmHook } from "./hooks.js";
+import { HOOK, isHelmHook, isRecreatedByUpgrade, isTransientHook } from "./hooks.js";
 import type { ChartRequest } from "./request.js";
 
 /** A release stays the same whichever chart it installs, so its unknown does too. */
@@ -11,15 +10,17 @@ export const CHART_OF_RELEASE = "the chart of the release";
 
 const RESOURCE_POLICY = "helm.sh/resource-policy";
 
-export interface ReleaseSettings extends Pick<Rendering, "target" | "dependsOn"> {
+export interface ReleaseSettings extends Pick<Rendering, "target" | "dependsOn">, Pick<Policy, "waitsForChartVersion"> {
   /** It is neither upgraded nor, when it is deleted, uninstalled. */
   readonly suspended: boolean;
   readonly advice: Omit<Advice, "guard">;
+  /** Whether its controller uninstalls it when the update of this object is refused. */
+  reinstallsIfRefused?(manifest: Manifest): boolean;
 }
 
 /** A Helm release as an owner: its objects are its chart's, and Helm decides what is deleted. */
 export function releaseRendering(request: ChartRequest, build: Build, settings: ReleaseSettings): Rendering {
-  const { resources, unknowns, failure, dropped, removed, inputs, ksops, secretValues } = build;
+  const { resources, unknowns, failure, dropped, removed, inputs, ksops, secretValues, charts } = build;
   // Spelt out, because spreading a build is slow for thousands of releases.
   return {
     resources,
@@ -30,10 +31,11 @@ export function releaseRendering(request: ChartRequest, build: Build, settings: 
     inputs,
     ksops,
     secretValues,
+    charts,
     target: settings.target,
     defaultNamespace: request.namespace,
     sources: [sourceOf(request, build)],
-    policy: releasePolicy(build, settings),
+    policy: releasePolicy(settings),
     dependsOn: settings.dependsOn,
     // Whatever its values were encrypted with is undone before Helm gets them.
     decrypts: true,
@@ -52,8 +54,8 @@ function sourceOf({ reference, place, location }: ChartRequest, { failure, resou
   };
 }
 
-function releasePolicy({ resources }: Build, { suspended, advice }: ReleaseSettings): Policy {
-  const crds = new Set(resources.flatMap(({ manifest, origin }) => (origin.chart?.inCrds ? [manifest] : [])));
+function releasePolicy(settings: ReleaseSettings): Policy {
+  const { suspended, advice, waitsForChartVersion, reinstallsIfRefused } = settings;
   return {
     prune: "automatic",
     allowEmpty: true,
@@ -62,19 +64,38 @@ function releasePolicy({ resources }: Build, { suspended, advice }: ReleaseSetti
     preservesResources: false,
     appliesBeforePruning: false,
     appliesAfter: [],
-    // What `crds/` holds is no part of the release's manifest (Helm's `pkg/action/install.go`, `installCRDs`).
-    adopted: crds.size > 0 ? crds : undefined,
-    guard: (live, route) => (isKept(live, route) || crds.has(live) ? "keep" : undefined),
-    force: () => undefined,
+    // Helm deletes by its stored manifest, and does not ask whose the live object is (`pkg/kube/client.go`, `update`).
+    ignoresTakeover: true,
+    waitsForChartVersion,
+    untracked,
+    isTransient: isTransientHook,
+    // An upgrade deletes only after every create and update has succeeded (`pkg/kube/client.go`, `update`).
+    afterRefusal: (manifest) => (reinstallsIfRefused?.(manifest) ? "reinstall" : "stop"),
+    guard: (live, route) => (isKept(live, route) ? "keep" : undefined),
+    force: forceOf,
     advice: { guard: { annotation: RESOURCE_POLICY, value: "keep" }, ...advice },
   };
 }
 
+/** Neither is part of the release's manifest (Helm's `pkg/action/install.go`, `installCRDs` and `performInstall`). */
+function untracked({ manifest, origin }: Resource): string | undefined {
+  if (origin.chart?.inCrds) return "a file under crds/";
+  return isHelmHook(manifest) ? "a hook" : undefined;
+}
+
 /**
  * An upgrade spares only `keep` (Helm's `pkg/kube/client.go`, `update`), and an uninstall any value
- * (`pkg/action/resource_policy.go`, `filterManifestsToKeep`). Hooks are outside the manifest that both work from.
+ * (`pkg/action/resource_policy.go`, `filterManifestsToKeep`).
  */
 function isKept(live: Manifest, route: Route): boolean {
   const policy = annotationOf(live, RESOURCE_POLICY);
-  return isHelmHook(live) || (route === "prune" ? policy === "keep" : policy !== undefined);
+  return route === "prune" ? policy === "keep" : policy !== undefined;
+}
+
+/** Most hooks are made to be run anew, so only one that holds something counts as replaced. */
+function forceOf(manifest: Manifest): Force | undefined {
+  if (!isRecreatedByUpgrade(manifest)) return undefined;
+  if (!isKind(manifest, "", "Namespace") && !holdsData(manifest, [], () => undefined)) return undefined;
+  const setting = `${HOOK}: ${annotationOf(manifest, HOOK)}`;
+  return { when: "every-sync", setting, on: "object", path: ["metadata", "annotations", HOOK] };
 }

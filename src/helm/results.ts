@@ -24,6 +24,7 @@ export function resourceOf(
     inCrds: role === "crd",
     conditional,
     tainted: tainted.map(({ path }) => path),
+    random: tainted.filter(({ sources }) => sources.includes("random")).map(({ path }) => path),
   };
   return {
     manifest: body,

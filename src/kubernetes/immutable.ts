@@ -1,5 +1,5 @@
 import type { Manifest } from "../model/index.js";
-import { type KeyPath, listAt, mappingAt, stringAt, type Value, valueAt } from "../util/index.js";
+import { listAt, mappingAt, stringAt, type Value, valueAt } from "../util/index.js";
 import { bytesOf, firstDifference } from "./difference.js";
 import { groupOf, kindOf } from "./manifest.js";
 import {
@@ -183,10 +183,4 @@ const CHECKS = new Map<string, readonly Check[]>([
 /** Why the API server would refuse the update, or might. */
 export function refusalOf(before: Manifest, after: Manifest): Refusal | undefined {
   return firstRefusal(CHECKS.get(`${groupOf(before)}/${kindOf(before)}`) ?? [], before, after);
-}
-
-/** The field whose change the API server is sure to refuse. */
-export function immutableChange(before: Manifest, after: Manifest): KeyPath | undefined {
-  const refusal = refusalOf(before, after);
-  return refusal?.certain ? refusal.path : undefined;
 }

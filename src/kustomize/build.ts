@@ -87,5 +87,15 @@ function listing(directory: string, paths: readonly string[], place: Place): Kus
 function resultOf({ state, failure }: Pick<CachedBuild, "state" | "failure">): Build {
   const { unknowns, dropped, removed, inputs, ksops } = state;
   const resources = failure ? [] : Array.from(state.items.slots, ({ item }) => item.resource);
-  return { resources, unknowns, failure, dropped, removed, inputs, ksops, secretValues: [...state.secretValues] };
+  return {
+    resources,
+    unknowns,
+    failure,
+    dropped,
+    removed,
+    inputs,
+    ksops,
+    secretValues: [...state.secretValues],
+    charts: state.charts,
+  };
 }

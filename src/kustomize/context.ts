@@ -6,6 +6,7 @@ import {
   type KsopsGenerator,
   type Place,
   type Placed,
+  type RenderedChart,
   type Resource,
   type Unknown,
 } from "../model/index.js";
@@ -46,6 +47,7 @@ export interface Accumulator {
   readonly inputs: Input[];
   readonly ksops: KsopsGenerator[];
   readonly secretValues: Set<string>;
+  readonly charts: RenderedChart[];
 }
 
 export function newAccumulator(config: TransformerConfig, schema?: OpenApiSchema): Accumulator {
@@ -62,6 +64,7 @@ export function newAccumulator(config: TransformerConfig, schema?: OpenApiSchema
     inputs: [],
     ksops: [],
     secretValues: new Set(),
+    charts: [],
   };
 }
 

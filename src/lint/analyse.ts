@@ -171,6 +171,7 @@ function commonPart(plan: Plan, other: Plan): Plan {
     unchecked: plan.unchecked.filter(({ owner, reason }) =>
       other.unchecked.some((same) => same.owner?.key === owner?.key && same.reason === reason),
     ),
+    unreleased: plan.unreleased.filter(({ owner }) => other.unreleased.some((same) => same.owner.key === owner.key)),
     stranded: plan.stranded.filter(({ root }) => other.stranded.some((same) => same.root.key === root.key)),
   };
 }

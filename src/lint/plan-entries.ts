@@ -14,6 +14,7 @@ export function planEntries({ changes, head }: Plan): PlanEntry[] {
     cause: causesOf(change),
     acknowledged: change.acknowledged,
     route: change.route,
+    pending: pendingOf(change),
     data: change.holdsData,
     declaredBy: change.after?.owner.name,
     file: change.place.file,
@@ -35,6 +36,10 @@ export function uncheckedEntries({ unchecked, head }: Plan): UncheckedEntry[] {
       file: place.file,
       line: remember(lines, placeKey(place), () => locate(head.tree, place).line),
     }));
+}
+
+function pendingOf({ pending, parent }: Change): Change["pending"] {
+  return parent ? pendingOf(parent) : pending;
 }
 
 function causesOf({ parent }: Change): string[] {

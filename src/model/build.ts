@@ -1,3 +1,4 @@
+import type { RenderedChart } from "./chart.js";
 import type { Failure } from "./failure.js";
 import type { Place } from "./place.js";
 import type { Resource } from "./resource.js";
@@ -17,6 +18,7 @@ export interface Build {
   readonly ksops: readonly KsopsGenerator[];
   /** Values from Secrets that went into its objects, and so may be in a name or a path. */
   readonly secretValues?: readonly string[];
+  readonly charts?: readonly RenderedChart[];
 }
 
 export const EMPTY_BUILD: Build = { resources: [], unknowns: [], dropped: [], removed: [], inputs: [], ksops: [] };
@@ -78,5 +80,6 @@ export function concatBuilds(builds: readonly Build[]): Build {
     inputs: builds.flatMap((build) => build.inputs),
     ksops: builds.flatMap((build) => build.ksops),
     secretValues: builds.flatMap((build) => build.secretValues ?? []),
+    charts: builds.flatMap((build) => build.charts ?? []),
   };
 }

@@ -1,12 +1,13 @@
+import type { KeyPath } from "../util/value.js";
 import type { AppliedObject, Graph, Owner } from "./graph.js";
 import type { ObjectId } from "./identity.js";
-import type { Place } from "./place.js";
+import type { Place, Placed } from "./place.js";
 import type { Unchecked } from "./unchecked.js";
 import type { Unknown } from "./unknown.js";
 
 export type Action = "delete" | "replace" | "move" | "orphan";
 
-/** `possible`: a race or an unknown decides. `manual`: on the next manual prune. */
+/** `possible`: a race or an unknown decides. `manual`: on the next manual prune, or once what is `pending` is done. */
 export type Certainty = "certain" | "possible" | "manual";
 
 /** What the controllers will do to one object on one cluster. */
@@ -35,6 +36,12 @@ export interface Change {
   readonly parent?: Change;
   /** For a prune that is not certain: what would stop it, as a clause to follow `unless`. */
   readonly unless?: string;
+  /** What holds up the upgrade that deletes it: an update that is refused, or a chart's version that stays the same. */
+  readonly pending?: "refused-update" | "chart-version";
+  /** For an object that is still rendered but leaves the inventory: what it becomes, as in `a hook`. */
+  readonly becomes?: string;
+  /** For a release that is reinstalled because an update is refused: that update. */
+  readonly refused?: Update;
   /** A guard that would have saved it arrives only with this change. */
   readonly lateGuard: boolean;
   readonly holdsData: boolean;
@@ -49,7 +56,18 @@ export interface Change {
 export interface Update {
   readonly before: AppliedObject;
   readonly after: AppliedObject;
+  /** Set if the API server refuses it, or might. `place` is the head's line nearest the edit. */
+  readonly refusal?: { readonly path: KeyPath; readonly certain: boolean; readonly place: Place };
   readonly acknowledged: boolean;
+}
+
+/** Edits to a chart that its release does not get, since the chart's version stays the same. */
+export interface UnreleasedChart {
+  readonly owner: Owner;
+  /** The version in `Chart.yaml`. */
+  readonly version: Placed<string>;
+  /** The first edited line. */
+  readonly place: Place;
 }
 
 /** A live root whose directory has moved away, so that it stops. `successor` is its manifest in the new place. */
@@ -70,4 +88,5 @@ export interface Plan {
   /** While this is not empty, `changes` may be incomplete. */
   readonly unchecked: readonly Unchecked[];
   readonly stranded: readonly StrandedRoot[];
+  readonly unreleased: readonly UnreleasedChart[];
 }

@@ -33,6 +33,16 @@ export interface Policy {
   readonly appliesBeforePruning: boolean;
   /** Owners on its own cluster that apply each revision before it does. */
   readonly appliesAfter: readonly ObjectId[];
+  /** It deletes what it once applied, even if another owner has taken that over. */
+  readonly ignoresTakeover?: boolean;
+  /** Edits to the chart that it builds reach the cluster only with a new version in `Chart.yaml`. */
+  readonly waitsForChartVersion?: boolean;
+  /** For an object that it creates but keeps out of its inventory, and so never prunes: what that is, as in `a hook`. */
+  untracked?(object: Resource): string | undefined;
+  /** Whether an object is on the cluster only for a moment, if at all. */
+  isTransient?(manifest: Manifest): boolean;
+  /** What it does if the update of this object is refused: `stop` before it prunes, or `reinstall` everything. */
+  afterRefusal?(manifest: Manifest): "stop" | "reinstall";
   /** Whether the live object survives a route: `keep`, or `confirm` if it waits for a person. */
   guard(live: Manifest, route: Route): "keep" | "confirm" | undefined;
   /** Whether an apply deletes and recreates it: on each sync, or when the update is refused. */

@@ -42,6 +42,8 @@ export interface ChartOrigin {
   readonly conditional: boolean;
   /** The fields that hold a stand-in for something random, looked up or encrypted. */
   readonly tainted: readonly KeyPath[];
+  /** Those of them that differ on each render. */
+  readonly random: readonly KeyPath[];
 }
 
 export interface Edit {
@@ -89,6 +91,13 @@ export function included(resource: Resource, via: Inclusion | undefined): Resour
 function derived({ origin, assumed }: Resource, manifest: Manifest, edit?: Edit, via?: Inclusion): Resource {
   const { place, template, generator, chart, unresolvedVariables } = origin;
   return { manifest, origin: { place, edit, via, template, generator, chart, unresolvedVariables }, assumed };
+}
+
+/** The manifest before any patch or transformer. */
+export function unedited({ manifest, origin }: Resource): Manifest {
+  let first = origin.edit;
+  while (first?.previous) first = first.previous;
+  return first?.before ?? manifest;
 }
 
 /** The place that last set a field, be it in a patch. With no path, the declaration. */

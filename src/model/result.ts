@@ -72,6 +72,8 @@ export interface PlanEntry {
   readonly cause: readonly string[];
   readonly acknowledged: boolean;
   readonly route: Change["route"];
+  /** What holds up the deletion at the start of its chain. */
+  readonly pending?: Change["pending"];
   readonly data: boolean;
   /** The owner that declares it at the head, if one does. */
   readonly declaredBy?: string;

@@ -14,6 +14,7 @@ export function cascade(sides: Sides, direct: readonly Change[]): Change[] {
   // Each rank has a queue, so that a sure deletion is met before a doubtful one of the same object.
   const queues: Change[][] = [[], [], [], []];
   const visit = (candidate: Change, rank: number): void => {
+    if (candidate.before && candidate.owner.policy.isTransient?.(candidate.before.manifest)) return;
     const change = isRefused(candidate)
       ? ({ ...candidate, action: candidate.after ? "move" : "orphan" } as const)
       : candidate;
@@ -50,7 +51,7 @@ function containersFirst({ before: base }: Sides, changes: readonly Change[]): C
 
 function consequences(sides: Sides, parent: Change): Change[] {
   const { before, place } = parent;
-  if (!before || parent.route === "reinstall") return [];
+  if (!before) return [];
   const owner = sides.before.ownerFor(before);
   if (owner) return finalize(sides, parent, owner);
   const { cluster } = before.owner;
@@ -78,10 +79,12 @@ function finalize(sides: Sides, parent: Change, owner: Owner): Change[] {
     const after = declared(sides.after, before);
     const guard = owner.policy.guard(before.manifest, "cascade");
     const newOwner = after?.owner.key === owner.key ? undefined : after?.owner;
-    if (policy === "never" || guard === "keep" || (newOwner && takesOverFirst(newOwner, parent))) {
+    const rival = owner.policy.ignoresTakeover ? undefined : newOwner;
+    const isKept = policy === "never" || guard === "keep" || owner.policy.untracked?.(before);
+    if (isKept || (rival && takesOverFirst(rival, parent))) {
       return after && !newOwner ? [] : [leftBehind(before, weakest(parent), { ...cause, after })];
     }
-    const overall = weakest(likelihood, guard ? MANUAL : CERTAIN, newOwner ? RACE : CERTAIN);
+    const overall = weakest(likelihood, guard ? MANUAL : CERTAIN, rival ? RACE : CERTAIN);
     const lateGuard = isGuardedLate(sides, owner, before, after);
     return [changeOf(before, overall, { ...cause, action: "delete", after, lateGuard })];
   });

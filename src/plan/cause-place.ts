@@ -15,6 +15,7 @@ import {
 import { ancestorsOf, isInside } from "../tree/paths.js";
 import { groupBy, isSameValue, listAt, type Value, valueAt } from "../util/index.js";
 import { loadYaml } from "../yaml/parse.js";
+import { isSameInChart, placeOfLoss } from "./charts/edit-place.js";
 import { externalInputsOf } from "./external-inputs.js";
 import type { Sides } from "./sides.js";
 
@@ -33,15 +34,16 @@ export class CausePlaces {
   }
 
   ofObject(object: AppliedObject): Place {
-    const { place, via } = object.origin;
-    const patch = this.next.removed.find(({ resource }) => placeKey(resource.origin.place) === placeKey(place));
-    return this.#existing(
-      patch?.place ??
-        this.#newVersion(object) ??
-        this.#editedIdentity(object) ??
-        this.#lostEntry(via) ??
-        this.#path(place.file),
+    const { place, via, chart } = object.origin;
+    const patch = this.next.removed.find(({ resource }) =>
+      chart ? isSameInChart(resource, object) : placeKey(resource.origin.place) === placeKey(place),
     );
+    const edit =
+      patch?.place ??
+      placeOfLoss(this.sides, object, this.next) ??
+      this.#newVersion(object) ??
+      this.#editedIdentity(object);
+    return this.#existing(edit ?? this.#lostEntry(via) ?? this.#path(place.file));
   }
 
   ofUnknown({ place, via }: Unknown): Place {
@@ -61,6 +63,8 @@ export class CausePlaces {
       alike.find(({ id }) => id.name === object.id.name) ??
       alike.find(({ origin }) => origin.place.document === object.origin.place.document);
     if (!renamed) return undefined;
+    // A chart that is not edited gives other names only through its owner's spec, or a transformer.
+    if (object.origin.chart && !renamed.origin.edit) return this.#editedSpec();
     const [before, after] = [object.manifest, renamed.manifest];
     if (namespaceOf(before) !== namespaceOf(after) && namespaceOf(after))
       return placeOf(renamed, "metadata", "namespace");

@@ -1,7 +1,9 @@
 import type { Revision } from "../graph/index.js";
+import type { Inventory } from "../graph/pass.js";
 import { localPlace } from "../graph/places.js";
 import type { Change, Plan, Tree, Unknown } from "../model/index.js";
 import { mapChanges } from "./change.js";
+import { ChartVersions } from "./charts/versions.js";
 import { InventoryHistory } from "./inventory.js";
 import { reconcile } from "./reconcile.js";
 import { strandedRoots } from "./roots.js";
@@ -14,10 +16,12 @@ import { claimsOf } from "./unchecked/usual-keys.js";
 export function buildPlan(base: Revision, head: Revision, ancestors: () => Iterable<Tree>): Plan {
   const changedFiles = filesChanged(base.graph.tree, head.graph.tree);
   const history = new InventoryHistory(base, head.graph, ancestors, changedFiles);
-  const before = base.graph.owners.some((owner) => history.matters(owner.key, owner))
-    ? base.live((key, rendering) => (history.matters(key, rendering) ? history.inventoryOf(key, rendering) : undefined))
-    : base.graph;
-  const { sides, changes, updates } = reconcile(before, head);
+  const versions = new ChartVersions(base.graph, head.graph, ancestors);
+  const inventory: Inventory = (key, rendering) =>
+    history.matters(key, rendering) ? history.inventoryOf(key, rendering) : versions.atBase.get(key);
+  const isBehind = versions.atBase.size > 0 || base.graph.owners.some((owner) => history.matters(owner.key, owner));
+  const before = isBehind ? base.live(inventory) : base.graph;
+  const { sides, changes, updates } = reconcile(before, head, versions);
   return {
     base: before,
     head: head.graph,
@@ -29,6 +33,7 @@ export function buildPlan(base: Revision, head: Revision, ancestors: () => Itera
       place: localPlace(head.graph, it.place, it.owner),
     })),
     stranded: strandedRoots(before, head.graph),
+    unreleased: versions.unreleased,
   };
 }
 
@@ -46,7 +51,8 @@ function described(sides: Sides, changes: readonly Change[]): Change[] {
 /** The entry of a release stands for the objects of its chart, if that is not rendered. */
 function chartsRemovedBy({ before: base }: Sides, { action, before, unknown }: Change): readonly Unknown[] {
   if (unknown) return [unknown];
-  return (action === "delete" && before?.release?.uninstalls && base.ownerFor(before)?.unknowns) || [];
+  const release = action === "delete" && before?.release?.uninstalls ? base.ownerFor(before) : undefined;
+  return release && !release.charts?.length ? release.unknowns : [];
 }
 
 function filesChanged(base: Tree, head: Tree): string[] {

@@ -30,7 +30,7 @@ export function pruneLikelihood(
   emptied: boolean,
 ): Likelihood | undefined {
   const guard = live && policy.guard(live.manifest, "prune");
-  if (policy.prune === "never" || guard === "keep") return undefined;
+  if (policy.prune === "never" || guard === "keep" || (live && policy.untracked?.(live))) return undefined;
   const waits = policy.prune === "manual" || policy.suspended || guard === "confirm" || (emptied && !policy.allowEmpty);
   return waits ? MANUAL : policy.prunesByGuess ? ASSUMED : CERTAIN;
 }

@@ -63,6 +63,7 @@ class Pruning {
       if (byNewSpec && next.parent?.policy.updates === false) continue;
       if (after?.owner !== next) yield this.#stale(before, after, byNewSpec);
       else if (withOldSpec?.has(before.key) === false) yield* this.#prunedByOldSpec(before, after);
+      else if (after.origin.chart) yield* this.#leavesInventory(before, after);
     }
     const likelihood = this.#likelihood(undefined, false);
     if (likelihood && old.unknowns.length > 0) yield* this.#unseenObjects(likelihood);
@@ -115,6 +116,17 @@ class Pruning {
     return changeOf(before, overall, { ...fields, action: "delete", lateGuard, unless });
   }
 
+  /** A chart's object that is still rendered, but as a hook, under `crds/`, or only if some guess is right. */
+  *#leavesInventory(before: AppliedObject, after: AppliedObject): Iterable<Change> {
+    const { next } = this;
+    const becomes = next.policy.untracked?.(after);
+    const isInDoubt = after.assumed && !before.assumed && !next.assumed && next.unknowns.length === 0;
+    const likelihood = (becomes || isInDoubt) && this.#likelihood(before, false);
+    if (!likelihood) return;
+    const fields = { action: "delete", route: "prune", place: this.#places.ofObject(before), becomes } as const;
+    yield changeOf(before, weakest(likelihood, becomes ? CERTAIN : ASSUMED), fields);
+  }
+
   #mayStillBeRendered({ id, origin }: AppliedObject): boolean {
     const isAlias = (other: AppliedObject): boolean =>
       other.id.kind === id.kind &&
@@ -127,6 +139,7 @@ class Pruning {
   /** Whether the old owner prunes before the new one takes over. The result is undefined if it never does. */
   #handover(object: AppliedObject, newOwner: Owner): Likelihood | undefined {
     const { sides, old, next } = this;
+    if (old.policy.ignoresTakeover) return CERTAIN;
     // An object that both owners applied has the labels of whichever came last, and only that one prunes it.
     const wasShared = counterparts(sides.before, object).some(({ owner }) => owner.key === newOwner.key);
     if (newOwner.policy.suspended || appliesAfter(sides.after, newOwner, next)) return wasShared ? RACE : CERTAIN;

@@ -1,13 +1,16 @@
 import type { Revision } from "../graph/index.js";
-import { type Change, type Graph, isStuck, type Owner, type Rendering, type Update } from "../model/index.js";
+import type { Inventory } from "../graph/pass.js";
+import { type Change, type Graph, isStuck, type Owner, type Update } from "../model/index.js";
 import { cascade } from "./cascade.js";
 import { mapChanges } from "./change.js";
+import { type ChartVersions, deletedAtNextVersion } from "./charts/versions.js";
 import { prunedBy } from "./prune.js";
 import { prunedBeforeDeletion } from "./prune-before-deletion.js";
 import { removedSources } from "./removed-sources.js";
 import { prunedRoots } from "./roots.js";
 import type { Sides } from "./sides.js";
 import { replacements, uninstalls, updatesOf } from "./updates.js";
+import { whereUpgraded } from "./upgrades.js";
 
 /** The clusters once every owner has reconciled the head, and what happened on the way. */
 interface Reconciled {
@@ -17,16 +20,16 @@ interface Reconciled {
 }
 
 /** Repeats the comparison until no new owner is orphaned, since each goes on reconciling and may prune in turn. */
-export function reconcile(before: Graph, head: Revision): Reconciled {
-  const inventory = (key: string, rendering: Rendering): Owner | undefined =>
-    isStuck(rendering) ? before.owner(key) : undefined;
+export function reconcile(before: Graph, head: Revision, { atHead, unreleased }: ChartVersions): Reconciled {
+  const inventory: Inventory = (key, rendering) => (isStuck(rendering) ? before.owner(key) : atHead.get(key));
   const orphanedOwners = new Set(before.roots.filter(({ key }) => !head.graph.owner(key)));
-  const keepsInventory = head.graph.owners.some((owner) => isStuck(owner) && before.owner(owner.key)?.objects.length);
+  const keepsInventory =
+    atHead.size > 0 || head.graph.owners.some((owner) => isStuck(owner) && before.owner(owner.key)?.objects.length);
   const sources = removedSources(before, head.graph, head.engines);
   const liveWith = (owners: readonly Owner[]): Graph => head.live(inventory, [...orphanedOwners, ...owners], sources);
   for (;;) {
     const after = keepsInventory || orphanedOwners.size > 0 || sources.length > 0 ? liveWith([]) : head.graph;
-    const result = compare({ before, after, head });
+    const result = compare({ before, after, head, unreleased });
     const known = orphanedOwners.size;
     for (const { action, before: object } of result.changes) {
       const owner = action === "orphan" && object && before.ownerFor(object);
@@ -58,9 +61,7 @@ function withoutDeletedOrphans(result: Reconciled): Reconciled {
 function compare(sides: Sides, early: readonly Change[] = []): Reconciled {
   const updates = updatesOf(sides);
   const pruned = [...prunedRoots(sides, updates), ...prunedBy(sides.before.owners, sides), ...early];
-  return {
-    sides,
-    updates,
-    changes: cascade(sides, [...uninstalls(sides), ...pruned, ...replacements(sides, updates)]),
-  };
+  const replaced = [...replacements(sides, updates)];
+  const upgraded = whereUpgraded(sides, [...pruned, ...deletedAtNextVersion(sides)], replaced, updates);
+  return { sides, updates, changes: cascade(sides, [...uninstalls(sides), ...upgraded, ...replaced]) };
 }

@@ -1,5 +1,5 @@
 import type { Revision } from "../graph/index.js";
-import { type AppliedObject, type Graph, idKey, type Owner } from "../model/index.js";
+import { type AppliedObject, type Graph, idKey, type Owner, type UnreleasedChart } from "../model/index.js";
 
 /** The clusters before and after a change. */
 export interface Sides {
@@ -8,6 +8,7 @@ export interface Sides {
   /** The head, with the owners that are orphaned or broken and so stay as they are. */
   readonly after: Graph;
   readonly head: Revision;
+  readonly unreleased: readonly UnreleasedChart[];
 }
 
 /** The same object in another graph, under any owner. A CRD that only one side has may have changed its known scope. */

@@ -6,6 +6,7 @@ import {
   idKey,
   type Owner,
   type Placed,
+  type RenderedChart,
   type Unknown,
 } from "../model/index.js";
 import { groupBy } from "../util/index.js";
@@ -22,11 +23,13 @@ export function unknownsBeyond(owner: Owner, other: Owner | undefined): Unknown[
 }
 
 /** Whether an owner renders the chart, or reads the source, for which an unknown of either revision stands. */
-export function renders({ objects, inputs }: Owner, unknown: Unknown): boolean {
-  const identity = identityOf(unknown);
-  return unknown.reason === "helm-chart"
-    ? objects.some(({ origin }) => origin.chart?.identity === identity)
-    : inputs.some(({ external }) => external?.identity === identity);
+export function renders(owner: Owner, unknown: Unknown): boolean {
+  const isRead = owner.inputs.some(({ external }) => external?.identity === identityOf(unknown));
+  return unknown.reason === "helm-chart" ? renderedChart(owner, unknown) !== undefined : isRead;
+}
+
+export function renderedChart({ charts }: Owner, unknown: Unknown): RenderedChart | undefined {
+  return charts?.find(({ identity }) => identity === identityOf(unknown));
 }
 
 /** The charts and sources that `other` renders and `owner` cannot, as when only one of two versions was fetched. */

@@ -3,6 +3,7 @@ import { idOf } from "../kubernetes/manifest.js";
 import {
   type AppliedObject,
   type Change,
+  type Graph,
   idKey,
   type Owner,
   placeOf,
@@ -10,27 +11,52 @@ import {
   type ReleaseField,
   type Update,
 } from "../model/index.js";
-import { isSameValue } from "../util/index.js";
+import { isSameValue, valueAt } from "../util/index.js";
 import { changeOf } from "./change.js";
+import { placeOfUpdate } from "./charts/edit-place.js";
+import { withoutTaintedChanges } from "./charts/tainted.js";
 import { ASSUMED, CERTAIN, type Likelihood, MANUAL, weakest } from "./likelihood.js";
 import { counterparts, declared, type Sides } from "./sides.js";
+import { afterRefusal } from "./upgrades.js";
 
 /** Every object that keeps its identity while its manifest changes. */
-export function updatesOf({ before: base, after: head }: Sides): Update[] {
-  return base.owners.flatMap((owner) =>
+export function updatesOf(sides: Sides): Update[] {
+  return sides.before.owners.flatMap((owner) =>
     owner.objects.flatMap((before) => {
-      const after = declared(head, before);
-      const isSame =
-        !after ||
-        (isSameValue(before.manifest, after.manifest) && before.release?.chart?.value === after.release?.chart?.value);
-      return isSame ? [] : [{ before, after, acknowledged: false }];
+      const after = declared(sides.after, before);
+      if (!after) return [];
+      const manifest = after.origin.chart ? withoutTaintedChanges(before, after) : after.manifest;
+      const [old, next] = [releaseOf(sides.before, before), releaseOf(sides.after, after)];
+      if (isSameValue(before.manifest, manifest) && old?.chart?.value === next?.chart?.value) return [];
+      // What is outside the inventory is created, but never updated.
+      const isUpdated = !after.owner.policy.untracked?.(after) && !cleansUp(before);
+      const refused = isUpdated ? refusalOf(before.manifest, manifest) : undefined;
+      const refusal = refused && { ...refused, place: placeOfUpdate(sides, before, after, refused.path) };
+      return [{ before, after, refusal, acknowledged: false }];
     }),
   );
 }
 
+/** A Job that deletes itself is created anew. */
+function cleansUp({ manifest }: AppliedObject): boolean {
+  return valueAt(manifest, "spec", "ttlSecondsAfterFinished") !== undefined;
+}
+
+/** Where the chart is rendered, its own name takes the place of one that is read from a URL. */
+function releaseOf(graph: Graph, object: AppliedObject): Release | undefined {
+  const { release } = object;
+  const name = release?.chart?.inferred && graph.ownerFor(object)?.charts?.[0]?.name;
+  if (!name || !release.chart) return release;
+  return { ...release, chart: { value: name, path: release.chart.path, guess: release.chart.value } };
+}
+
 /** The updates that tear an object down and make it anew. */
 export function* replacements(sides: Sides, updates: readonly Update[]): Iterable<Change> {
-  for (const update of updates) yield* [...reinstall(update), ...refusedAndForced(update)].slice(0, 1);
+  for (const update of updates)
+    yield* [...reinstall(sides, update), ...refusedAndForced(update), ...refusedAndReinstalled(sides, update)].slice(
+      0,
+      1,
+    );
   const syncing = new Map<Owner, AppliedObject>(updates.map(({ after }) => [after.owner, after]));
   for (const owner of sides.after.owners) {
     const forced = owner.objects.filter(({ manifest }) => owner.policy.force(manifest)?.when === "every-sync");
@@ -74,9 +100,10 @@ function changedIdentity(old: Release, next: Release): (typeof IDENTITY)[number]
   });
 }
 
-function reinstall({ before, after }: Update): Change[] {
-  const field = before.release && after.release && changedIdentity(before.release, after.release);
-  const [old, next] = field ? [before.release?.[field], after.release?.[field]] : [];
+function reinstall(sides: Sides, { before, after }: Update): Change[] {
+  const [was, is] = [releaseOf(sides.before, before), releaseOf(sides.after, after)];
+  const field = was && is && changedIdentity(was, is);
+  const [old, next] = field ? [was[field], is[field]] : [];
   if (!old || !next) return [];
   const isAssumed = old.inferred || next.inferred || (old.value + next.value).includes("${");
   const likelihood = weakest(
@@ -89,16 +116,22 @@ function reinstall({ before, after }: Update): Change[] {
   ];
 }
 
-function refusedAndForced({ before, after }: Update): Change[] {
+function refusedAndReinstalled(sides: Sides, update: Update): Change[] {
+  const { owner } = update.before;
+  const before = owner.parent?.objects.find((object) => sides.before.ownerFor(object) === owner);
+  if (!before || !update.refusal || afterRefusal(update) !== "reinstall") return [];
+  const fields = { place: update.refusal.place, after: declared(sides.after, before), refused: update };
+  return [changeOf(before, applyLikelihood(update.after.owner), { action: "replace", route: "reinstall", ...fields })];
+}
+
+function refusedAndForced({ before, after, refusal }: Update): Change[] {
   const { policy } = after.owner;
-  const refusal =
-    (policy.force(after.manifest) ?? policy.force(before.manifest)) && refusalOf(before.manifest, after.manifest);
-  if (!refusal) return [];
+  if (!refusal || !(policy.force(after.manifest) ?? policy.force(before.manifest))) return [];
   return [
     changeOf(before, weakest(applyLikelihood(after.owner), refusal.certain ? CERTAIN : ASSUMED), {
       action: "replace",
       route: "force",
-      place: placeOf(after, ...refusal.path),
+      place: refusal.place,
       after,
     }),
   ];
@@ -106,11 +139,11 @@ function refusedAndForced({ before, after }: Update): Change[] {
 
 function forcedOnSync(sides: Sides, after: AppliedObject, trigger: AppliedObject): Change[] {
   const likelihood = applyLikelihood(after.owner);
+  const old = declared(sides.before, trigger);
+  const place = old ? placeOfUpdate(sides, old, trigger, []) : placeOf(trigger);
   return counterparts(sides.before, after)
     .slice(0, 1)
-    .map((before) =>
-      changeOf(before, likelihood, { action: "replace", route: "force", place: placeOf(trigger), after }),
-    );
+    .map((before) => changeOf(before, likelihood, { action: "replace", route: "force", place, after }));
 }
 
 /** Removing a force setting starts no sync by itself, but the next sync still finds it on the live object. */

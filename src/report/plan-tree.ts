@@ -100,13 +100,18 @@ function remarksOn(entry: PlanEntry, parent: PlanEntry): string[] {
   const remarks = [
     cluster !== parent.cluster && `on ${cluster}`,
     (isTop || certainty !== parent.certainty) &&
-      { certain: "", possible: "possible", manual: "on a manual prune" }[certainty],
+      { certain: "", possible: "possible", manual: waitOf(entry) }[certainty],
     aftermathOf(entry, parent) || (isCollateral && `of ${owner}`),
     entry.acknowledged
       ? (isTop || !parent.acknowledged) && "acknowledged"
       : !isTop && parent.acknowledged && "NOT acknowledged",
   ];
   return remarks.flatMap((remark) => remark || []);
+}
+
+function waitOf({ pending }: PlanEntry): string {
+  if (!pending) return "on a manual prune";
+  return pending === "chart-version" ? "at the chart's next version" : "once the upgrade is no longer refused";
 }
 
 function aftermathOf({ action, route, declaredBy, data }: PlanEntry, parent: PlanEntry): string {

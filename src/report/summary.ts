@@ -46,7 +46,8 @@ export function planTotals({ plan = [], unchecked = [] }: LintResult): string {
     const details = Object.entries({
       "with data": entries.filter((entry) => entry.data && destroys(entry)),
       possible: entries.filter((entry) => entry.certainty === "possible"),
-      "on a manual prune": entries.filter((entry) => entry.certainty === "manual"),
+      "on a manual prune": entries.filter((entry) => entry.certainty === "manual" && !entry.pending),
+      pending: entries.filter((entry) => entry.pending),
       acknowledged: entries.filter((entry) => entry.acknowledged),
     }).flatMap(([label, { length }]) => (length ? [`${length} ${label}`] : []));
     return [`${entries.length} to ${action}${details.length ? ` (${details.join(", ")})` : ""}`];

@@ -62,7 +62,11 @@ test("an uninstall spares crds/, hooks and what is marked keep", () => {
 });
 
 test("an upgrade leaves a CRD that goes from crds/", () => {
-  const base = { ...CHART, "chart/crds/crd.yaml": crd("Widget"), ...cluster(localRelease()) };
+  const base = {
+    ...CHART,
+    "chart/crds/crd.yaml": crd("Widget"),
+    ...cluster(localRelease({}, { reconcileStrategy: "Revision" })),
+  };
   expect(entriesOf(planOf(base, { "chart/crds/crd.yaml": null }))).toEqual([
     "orphan certain CustomResourceDefinition/widgets.example.com",
   ]);
@@ -171,7 +175,10 @@ test("both answers are tried for an API that only another leads to, and beside o
     "a.yaml": `{{ if ${has("a")} }}\n${when('has "b.example.com/v1" .Capabilities.APIVersions', claim("data"))}{{ end }}`,
     "b.yaml": `{{ if ${has("c")} }}{{ fail "not there" }}{{ end }}`,
   });
-  const result = planOf({ ...files, ...cluster(localRelease()) }, { "chart/templates/a.yaml": null });
+  const result = planOf(
+    { ...files, ...cluster(localRelease({}, { reconcileStrategy: "Revision" })) },
+    { "chart/templates/a.yaml": null },
+  );
   expect(entriesOf(result)).toEqual(["delete possible PersistentVolumeClaim/shop/data"]);
 });
 

@@ -1,5 +1,11 @@
 import { expect, test } from "vitest";
-import { immutableChange, refusalOf } from "../../src/kubernetes/immutable.js";
+import { refusalOf } from "../../src/kubernetes/immutable.js";
+
+function immutableChange(before, after) {
+  const refusal = refusalOf(before, after);
+  return refusal?.certain ? refusal.path : undefined;
+}
+
 import { manifest } from "../support/manifests.js";
 
 const object = (type, spec) =>

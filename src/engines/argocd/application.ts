@@ -40,6 +40,7 @@ export function renderApplication(app: Resource, context: RenderContext): Render
     inputs: whole.inputs,
     ksops: whole.ksops,
     secretValues: whole.secretValues,
+    charts: whole.charts,
     unknowns: whole.unknowns.map((unknown) =>
       inDestination(unknown, {
         value: namespace,

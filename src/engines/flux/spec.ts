@@ -92,6 +92,7 @@ export const helmChartSpec = struct({
   sourceRef: struct(reference),
   valuesFiles: list(name),
   ignoreMissingValuesFiles: flag,
+  reconcileStrategy: text,
 });
 
 export const helmReleaseSpec = specReader({
@@ -103,7 +104,13 @@ export const helmReleaseSpec = specReader({
   chartRef: struct(reference),
   kubeConfig,
   install: struct({ crds: text, skipCRDs: flag, disableSchemaValidation: flag }),
-  upgrade: struct({ chartNameChangeStrategy: text, preserveValues: flag, disableSchemaValidation: flag }),
+  upgrade: struct({
+    chartNameChangeStrategy: text,
+    preserveValues: flag,
+    disableSchemaValidation: flag,
+    strategy: struct({ name: text }),
+    remediation: mapping,
+  }),
   postRenderers: values,
   postRenderStrategy: text,
   commonMetadata,

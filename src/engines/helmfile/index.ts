@@ -122,6 +122,8 @@ function renderRelease(release: DeclaredRelease, context: RenderContext): Render
   return releaseRendering(request, buildChart(request, context.settings, context), {
     dependsOn: [],
     suspended: false,
+    // Only a StatefulSet is refused with the words that helmfile looks for (`pkg/state/state.go`, `performSyncOrReinstallOfRelease`).
+    reinstallsIfRefused: (manifest) => release.reinstallsIfForbidden && isKind(manifest, "apps", "StatefulSet"),
     advice,
   });
 }

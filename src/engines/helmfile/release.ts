@@ -19,6 +19,7 @@ export interface DeclaredRelease extends HelmfileRelease {
   readonly version: string;
   readonly needs: readonly string[];
   readonly installedAt: Place;
+  readonly reinstallsIfForbidden: boolean;
   request(): ChartRequest;
 }
 
@@ -135,6 +136,7 @@ function readRelease(
     version: shown(version),
     needs: itemsAt(nodes, "needs").map((need) => shown(text(need, release))),
     installed: !isFalse(installed),
+    reinstallsIfForbidden: lastAt(nodes, "updateStrategy")?.text === "reinstallIfForbidden",
     installedAt: (installedNode ?? node).place,
     unresolved:
       (release.Name + release.Namespace + kubeContext).includes(HIDDEN) ||

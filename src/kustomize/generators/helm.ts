@@ -41,6 +41,7 @@ export function addChart(context: BuildContext, chart: HelmChartEntry, home = ""
   if (request.location) loader.dependOn((tree) => tree === loader.tree);
   for (const input of build.inputs) state.inputs.push(input);
   for (const value of build.secretValues ?? []) state.secretValues.add(value);
+  state.charts.push(...(build.charts ?? []));
   if (build.failure) throw new BuildError(build.failure);
   for (const unknown of build.unknowns) {
     addUnknown(context, makesApplications(request) ? withFields(unknown, { reachesAll: true }) : unknown);

@@ -91,6 +91,7 @@ function addBase(context: BuildContext, found: PathTarget, entry: Placed<string>
     for (const directory of base.directories) state.directories.add(directory);
   for (const { item } of base.items.slots) state.items.add(includedVia(item, via(item.resource.origin.via)), place);
   for (const variable of base.vars.values()) addVariable(state, variable, place);
+  state.charts.push(...base.charts);
   for (const value of base.secretValues) state.secretValues.add(value);
   state.altered ||= base.altered;
   state.schema = base.schema;

@@ -10,6 +10,8 @@ export interface InputEdit {
   readonly name: string;
   readonly place: Place;
   readonly routine?: boolean;
+  /** It edits a value that can be read. */
+  readonly isValue?: boolean;
 }
 
 interface Difference {
@@ -54,6 +56,7 @@ function valueEdits({ before, after }: UnknownPair): InputEdit[] {
     name: isSecret(path) ? "secret values" : nameOfValue(path),
     place: nearestValue(after, path),
     routine,
+    isValue: true,
   }));
   const unreadOf = (layers: readonly ValueLayer[]): string[] => layers.flatMap(({ unread }) => unread ?? []);
   if (isSameValue(unreadOf(old), unreadOf(next))) return edits;

@@ -11,6 +11,11 @@ const DOCUMENT = /(?:\.(?:md|md\.gotmpl|rst|adoc|png|jpe?g|svg)|(?:^|\/)(?:LICEN
 const SOURCE = /\.(?:ya?ml|json|tpl|gotmpl|jsonnet|libsonnet|cue)$/;
 const COMMENT = /^[ \t]*(?:#.*)?\r?\n|(?<![ \t])[ \t]+#.*|\r/gm;
 
+/** A README, a picture or the like, which no owner applies. */
+export function isDocument(file: string): boolean {
+  return DOCUMENT.test(file);
+}
+
 /** How much a changed file differs: in comments alone, in image tags too, or in more. */
 export function editOf(base: Tree, head: Tree, file: string): "comments" | "routine" | "content" {
   if (!SOURCE.test(file) || !base.kind(file) || !head.kind(file)) return "content";
@@ -32,7 +37,7 @@ export class ChangedFiles {
     readonly head: Graph,
     files: readonly string[],
   ) {
-    this.#files = files.filter((file) => !DOCUMENT.test(file));
+    this.#files = files.filter((file) => !isDocument(file));
   }
 
   readBy(owner: Owner, pair: UnknownPair): InputEdit[] {

@@ -12,6 +12,8 @@ import { helmChartSpec, helmReleaseSpec, type Reference, sourceSpec } from "../s
 export interface ServedChart
   extends Pick<ChartRequest, "reference" | "place" | "location" | "artifact" | "parameters" | "inputs" | "obstacle"> {
   readonly defaultsFiles?: readonly string[];
+  /** It is in this repository, and is built anew only when its version changes. */
+  readonly waitsForVersion?: boolean;
 }
 
 export function chartOf(owner: Resource, context: RenderContext): ServedChart {
@@ -36,7 +38,7 @@ function fromTemplate(
   context: RenderContext,
   namespace = namespaceOf(holder.manifest),
 ): ServedChart {
-  const { chart, version, sourceRef, valuesFiles, ignoreMissingValuesFiles } = helmChartSpec(
+  const { chart, version, sourceRef, valuesFiles, ignoreMissingValuesFiles, reconcileStrategy } = helmChartSpec(
     valueAt(holder.manifest, ...path),
   );
   const at =
@@ -76,6 +78,8 @@ function fromTemplate(
       ...present.map((file): Input => ({ file: tree.origin(file), role: "other", place: at("valuesFiles")() })),
     ],
     defaultsFiles: present.length > 0 ? present : undefined,
+    // source-controller's `helmchart_controller.go`, `buildFromTarballArtifact`.
+    waitsForVersion: reconcileStrategy !== "Revision",
     obstacle: missing && `Its values file ${missing} is not in the source's artifact.`,
   };
 }

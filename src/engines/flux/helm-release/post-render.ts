@@ -1,12 +1,33 @@
 import { isHelmHook } from "../../../helm/index.js";
 import { transformResources } from "../../../kustomize/build.js";
-import { type Build, type Placed, placeOf, type Resource, type Tree } from "../../../model/index.js";
+import {
+  type Build,
+  type Placed,
+  placeOf,
+  type RenderedChart,
+  type Resource,
+  type Tree,
+} from "../../../model/index.js";
 import { listAt, type Value } from "../../../util/index.js";
 import { withCommonMetadata } from "../common-metadata.js";
 import { helmReleaseSpec } from "../spec.js";
 
 /** helm-controller's `internal/postrender/build.go`: each post-renderer, then `commonMetadata`. Helm stores the result. */
 export function postRender(build: Build, owner: Resource, tree: Tree): Build {
+  const charts = build.charts?.map(
+    (chart): RenderedChart => ({
+      ...chart,
+      renderWith(other) {
+        const resources = chart.renderWith(other);
+        const result = resources && patched({ ...build, resources }, owner, tree);
+        return result?.failure ? undefined : result?.resources;
+      },
+    }),
+  );
+  return patched({ ...build, charts }, owner, tree);
+}
+
+function patched(build: Build, owner: Resource, tree: Tree): Build {
   if (build.resources.length === 0) return build;
   const { postRenderers, postRenderStrategy, commonMetadata } = helmReleaseSpec(owner.manifest);
   const isSkipped = ({ manifest, origin }: Resource): boolean =>

@@ -11,8 +11,8 @@ import { type KeyPath, valueAt } from "../../../util/index.js";
 import { fluxDependencies } from "../dependencies.js";
 import { targetOf } from "../kustomization.js";
 import { HELM_RELEASE_ADVICE } from "../policy.js";
-import { helmReleaseSpec } from "../spec.js";
-import { chartOf } from "./chart.js";
+import { type HelmReleaseSpec, helmReleaseSpec } from "../spec.js";
+import { chartOf, type ServedChart } from "./chart.js";
 import { releaseName } from "./identity.js";
 import { postRender } from "./post-render.js";
 import { valuesOf } from "./values.js";
@@ -20,21 +20,29 @@ import { valuesOf } from "./values.js";
 /** What helm-controller installs for a HelmRelease. */
 export function renderHelmRelease(owner: Resource, context: RenderContext): Rendering {
   const spec = helmReleaseSpec(owner.manifest);
-  const request = requestOf(owner, context);
+  const chart = chartOf(owner, context);
+  const request = requestOf(owner, chart, context);
   const target = targetOf(spec, namespaceOf(owner.manifest), context.cluster);
   const build = buildChart(request, context.settings, target ? undefined : context);
   return releaseRendering(request, postRender(build, owner, context.tree), {
     target,
     dependsOn: fluxDependencies(owner),
     suspended: spec.suspend,
+    waitsForChartVersion: chart.waitsForVersion,
+    reinstallsIfRefused: () => uninstallsAfterFailure(spec),
     advice: HELM_RELEASE_ADVICE,
   });
 }
 
-function requestOf(owner: Resource, context: RenderContext): ChartRequest {
+/** helm-controller's `internal/reconcile/atomic_release.go`, `actionForState`. */
+function uninstallsAfterFailure({ upgrade: { strategy, remediation } }: HelmReleaseSpec): boolean {
+  const remediates = Boolean(remediation.retries) || remediation.remediateLastFailure === true;
+  return strategy.name !== "RetryOnFailure" && remediation.strategy === "uninstall" && remediates;
+}
+
+function requestOf(owner: Resource, chart: ServedChart, context: RenderContext): ChartRequest {
   const { manifest } = owner;
   const spec = helmReleaseSpec(manifest);
-  const chart = chartOf(owner, context);
   const { values, unresolvedVariables } = valuesOf(owner, context);
   const name = releaseName(manifest, spec);
   const namespace = spec.targetNamespace || namespaceOf(manifest);

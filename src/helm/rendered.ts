@@ -1,0 +1,42 @@
+import type { Build, RenderedChart, Tree } from "../model/index.js";
+import { localOrigin } from "../tree/external.js";
+import type { ChartRender } from "./render/request.js";
+import type { ChartRequest } from "./request.js";
+import { chartUnknown } from "./unknown.js";
+
+interface Renderers {
+  build(request: ChartRequest): Build;
+  /** The same render again, with the values that it reads. */
+  trace(): ChartRender;
+}
+
+/** What the plan may ask of a chart. Nothing is rendered until it does. */
+export function renderedChart(request: ChartRequest, chart: ChartRender["chart"], render: Renderers): RenderedChart {
+  const { identity, location } = request;
+  return {
+    identity,
+    name: chart?.name ?? "",
+    version: chart?.version ?? "",
+    path: location && !location.isFetched ? localOrigin(location.tree, location.path) : undefined,
+    asUnknown: () => chartUnknown(request, ""),
+    values: request.values,
+    valuesRead() {
+      const outcome = render.trace();
+      return outcome.state === "rendered" && outcome.incomplete.length === 0 ? outcome.valuesRead : undefined;
+    },
+    renderWith({ values, tree }) {
+      const other = tree ? inTree(request, tree) : request;
+      const { resources, charts } = render.build(values ? { ...other, values: () => values } : other);
+      return charts && resources;
+    },
+  };
+}
+
+/** The request for the same chart in another revision of the repository. */
+function inTree(request: ChartRequest, tree: Tree): ChartRequest {
+  const { location, options } = request;
+  if (!location) return request;
+  const defaultsFiles = options.defaultsFiles?.map((file) => location.tree.origin(file));
+  const path = location.tree.origin(location.path);
+  return { ...request, location: { tree, path }, options: { ...options, defaultsFiles } };
+}

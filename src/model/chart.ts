@@ -1,0 +1,23 @@
+import type { KeyPath } from "../util/value.js";
+import type { Resource } from "./resource.js";
+import type { Tree } from "./tree.js";
+import type { Unknown, ValueLayer } from "./unknown.js";
+
+/** A chart that a build has rendered, which can be asked what other inputs would give. */
+export interface RenderedChart {
+  /** As in the origin of its objects. */
+  readonly identity: string;
+  /** From its `Chart.yaml`. */
+  readonly name: string;
+  readonly version: string;
+  /** Its directory or archive, if the repository holds it. */
+  readonly path?: string;
+  /** All that decides its objects, as the unknown that would stand for it. */
+  asUnknown(): Unknown;
+  /** The values that it is given, lowest first. */
+  values(): readonly ValueLayer[];
+  /** The values that its templates read, each with all that lies below it. Undefined if that cannot be told. */
+  valuesRead(): readonly KeyPath[] | undefined;
+  /** Its objects with other values, or with its files as another revision has them. Undefined if that does not render. */
+  renderWith(other: { readonly values?: readonly ValueLayer[]; readonly tree?: Tree }): readonly Resource[] | undefined;
+}
