@@ -19,7 +19,7 @@ export default defineRule({
       const harm = root.policy.prune === "never" ? "stalls" : "stalls or prunes";
       yield {
         message: `The root ${root.name} applies ${listed(held.map(({ id }) => idText(id)))} directly. A mistake anywhere in its path ${harm} ${them} along with Flux itself.`,
-        remedy: remedy(root, them),
+        remedy: `${remedy(root, them)}\n\`gitops-lint migrate --rule flux-root-holds-workloads\` writes the merges for you.`,
         at: placeOf(root.resource, "spec", "path"),
         label: "the root applies all that this path builds",
         related: held.slice(0, MOST_RELATED).map((object) => ({

@@ -96,6 +96,7 @@ function report(
     remedy: [
       `1. Annotate the Namespace${guard ? ` with \`${guard.annotation}: ${guard.value}\`` : " against pruning"}, and merge only that.`,
       `2. Wait until ${synced.replace("%s", () => owner.name)}. The Namespace can then move to an owner of its own.`,
+      "`gitops-lint migrate --rule namespace-bundled-with-workloads` writes both merges for you.",
     ].join("\n"),
     at: placeOf(namespace),
     label: "pruned with everything in it",

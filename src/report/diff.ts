@@ -4,6 +4,7 @@ import { exactText } from "../edit/edits.js";
 import type { Tree } from "../model/index.js";
 import { maskedLine } from "../secrets/excerpt.js";
 import { maskOutput } from "../secrets/output.js";
+import { baseName } from "../tree/paths.js";
 import { textOf } from "../tree/text.js";
 import { changedPaths } from "../tree/views.js";
 import { groupBy } from "../util/index.js";
@@ -16,6 +17,11 @@ interface Trees {
   readonly after: Tree;
 }
 
+interface FilePair {
+  readonly from: string;
+  readonly to: string;
+}
+
 /** The difference between two trees as a patch that `git apply` takes. */
 export function formatDiff(trees: Trees, options: ReportOptions = {}): string {
   const { before, after } = trees;
@@ -26,36 +32,47 @@ export function formatDiff(trees: Trees, options: ReportOptions = {}): string {
     ["@", paint.cyan],
   ]);
   const header = (...lines: string[]): string[] => lines.map((line) => paint.bold(withoutLogCommands(printable(line))));
-  const edit = (file: string): string[] => {
-    const name = (tree: Tree, side: string): string => (tree.kind(file) ? `${side}/${file}` : "/dev/null");
-    const [old, next] = [name(before, "a"), name(after, "b")];
-    if (![before, after].every((tree) => isText(tree, file))) return header(`Files ${old} and ${next} differ`);
-    const lines = fileLines(trees, file).map((line) => inks.get(line.charAt(0))?.(line) ?? line);
-    return [...header(`--- ${old}`, `+++ ${next}`), ...lines];
+  const patchOf = (pair: FilePair): string[] => {
+    const { from, to } = pair;
+    const rename = from === to ? [] : header(`diff --git a/${from} b/${to}`, `rename from ${from}`, `rename to ${to}`);
+    if (from !== to && isSame(trees, pair)) return rename;
+    const [old, next] = [before.kind(from) ? `a/${from}` : "/dev/null", after.kind(to) ? `b/${to}` : "/dev/null"];
+    if (!isText(before, from) || !isText(after, to)) return header(`Files ${old} and ${next} differ`);
+    const lines = fileLines(trees, pair).map((line) => inks.get(line.charAt(0))?.(line) ?? line);
+    return [...rename, ...header(`--- ${old}`, `+++ ${next}`), ...lines];
   };
-  const changed = changedPaths(before, after);
-  const renames = renamesAmong(changed, trees);
-  const renamed = new Set(renames.flat());
-  // Git would take a header that follows a rename for part of it.
-  return [
-    ...changed.filter((file) => !renamed.has(file)).flatMap(edit),
-    ...renames.flatMap(([from, to]) =>
-      header(`diff --git a/${from} b/${to}`, `rename from ${from}`, `rename to ${to}`),
-    ),
-  ]
+  // Git would take a plain header that follows a rename for part of it.
+  return pairsOf(trees)
+    .sort((a, b) => Number(a.from !== a.to) - Number(b.from !== b.to))
+    .flatMap(patchOf)
     .map((line) => `${line}\n`)
     .join("");
 }
 
-function renamesAmong(changed: readonly string[], { before, after }: Trees): [string, string][] {
-  const removed = groupBy(
-    changed.filter((file) => !after.kind(file)),
-    (file) => before.id(file),
-  );
-  return changed.flatMap((to): [string, string][] => {
-    const from = before.kind(to) ? undefined : removed.get(after.id(to))?.shift();
-    return from === undefined ? [] : [[from, to]];
-  });
+/** A new file is taken for a removed one that has its content or, failing that, its name. */
+function pairsOf({ before, after }: Trees): FilePair[] {
+  const changed = changedPaths(before, after);
+  const removed = new Set(changed.filter((file) => !after.kind(file)));
+  const added = changed.filter((file) => !before.kind(file));
+  const origins = new Map<string, string>();
+  const traits = [
+    (tree: Tree, file: string): string => tree.id(file),
+    (_: Tree, file: string): string => file.split("/").slice(-2).join("/"),
+    (_: Tree, file: string): string => baseName(file),
+  ];
+  for (const traitOf of traits) {
+    const candidates = groupBy(removed, (file) => traitOf(before, file));
+    for (const to of added.filter((file) => !origins.has(file))) {
+      const from = candidates.get(traitOf(after, to))?.shift();
+      if (from !== undefined && removed.delete(from)) origins.set(to, from);
+    }
+  }
+  const shown = changed.filter((file) => after.kind(file) || removed.has(file));
+  return shown.map((to) => ({ from: origins.get(to) ?? to, to }));
+}
+
+function isSame({ before, after }: Trees, { from, to }: FilePair): boolean {
+  return before.id(from) === after.id(to);
 }
 
 function isText(tree: Tree, file: string): boolean {
@@ -64,16 +81,15 @@ function isText(tree: Tree, file: string): boolean {
 }
 
 /** A masked line would keep the diff from applying, so the context shrinks until it holds none. */
-function fileLines(trees: Trees, file: string, context = 3): string[] {
-  const [before = "", after = ""] = [trees.before, trees.after].map((tree) =>
-    tree.kind(file) ? exactText(tree, file) : "",
-  );
-  const { hunks } = structuredPatch(file, file, before, after, undefined, undefined, { context });
-  const shown = hunks.map((hunk) => ({ hunk, lines: safeLines(trees, file, hunk) }));
+function fileLines(trees: Trees, pair: FilePair, context = 3): string[] {
+  const textIn = (tree: Tree, file: string): string => (tree.kind(file) ? exactText(tree, file) : "");
+  const [before, after] = [textIn(trees.before, pair.from), textIn(trees.after, pair.to)];
+  const { hunks } = structuredPatch("", "", before, after, undefined, undefined, { context });
+  const shown = hunks.map((hunk) => ({ hunk, lines: safeLines(trees, pair, hunk) }));
   const masksContext = shown.some(({ hunk, lines }) =>
     lines.some((line, index) => line.startsWith(" ") && line !== hunk.lines[index]),
   );
-  if (masksContext) return fileLines(trees, file, context - 1);
+  if (masksContext) return fileLines(trees, pair, context - 1);
   const range = (start: number, length: number): string => `${length === 0 ? start - 1 : start},${length}`;
   return shown.flatMap(({ hunk: { oldStart, oldLines, newStart, newLines }, lines }) => [
     `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@`,
@@ -81,14 +97,14 @@ function fileLines(trees: Trees, file: string, context = 3): string[] {
   ]);
 }
 
-function safeLines({ before, after }: Trees, file: string, hunk: StructuredPatchHunk): string[] {
+function safeLines({ before, after }: Trees, { from, to }: FilePair, hunk: StructuredPatchHunk): string[] {
   let [oldLine, newLine] = [hunk.oldStart - 1, hunk.newStart - 1];
   return hunk.lines.map((line) => {
     const sign = line.charAt(0);
     if (sign === "\\") return line;
     if (sign !== "+") oldLine++;
     if (sign !== "-") newLine++;
-    const text = sign === "+" ? maskedLine(after, file, newLine) : maskedLine(before, file, oldLine);
+    const text = sign === "+" ? maskedLine(after, to, newLine) : maskedLine(before, from, oldLine);
     const safe = logText([sign + maskOutput(text).split("\t").map(printable).join("\t")]).slice(0, -1);
     return safe.trimEnd() === line.replace("\uFEFF", "").trimEnd() ? line : safe;
   });

@@ -1,13 +1,29 @@
-import { type AppliedObject, type Graph, idText, type Owner, placeKey, type Tree } from "../../model/index.js";
-import { isInside, joinPath } from "../../tree/paths.js";
+import {
+  type AppliedObject,
+  type Graph,
+  idText,
+  type Manifest,
+  type Owner,
+  placeKey,
+  type Tree,
+} from "../../model/index.js";
+import { joinPath } from "../../tree/paths.js";
 import { withFiles } from "../../tree/views.js";
-import { groupBy, isSameValue, listAt, listed, mappingAt } from "../../util/index.js";
+import { groupBy, isSameValue, listAt, listed, mappingAt, remember } from "../../util/index.js";
 import { loadYaml } from "../../yaml/parse.js";
 import { placeEdits, type Wanted } from "../migrate/placement.js";
 import { NoSafeWay } from "../migrate/planner.js";
 import { documentOf, documentsText, withoutObjects } from "./extraction.js";
-import { freeName, manifestText, withManifest, withScanListed } from "./listing.js";
-import { type DirectoryChoice, directoryOf, newDirectory, ownerLike, sourcePath, specFields } from "./new-owner.js";
+import { manifestText } from "./listing.js";
+import {
+  type DirectoryChoice,
+  newDirectory,
+  newName,
+  ownerLike,
+  sourcePath,
+  specFields,
+  withOwner,
+} from "./new-owner.js";
 
 const NAME = "namespaces";
 
@@ -23,17 +39,21 @@ export function withNamespaceOwners(
   const namespaces = graph.objects.filter(({ origin }) => declarations.has(placeKey(origin.place)));
   let tree = withoutObjects(graph, namespaces, graphOf);
   const dependencies: Wanted[] = [];
+  const names = new Map<string, string[]>();
   for (const group of groupBy(namespaces, (it) => `${hostOf(it).key}\0${it.owner.cluster.name}`).values()) {
     const [first] = group;
     const host = hostOf(first);
-    const from = directoryOf(host);
     const to = newDirectory(host, NAME, choice, (path) => tree.kind(path) !== undefined);
-    const { name, manifest } =
-      first.owner.engine === "flux" ? kustomizationFor(host, first.owner, to) : applicationFor(first.owner, to);
-    const file = `${freeName(joinPath(from, name), (it) => tree.kind(`${it}.yaml`) !== undefined)}.yaml`;
-    const files = group.map((namespace) => [joinPath(to, `${namespace.id.name}.yaml`), textOf(graph.tree, namespace)]);
-    tree = withManifest(isInside(to, from) ? withScanListed(tree, host) : tree, file, manifestText(manifest));
-    tree = withFiles(tree, Object.fromEntries(files));
+    const isFlux = first.owner.engine === "flux";
+    const added = remember(names, host.home.name, () => []);
+    const name = newName(isFlux ? host : first.owner, NAME, added);
+    added.push(name);
+    const manifest = isFlux ? kustomizationFor(host, first.owner, name, to) : applicationFor(first.owner, name, to);
+    const files = group.map((namespace) => [
+      joinPath(to, `${namespace.id.name}.yaml`),
+      declarationOf(graph.tree, namespace),
+    ]);
+    tree = withFiles(withOwner(tree, host, manifest, to), Object.fromEntries(files));
     for (const subject of new Set(group.flatMap(dependentsOf))) {
       const value = [{ name, ...(subject.id.namespace !== host.id.namespace && { namespace: host.id.namespace }) }];
       dependencies.push({ subject, edit: { op: "append", path: ["spec", "dependsOn"], value } });
@@ -72,37 +92,40 @@ function hostOf({ id, owner }: AppliedObject): Owner {
 }
 
 /** It does not prune, so that no later slip in it can take a Namespace. */
-function kustomizationFor(host: Owner, old: Owner, directory: string): ReturnType<typeof ownerLike> {
+function kustomizationFor(host: Owner, old: Owner, name: string, directory: string): Manifest {
   const path = `./${sourcePath(host, directory)}`;
-  return ownerLike(host, NAME, {
-    path,
-    prune: false,
-    ...specFields(host, ["interval", "sourceRef", "serviceAccountName"]),
-    ...specFields(old, ["kubeConfig"]),
-  });
+  return ownerLike(
+    host,
+    { name },
+    {
+      path,
+      prune: false,
+      ...specFields(host, ["interval", "sourceRef", "serviceAccountName"]),
+      ...specFields(old, ["kubeConfig"]),
+    },
+  );
 }
 
 /** Argo CD has no dependencies, so the new Application syncs in an earlier wave. It neither prunes nor cascades. */
-function applicationFor(old: Owner, directory: string): ReturnType<typeof ownerLike> {
+function applicationFor(old: Owner, name: string, directory: string): Manifest {
   const { manifest } = old.resource;
   const sources = [
     mappingAt(manifest, "spec", "source"),
     ...listAt(manifest, "spec", "sources").map((it) => mappingAt(it)),
   ];
   const { repoURL, targetRevision } = sources.find((source) => source?.path === old.sources[0]?.path) ?? {};
-  const { server, name } = mappingAt(manifest, "spec", "destination") ?? {};
+  const { server, name: cluster } = mappingAt(manifest, "spec", "destination") ?? {};
   const spec = {
     ...specFields(old, ["project"]),
     source: { repoURL, targetRevision, path: sourcePath(old, directory) },
-    destination: { server, name },
+    destination: { server, name: cluster },
     syncPolicy: { automated: { prune: false } },
   };
-  const wanted = old.cluster === old.home ? NAME : `${NAME}-${(name ?? old.id.name).toString()}`;
-  return ownerLike(old, wanted, spec, { annotations: { "argocd.argoproj.io/sync-wave": "-10" } });
+  return ownerLike(old, { name, annotations: { "argocd.argoproj.io/sync-wave": "-10" } }, spec);
 }
 
 /** As it is written, with its comments, unless the build changes it. */
-function textOf(tree: Tree, namespace: AppliedObject): string {
+function declarationOf(tree: Tree, namespace: AppliedObject): string {
   const { manifest, origin, id } = namespace;
   const { file } = origin.place;
   const document = documentOf(namespace);

@@ -1,7 +1,8 @@
-import { idKey, type Manifest, type Owner } from "../../model/index.js";
-import { baseName, joinPath, parentOf } from "../../tree/paths.js";
+import { nameOf } from "../../kubernetes/manifest.js";
+import { idKey, type Manifest, type Owner, type Tree } from "../../model/index.js";
+import { baseName, isInside, joinPath, parentOf } from "../../tree/paths.js";
 import { type Mapping, mappingAt } from "../../util/index.js";
-import { freeName } from "./listing.js";
+import { freeName, manifestText, withManifest, withScanListed } from "./listing.js";
 import { linkFrom } from "./relink.js";
 
 /** Where a new owner's files go: beside the folder of all clusters, or beside the directory of this one. */
@@ -31,17 +32,25 @@ export function sourcePath(model: Owner, directory: string): string {
   return joinPath(model.sources[0]?.path ?? ".", linkFrom(directoryOf(model), directory));
 }
 
-/** A manifest of the same kind as `model` and in its namespace, under a name that is free there. */
-export function ownerLike(
-  model: Owner,
-  wanted: string,
-  spec: Mapping,
-  metadata: Mapping = {},
-): { name: string; manifest: Manifest } {
-  const { id, home, resource } = model;
-  const name = freeName(wanted, (it) => home.objects.has(idKey({ ...id, name: it })) || it === id.name);
+/** A name that no object of the same kind has beside `model`, nor any of the owners that are being added. */
+export function newName({ id, home }: Owner, wanted: string, added: readonly string[] = []): string {
+  return freeName(
+    wanted,
+    (name) => name === id.name || added.includes(name) || home.objects.has(idKey({ ...id, name })),
+  );
+}
+
+/** A manifest of the same kind as `model`, and in its namespace. */
+export function ownerLike({ id, resource }: Owner, metadata: Mapping, spec: Mapping): Manifest {
   const { apiVersion, kind } = resource.manifest;
-  return { name, manifest: { apiVersion, kind, metadata: { name, namespace: id.namespace, ...metadata }, spec } };
+  return { apiVersion, kind, metadata: { name: metadata.name, namespace: id.namespace, ...metadata }, spec };
+}
+
+/** The tree with the manifest of a new owner, which builds `directory`, where `parent` applies it. */
+export function withOwner(tree: Tree, parent: Owner, manifest: Manifest, directory: string): Tree {
+  const from = directoryOf(parent);
+  const file = `${freeName(joinPath(from, nameOf(manifest)), (it) => tree.kind(`${it}.yaml`) !== undefined)}.yaml`;
+  return withManifest(isInside(directory, from) ? withScanListed(tree, parent) : tree, file, manifestText(manifest));
 }
 
 /** Those of the fields that an owner's spec has. */

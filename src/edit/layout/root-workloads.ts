@@ -1,11 +1,19 @@
 import { isFluxComponent } from "../../api/flux.js";
 import { isNamespace, isWorkload } from "../../kubernetes/kinds.js";
 import { type AppliedObject, type Graph, idKey, isRelease, type Owner, type Tree } from "../../model/index.js";
-import { isInside, joinPath } from "../../tree/paths.js";
+import { joinPath } from "../../tree/paths.js";
 import { forEachLeaf, groupBy, listAt, type Value } from "../../util/index.js";
 import { type BuildSplit, withSplitBuilds } from "./build-split.js";
-import { freeName, manifestText, withManifest, withScanListed } from "./listing.js";
-import { type DirectoryChoice, directoryOf, newDirectory, ownerLike, sourcePath, specFields } from "./new-owner.js";
+import {
+  type DirectoryChoice,
+  directoryOf,
+  newDirectory,
+  newName,
+  ownerLike,
+  sourcePath,
+  specFields,
+  withOwner,
+} from "./new-owner.js";
 import { linkFrom } from "./relink.js";
 
 const NAME = "workloads";
@@ -35,9 +43,7 @@ function withNewOwner(tree: Tree, { owner, from, to }: BuildSplit): Tree {
     ...specFields(owner, INHERITED),
     ...(components.length > 0 && { components }),
   };
-  const { name, manifest } = ownerLike(owner, NAME, spec);
-  const file = `${freeName(joinPath(from, name), (it) => tree.kind(`${it}.yaml`) !== undefined)}.yaml`;
-  return withManifest(isInside(to, from) ? withScanListed(tree, owner) : tree, file, manifestText(manifest));
+  return withOwner(tree, owner, ownerLike(owner, { name: newName(owner, NAME) }, spec), to);
 }
 
 /** The root keeps what must be there before its Kustomizations can work: their namespaces, sources, keys and accounts. */
