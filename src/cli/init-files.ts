@@ -1,35 +1,62 @@
-/** It changes nothing until a line is uncommented. */
-export const STARTER_CONFIG = `# gitops-lint's settings. Every key is optional: uncomment what you need.
-
-# A severity for a rule: error, warning, info or "off". \`gitops-lint rules\` lists them.
+const EXAMPLES: readonly (readonly [key: string, text: string])[] = [
+  [
+    "rules",
+    `# A severity for a rule: error, warning, info or "off". \`gitops-lint rules\` lists them.
 # rules:
 #   unreferenced-manifest: "off"
-
-# Findings to hide. Their files stay in the graph.
+`,
+  ],
+  [
+    "ignore",
+    `# Findings to hide. Their files stay in the graph.
 # ignore:
 #   - paths: ["legacy/**"]
 #     rules: [plaintext-secret]
 #     reason: test data
-
-# Sources that are this repository under another URL, with the directory that is their top.
+`,
+  ],
+  [
+    "sources",
+    `# Sources that are this repository under another URL, with the directory that is their top.
 # sources:
 #   - url: oci://registry.example.com/fleet
 #     path: kubernetes
-
-# Roots that are declared outside the repository, as by Terraform.
+`,
+  ],
+  [
+    "roots",
+    `# Roots that are declared outside the repository, as by Terraform.
 # roots:
 #   - name: prod
 #     engine: flux
 #     path: clusters/prod
 #     prune: true
-
-# Hosts that a change may fetch from, beyond those that the repository already names.
+`,
+  ],
+  [
+    "fetch",
+    `# Hosts that a change may fetch from, beyond those that the repository already names.
 # fetch:
 #   allow: [charts.example.com]
-
-# More kinds whose deletion loses data.
+`,
+  ],
+  [
+    "dataKinds",
+    `# More kinds whose deletion loses data.
 # dataKinds: [example.com/Database]
-`;
+`,
+  ],
+];
+
+/** What was found in the repository, then an example of each other key, which changes nothing until it is uncommented. */
+export function starterConfig(proposals: ReadonlyMap<string, string>): string {
+  const examples = EXAMPLES.flatMap(([key, text]) => (proposals.has(key) ? [] : [text]));
+  return [
+    "# gitops-lint's settings. Every key is optional: uncomment what you need.\n",
+    ...proposals.values(),
+    ...examples,
+  ].join("\n");
+}
 
 /** It runs once the message is written, so that an `Allow-Delete:` line in it counts. */
 export function starterHook(root: string): string {

@@ -5,6 +5,7 @@ import { joinPath } from "../tree/paths.js";
 import { isMapping, type KeyPath, RunError, type Value, valueAt } from "../util/index.js";
 import { locate } from "../yaml/locate.js";
 import { parseYaml } from "../yaml/parse.js";
+import { configuredClusters, configuredRoots } from "./roots.js";
 import { type ConfigFile, configSchema } from "./schema.js";
 
 export interface ConfigSource {
@@ -17,7 +18,10 @@ export interface ConfigSource {
 
 export interface Config {
   readonly source?: ConfigSource;
-  readonly settings: Pick<Settings, "roots" | "sources" | "dataKinds" | "versions">;
+  readonly settings: Pick<
+    Settings,
+    "roots" | "clusters" | "kustomizePlugins" | "helmfileEnvironments" | "sources" | "dataKinds" | "versions"
+  >;
   readonly rules: Readonly<Record<string, RuleSetting>>;
   readonly ignore: readonly IgnoreEntry[];
   readonly plugins: readonly string[];
@@ -40,13 +44,9 @@ const TYPE_NAMES: Readonly<Record<string, string>> = {
 /** The config that a file holds. With no file, the defaults. */
 export function parseConfig(source: ConfigSource | undefined): Config {
   const file: ConfigFile = source ? validate(source) : {};
-  const roots = (file.roots ?? []).map((root, index) => ({
-    ...root,
-    path: joinPath(root.path),
-    prune: root.prune ?? true,
-    variables: root.variables ?? {},
-    place: { file: source?.file ?? "", path: ["roots", index] },
-  }));
+  const refuse = (path: KeyPath, problem: string): never => {
+    throw configError(source ?? { file: "", directory: "", text: "" }, path, problem);
+  };
   const sources = (file.sources ?? []).map(({ url, path, external }) => ({
     url,
     path: path ? joinPath(path) : undefined,
@@ -58,7 +58,15 @@ export function parseConfig(source: ConfigSource | undefined): Config {
   ]);
   return {
     source,
-    settings: { roots, sources, dataKinds: file.dataKinds ?? [], versions: file.versions ?? {} },
+    settings: {
+      roots: configuredRoots(file, source?.file ?? "", refuse),
+      clusters: configuredClusters(file, refuse),
+      kustomizePlugins: Object.keys(file.argocd?.plugins ?? {}),
+      helmfileEnvironments: file.helmfile?.environments ?? undefined,
+      sources,
+      dataKinds: file.dataKinds ?? [],
+      versions: file.versions ?? {},
+    },
     rules: Object.fromEntries(rules),
     ignore: (file.ignore ?? []).map(({ paths, rules }) => ({ paths, rules: rules ?? undefined })),
     plugins: file.plugins ?? [],
@@ -81,9 +89,6 @@ function validate(source: ConfigSource): ConfigFile {
   const value = documents[0] ?? {};
   const result = configSchema().safeParse(value, { error: plainMessage });
   if (!result.success) throw issueError(source, value, result.error.issues, []);
-  const names = (result.data.roots ?? []).map(({ name }) => name);
-  const repeated = names.findIndex((name, index) => names.indexOf(name) < index);
-  if (repeated >= 0) throw configError(source, ["roots", repeated, "name"], "is the name of an earlier root");
   return result.data;
 }
 

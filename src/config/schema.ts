@@ -26,13 +26,36 @@ export function configSchema() {
     path: optional("The directory of this repository that is the source's top. Default: the root.", path),
     external: optional("The source is not this repository.", z.boolean()),
   }).check(z.refine(({ path, external }) => !(external && path), "cannot have both path and external: true"));
+  const texts = z.record(z.string(), text);
+  const mapping = z.record(z.string(), z.unknown());
+  const names = z.array(filled).check(z.minLength(1, "must not be empty"));
   const root = fields({
-    name: described("Names the root and its cluster in reports.", filled),
-    engine: described("What applies it.", oneOf(["flux", "argocd", "helmfile"])),
-    path: described("What it builds, from the root.", path),
+    name: optional("Names the root in reports. Needed unless there is a manifest.", filled),
+    cluster: optional("The cluster where it lives, which several roots may share. Default: its name.", filled),
+    manifest: optional("A whole Application, ApplicationSet or Kustomization, in place of the keys below.", mapping),
+    engine: optional("What applies it.", oneOf(["flux", "argocd", "helmfile"])),
+    path: optional("What it builds, from the root.", path),
     prune: optional("Whether it deletes what leaves git. Default: true.", z.boolean()),
-    variables: optional("Values for Flux's substitution.", z.record(z.string(), text)),
+    variables: optional("Values for Flux's substitution, or Helmfile's environment variables.", texts),
+    namespace: optional("For Argo CD: the destination's namespace.", filled),
+    valueFiles: optional("For a chart under Argo CD: values files, from the chart's directory.", z.array(filled)),
+    values: optional("For a chart under Argo CD: values that go over those files.", mapping),
+    environments: optional("For Helmfile: the environments that are deployed.", names),
   });
+  const api = text.check(z.regex(/^[a-z0-9.-]+\/v\w+(\/[A-Z]\w*)?$/, "must be group/version or group/version/Kind"));
+  const cluster = fields({
+    name: described("As reports and Argo CD name it.", filled),
+    labels: optional("The labels of its Secret in Argo CD, for clusters generators.", texts),
+    annotations: optional("The annotations of that Secret.", texts),
+    server: optional("Its URL in Argo CD.", filled),
+    managedBy: optional("The cluster whose Argo CD has it registered. Default: every Argo CD.", filled),
+    kubernetes: optional("The version that charts see there.", version),
+    apis: optional("APIs that it serves though no CRD here shows them.", z.array(api)),
+    variables: optional("What Flux's substituteFrom gets from objects that cannot be read.", texts),
+  });
+  const commands = z.record(z.string(), oneOf(["kustomize build"]));
+  const argocd = fields({ plugins: optional("What each plugin runs, by its name. * stands for all.", commands) });
+  const helmfile = fields({ environments: optional("The environments that are deployed. Default: all.", names) });
   const dataKind = text.check(z.regex(/^[a-z0-9.-]*\/[A-Za-z0-9]+$/, "must be group/Kind, as in example.com/Database"));
   const host = text.check(
     z.regex(
@@ -52,6 +75,9 @@ export function configSchema() {
     ignore: optional("Findings to hide. Their files stay in the graph.", z.array(ignore)),
     sources: optional("Which source URLs are this repository.", z.array(source)),
     roots: optional("Roots that are declared outside the repository.", z.array(root)),
+    clusters: optional("What the repository does not say of its clusters.", z.array(cluster)),
+    argocd: optional("What the repository does not say of Argo CD.", argocd),
+    helmfile: optional("What the repository does not say of Helmfile.", helmfile),
     dataKinds: optional("More kinds whose deletion loses data.", z.array(dataKind)),
     versions: optional(
       "The versions of the controllers and of Kubernetes. Default: read from the repository, else the newest known.",
@@ -77,8 +103,7 @@ function fields<Shape extends z.core.$ZodLooseShape>(shape: Shape) {
 
 function oneOf<const Choice extends string>(choices: readonly Choice[]) {
   return z.enum(choices, {
-    error: ({ input }) =>
-      `${input === undefined ? "is missing" : "has no valid value"}: ${suggestion(typeof input === "string" ? input : "", choices)}`,
+    error: ({ input }) => `has no valid value: ${suggestion(typeof input === "string" ? input : "", choices)}`,
   });
 }
 

@@ -1,5 +1,6 @@
 import { namespaceOf } from "../kubernetes/manifest.js";
 import { type Engine, enforceLimit, type Lookup, placeKey, type Rendering, type Resource } from "../model/index.js";
+import { joinPath } from "../tree/paths.js";
 import { remember, withValue } from "../util/index.js";
 import { ObjectIndex } from "./object-index.js";
 import { type ClusterRoot, ownerKey, type PendingOwner, type RenderedOwner } from "./owner.js";
@@ -33,7 +34,7 @@ export class Pass {
   readonly declarations = new Map<string, Declaration[]>();
   /** By key: the roots that their own tree renders, in the form that it gives them. */
   readonly selfRendered = new Map<string, Resource>();
-  /** By kustomization file: the roots whose trees build it. */
+  /** By kustomization file or `Chart.yaml`: the roots whose trees build it. */
   readonly builtBy = new Map<string, Set<ClusterRoot>>();
   readonly #lookups = new Map<string, Lookup>();
   readonly #indexes = new Map<string, ObjectIndex>();
@@ -55,7 +56,13 @@ export class Pass {
       const rendered = Object.assign(owner, { rendering: this.#render(owner) });
       this.owners.set(rendered.key, rendered);
       for (const { file, role } of rendered.rendering.inputs) {
-        if (role === "kustomization") remember(this.builtBy, file, () => new Set()).add(clusterRoot);
+        if (role === "kustomization" || file.endsWith("Chart.yaml"))
+          remember(this.builtBy, file, () => new Set()).add(clusterRoot);
+      }
+      // A chart that is not rendered has no inputs, and is deployed all the same.
+      for (const { directory, state } of rendered.rendering.sources) {
+        if (directory !== undefined && state !== "rendered")
+          remember(this.builtBy, joinPath(directory, "Chart.yaml"), () => new Set()).add(clusterRoot);
       }
       for (const child of this.#childrenOf(rendered)) queue.push(child);
       enforceLimit("owners", earlier + queue.length, owner.resource.origin.place.file);

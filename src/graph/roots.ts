@@ -10,7 +10,7 @@ import {
   type Settings,
   type Tree,
 } from "../model/index.js";
-import { parentOf } from "../tree/paths.js";
+import { joinPath, parentOf } from "../tree/paths.js";
 import { groupBy, isSameValue } from "../util/index.js";
 import { matchedToBase } from "./base-roots.js";
 import { type ClusterRoot, fileOf } from "./owner.js";
@@ -19,7 +19,7 @@ import type { Declaration, Pass } from "./pass.js";
 /** The cluster that loose root files share. */
 const SHARED_CLUSTER = "in-cluster";
 
-/** Every engine's roots with their clusters: the certain ones first, then the fallbacks from the top down. */
+/** Every engine's roots with their clusters: the certain ones first, then the fallbacks from the top down, charts last. */
 export function findClusterRoots(
   tree: Tree,
   settings: Settings,
@@ -34,8 +34,10 @@ export function findClusterRoots(
     resource: root.resource,
     cluster: root.cluster ?? clusterOf(root),
   }));
-  const rank = ({ root }: ClusterRoot): number =>
-    root.kind === "fallback" ? fileOf(root.resource).split("/").length : 0;
+  const rank = ({ root }: ClusterRoot): number => {
+    if (root.chart) return Number.MAX_SAFE_INTEGER;
+    return root.kind === "fallback" ? fileOf(root.resource).split("/").length : 0;
+  };
   return (base ? matchedToBase(clusterRoots, base, tree) : clusterRoots).sort((a, b) => rank(a) - rank(b));
 }
 
@@ -56,6 +58,11 @@ function looseClusters(roots: readonly Root[]): (root: Root) => string {
 /** Whether a fallback turns out to be no root, by what the other roots of a pass render. */
 export function isSuperseded(clusterRoot: ClusterRoot, pass: Pass): boolean {
   if (clusterRoot.root.kind !== "fallback" || clusterRoot.orphaned) return false;
+  const { chart } = clusterRoot.root;
+  if (chart) {
+    const builders = pass.builtBy.get(joinPath(chart.directory, "Chart.yaml")) ?? [];
+    return [...builders].some(({ root }) => root.chart?.directory !== chart.directory);
+  }
   const declarations = pass.declarations.get(placeKey(clusterRoot.resource.origin.place)) ?? [];
   if (
     declarations.some(

@@ -22,7 +22,8 @@ export function buildChart(request: ChartRequest, settings: Settings, cluster?: 
   if ("hint" in found) return unseenChart(request, found.hint);
   const hints: string[] = [];
   const given = renderRequest(request, found, settings, hints);
-  const { outcome, conditional } = renderOnCluster(settings.helm ? renderWithProgram : renderChart, given, cluster);
+  const served = { objects: cluster, apis: request.options.cluster?.apis ?? [] };
+  const { outcome, conditional } = renderOnCluster(settings.helm ? renderWithProgram : renderChart, given, served);
   const read = found.isFetched
     ? []
     : outcome.files.map((file): Input => ({ file: found.tree.origin(file), role: "other" }));
@@ -70,7 +71,8 @@ function renderRequest(
   hints: string[],
 ): RenderRequest {
   const { apiVersions = [], defaultsFiles, skipSchema, hasCluster } = request.options;
-  const kubeVersion = request.options.kubeVersion || settings.versions.kubernetes;
+  const kubeVersion =
+    request.options.kubeVersion || (request.options.cluster?.kubernetes ?? settings.versions.kubernetes);
   return {
     chart,
     ...givenValues(request, settings.helm ? undefined : standIn),

@@ -26,11 +26,17 @@ interface Rendered {
   readonly conditional: readonly ChartObject[];
 }
 
+/** What shows the APIs of a cluster: the CRDs among its objects, and the config's list. */
+interface ServedApis {
+  readonly objects?: Lookup;
+  readonly apis: readonly string[];
+}
+
 /** Renders a chart for a cluster of which the version and the APIs may be known only in part. */
 export function renderOnCluster(
   renderer: (request: RenderRequest) => ChartRender,
   request: RenderRequest,
-  cluster: Lookup | undefined,
+  cluster: ServedApis,
 ): Rendered {
   const { capabilities } = request;
   let renders = 0;
@@ -56,12 +62,14 @@ export function renderOnCluster(
  * Renders a chart with those of the cluster's APIs that it asks for, so that no other CRD makes it render anew. An API
  * with no CRD in sight may be served all the same, so both answers are tried.
  */
-function withServedApis(render: Render, given: readonly string[], cluster: Lookup | undefined): Rendered {
+function withServedApis(render: Render, given: readonly string[], cluster: ServedApis): Rendered {
   const outcome = render(given);
   const asked = outcome.unknownApis.filter((api) => !given.includes(api));
   if (asked.length === 0) return { outcome, conditional: [] };
   const served = asked.filter(
-    (api) => cluster?.filter("CustomResourceDefinition", (crd) => serves(crd, api, outcome)).length,
+    (api) =>
+      cluster.apis.some((listed) => overlaps(listed, api)) ||
+      cluster.objects?.filter("CustomResourceDefinition", (crd) => serves(crd, api, outcome)).length,
   );
   if (served.length > 0) return withServedApis(render, [...given, ...served], cluster);
 
@@ -95,6 +103,11 @@ function objectsIfServed(render: Render, given: readonly string[], asked: readon
   const further =
     outcome.unknownApis.length > 0 ? objectsIfServed(render, [...given, ...asked], outcome.unknownApis) : [];
   return [...outcome.objects, ...further];
+}
+
+/** A `group/version` stands for all its kinds, and is served if one of them is. */
+function overlaps(listed: string, asked: string): boolean {
+  return `${listed}/`.startsWith(`${asked}/`) || asked.startsWith(`${listed}/`);
 }
 
 /** A chart's own templates do not count: many make a CRD only where it is missing, and would never settle. */

@@ -1,4 +1,13 @@
-import type { ArtifactReference, Input, Place, Placed, Tree, UnknownParameters, ValueLayer } from "../model/index.js";
+import type {
+  ArtifactReference,
+  ConfiguredCluster,
+  Input,
+  Place,
+  Placed,
+  Tree,
+  UnknownParameters,
+  ValueLayer,
+} from "../model/index.js";
 import { isList, isMapping, type Value } from "../util/index.js";
 
 /** Stands in a value for a part that cannot be seen. */
@@ -44,6 +53,8 @@ export interface ChartOptions {
   readonly includeCrds: boolean;
   /** `lookup` asks a cluster, which under `helm template` it does not. */
   readonly hasCluster?: boolean;
+  /** What the config says of the cluster that the objects go to. */
+  readonly cluster?: ConfiguredCluster;
   readonly skipTests?: boolean;
   readonly skipHooks?: boolean;
   readonly skipSchema?: boolean;

@@ -1,5 +1,5 @@
 import { localPlace } from "../graph/places.js";
-import { type Coverage, type Graph, placeKey } from "../model/index.js";
+import { type Coverage, type Graph, hintOf, placeKey } from "../model/index.js";
 import { remember } from "../util/index.js";
 import { locate } from "../yaml/locate.js";
 
@@ -14,7 +14,7 @@ export function coverageOf(graph: Graph): Coverage {
         cluster: owner.cluster.name,
         reason,
         reference,
-        hint,
+        hint: hintOf({ reason, hint }),
         file: place.file,
         // Most reports show only a few of them, and a position costs a slow parse.
         get line(): number {

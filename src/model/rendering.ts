@@ -24,6 +24,8 @@ export interface Root {
   readonly cluster?: string;
   /** Its own build holds its manifest, so an edit reaches it only through the path that it has now. */
   readonly appliesItself?: boolean;
+  /** It is only assumed to deploy this chart, which renders owners, and is dropped if anything else deploys that. */
+  readonly chart?: { readonly directory: string; readonly valueFiles: readonly string[] };
   /** Objects that are on the cluster with it though no owner may render them, such as its source. */
   readonly companions?: readonly Resource[];
   /** The source that it uses for itself, which is thereby this repository, with the directory that is its top. */

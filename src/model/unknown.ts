@@ -33,7 +33,7 @@ export interface Unknown {
   /** The objects that patches take out of it. A name that the patch leaves open is `*`. */
   readonly deleted?: readonly Placed<ObjectId>[];
   readonly place: Place;
-  /** One sentence on what would make it known, if anything would. */
+  /** What would make it known, if that is not what usually does. */
   readonly hint?: string;
   /** Repository files and directories that it reads, so that a change to them cannot be planned. */
   readonly paths?: readonly string[];
@@ -41,6 +41,8 @@ export interface Unknown {
   readonly reachesAll?: boolean;
   /** It leaves the root by its own `../`, not as an absolute path or through a symlink. */
   readonly climbs?: boolean;
+  /** The name of a plugin that may only be running `kustomize build`. */
+  readonly plugin?: string;
   /** Why the build that would stand in for it fails. */
   readonly standInFailure?: Failure;
   readonly via?: Inclusion;
@@ -83,6 +85,29 @@ export function parametersAt(resource: Resource, at: KeyPath, fields: readonly s
     return value === undefined ? [] : [[field, { value, place: placeOf(resource, ...at, field) }] as const];
   });
   return Object.fromEntries(entries);
+}
+
+const HINTS: Readonly<Record<UnknownReason, string>> = {
+  "remote-base": "Keep a copy of it in the repository.",
+  "helm-chart": "Run with --fetch to download it.",
+  plugin: "Plugins are never run. Commit its output as YAML to have it checked.",
+  jsonnet: "Jsonnet is not evaluated. Commit its output as YAML to have it checked.",
+  "external-source": "Name a checkout of it with --source URL=DIR.",
+  "pinned-source": "Run with --fetch to download it.",
+  submodule: "Submodules are not read. Name that repository by its URL, so that it can be fetched.",
+  "outside-root": "Nothing above the root is read: name a wider one with --root.",
+  "unresolved-path": "Give the variables or labels that its path holds under `clusters` in the config.",
+  generator: "Commit what it generates to have it checked.",
+  template: "Give what the template reads under `clusters`, or under a root's `variables`, in the config.",
+  encrypted: "Encrypt only its data, so that its kind and name can be read.",
+  "unreadable-file": "Save it as plain YAML in UTF-8.",
+  variable: "Give its value under `variables` in the config.",
+  "build-failure": "Mend the build.",
+};
+
+/** The one thing that would make an unknown known. */
+export function hintOf({ reason, hint }: Pick<Unknown, "reason" | "hint">): string {
+  return hint ?? HINTS[reason];
 }
 
 /** An unresolved variable leaves a value open; every other unknown may stand for whole objects. */

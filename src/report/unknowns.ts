@@ -3,27 +3,27 @@ import { compareText, count, groupBy, listed } from "../util/index.js";
 import { printable } from "./escape.js";
 import { type Style, wrap } from "./style.js";
 
-/** What each reason is called, and what would resolve it where the engine gives no hint of its own. */
-const REASONS: Readonly<Record<UnknownReason, readonly [noun: string, hint?: string]>> = {
-  "remote-base": ["remote base"],
-  "helm-chart": ["Helm chart"],
-  plugin: ["plugin"],
-  jsonnet: ["Jsonnet source"],
-  "external-source": ["external source"],
-  "pinned-source": ["pinned source"],
-  submodule: ["submodule"],
-  "outside-root": ["outside path", "Nothing above the root is read; --root names another."],
-  "unresolved-path": ["unresolved path"],
-  generator: ["generator"],
-  template: ["template"],
-  encrypted: ["encrypted file"],
-  "unreadable-file": ["unreadable file"],
-  variable: ["variable"],
-  "build-failure": ["failing build"],
+/** What each reason is called. */
+const NOUNS: Readonly<Record<UnknownReason, string>> = {
+  "remote-base": "remote base",
+  "helm-chart": "Helm chart",
+  plugin: "plugin",
+  jsonnet: "Jsonnet source",
+  "external-source": "external source",
+  "pinned-source": "pinned source",
+  submodule: "submodule",
+  "outside-root": "outside path",
+  "unresolved-path": "unresolved path",
+  generator: "generator",
+  template: "template",
+  encrypted: "encrypted file",
+  "unreadable-file": "unreadable file",
+  variable: "variable",
+  "build-failure": "failing build",
 };
 
 export function unknownNoun(reason: UnknownReason): string {
-  return REASONS[reason][0];
+  return NOUNS[reason];
 }
 
 const OTHER_NOUNS: Readonly<Record<Exclude<UncheckedReason, UnknownReason>, string>> = {
@@ -57,14 +57,14 @@ export function unknownLines(style: Style, unknowns: readonly CoverageUnknown[])
   const groups = [...groupBy(unknowns, (unknown) => unknown.reason)];
   groups.sort(([a, first], [b, second]) => second.length - first.length || compareText(a, b));
   const lines = groups.flatMap(([reason, group]) => {
-    const [noun, usualHint] = REASONS[reason];
+    const noun = NOUNS[reason];
     const distinct = [...groupBy(group, (unknown) => unknown.reference).values()];
     const owners = new Set(group.map(({ cluster, owner }) => `${cluster}\0${owner}`));
     const shown = distinct.slice(0, distinct.length > MOST_EXAMPLES ? MOST_EXAMPLES - 1 : MOST_EXAMPLES);
     const examples = shown.map(
       ([{ file, line, reference }]) => `${printable(file)}:${line}  ${paint.dim(printable(reference))}`,
     );
-    const hints = [...new Set(group.flatMap((unknown) => unknown.hint ?? usualHint ?? []))].slice(0, MOST_HINTS);
+    const hints = [...new Set(group.flatMap((unknown) => unknown.hint ?? []))].slice(0, MOST_HINTS);
     const title = `${count(distinct.length, noun)} in ${count(owners.size, "owner")}`;
     const details = [...examples, ...hints.flatMap((hint) => wrap(style, printable(hint), 4))];
     return [`  ${title}${shown.length < distinct.length ? ", such as" : ""}:`, ...details.map((line) => `    ${line}`)];

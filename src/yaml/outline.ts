@@ -1,7 +1,7 @@
 import yaml from "js-yaml";
 import type { Value } from "../util/index.js";
 import type { Listener } from "./block-scalars.js";
-import { TEXT_SCHEMA } from "./schema.js";
+import { TEXT_SCHEMA, withoutMergeTags } from "./schema.js";
 
 /** Where a node is written. Its scalars are read as text. */
 export interface Outline {
@@ -48,7 +48,7 @@ export function outlineOf(text: string): Outline | undefined {
     else close(position, result, kind === "mapping");
   };
   try {
-    yaml.loadAll(text, undefined, { schema: TEXT_SCHEMA, json: true, listener });
+    yaml.loadAll(withoutMergeTags(text), undefined, { schema: TEXT_SCHEMA, json: true, listener });
   } catch (error) {
     if (!(error instanceof yaml.YAMLException)) throw error;
     while (open.length > 1) close(text.length, {}, true);

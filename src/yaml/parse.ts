@@ -4,7 +4,7 @@ import { isSkipped } from "../tree/text.js";
 import { isList, isMapping, remember, type Value } from "../util/index.js";
 import { blockScalarListener, type Listener } from "./block-scalars.js";
 import { splitDocuments } from "./documents.js";
-import { type Dialect, SCHEMAS, SPELLING_SCHEMA } from "./schema.js";
+import { type Dialect, SCHEMAS, SPELLING_SCHEMA, withoutMergeTags } from "./schema.js";
 
 export interface Parsed {
   /** Empty documents are null, so that an index names the same document everywhere. Empty after an error. */
@@ -77,6 +77,8 @@ export function parseYaml(text: string, file: string, dialect: Dialect = "kustom
   if (text.includes("\0")) return failed("encoding", "it is not UTF-8 text (UTF-16, as PowerShell writes it?)");
   const source = withoutInnerMarks(text);
   const strict = attempt(source, file, dialect, false);
+  // A block scalar may hold such a line, so only a text that fails as it is loses the tags.
+  if (strict.error && withoutMergeTags(source) !== source) return parseYaml(withoutMergeTags(source), file, dialect);
   if (strict.error?.message !== "duplicated mapping key") return strict;
   const { line, column } = strict.error;
   return { ...attempt(source, file, dialect, true), repeatedKey: { line, column } };
@@ -127,7 +129,7 @@ export function spellingOf(text: string, count: number): (document: number) => V
 }
 
 function parseSpelling(text: string): readonly Value[] {
-  const source = withoutInnerMarks(text);
+  const source = withoutMergeTags(withoutInnerMarks(text));
   const options = {
     ...BOUNDS,
     schema: SPELLING_SCHEMA,

@@ -117,3 +117,8 @@ export function isPlainString(text: string): boolean {
   if (!NOT_A_WORD.test(text)) return true;
   return !NOT_FINITE.test(text) && ![nulls, booleans, ...numbers, times].some((type) => type.resolve(text));
 }
+
+/** js-yaml refuses a tag on the first key of a mapping that has an anchor, where yq writes `!!merge <<`. Offsets stay. */
+export function withoutMergeTags(text: string): string {
+  return text.includes("!!merge") ? text.replaceAll(/^( *)!!merge <<:/gm, "$1<<        :") : text;
+}

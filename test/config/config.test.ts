@@ -41,6 +41,8 @@ plugins: [./rule.mjs]
             place: { file: "lint.yaml", path: ["roots", 0] },
           },
         ],
+        clusters: [],
+        kustomizePlugins: [],
         dataKinds: ["example.com/Database"],
         versions: { flux: "2.10" },
       },
@@ -80,6 +82,14 @@ plugins: [./rule.mjs]
     ["dataKinds: [Database]", "1:13: dataKinds[0] must be group/Kind, as in example.com/Database."],
     ["sources: [{ url: a, path: ../b }]", "1:21: sources[0].path must be a path inside the root."],
     ["sources: [{ url: a, path: b, external: true }]", "1:11: sources[0] cannot have both path and external: true."],
+    ["roots: [{ name: a, engine: flux }]", "1:9: roots[0].path is missing."],
+    [
+      "roots: [{ name: a, engine: flux, path: b, values: { a: 1 } }]",
+      "1:43: roots[0].values is only for engine: argocd.",
+    ],
+    ["roots: [{ path: a, manifest: {} }]", "1:11: roots[0].path cannot stand beside manifest, which says it all."],
+    ["clusters: [{ name: a }, { name: a }]", "1:27: clusters[1].name is the name of an earlier cluster."],
+    ["clusters: [{ name: a, apis: [Foo] }]", "1:30: clusters[0].apis[0] must be group/version or group/version/Kind."],
     ["roots: [{ name: a, engine: argo, path: b }]", "1:20: roots[0].engine has no valid value: did you mean argocd?"],
     [
       "roots:\n- { name: a, engine: flux, path: b }\n- { name: a, engine: flux, path: c }",

@@ -49,3 +49,8 @@ test.each(["a: {{ x }}", "a: &a{{ x }}", "a: { {x: 1}: y }"])("a mapping is no k
 test("a tag that Go does not know leaves the value as text", () => {
   expect(parse("[!!plain a, !custom 1]").documents).toEqual([["a", "1"]]);
 });
+
+test("reads a tagged merge key under an anchor, as yq writes it", () => {
+  const { documents } = parse("a: &a\n  x: 1\nb: &b\n  !!merge <<: *a\n  z: 2\n");
+  expect(documents).toEqual([{ a: { x: 1 }, b: { x: 1, z: 2 } }]);
+});

@@ -10,7 +10,8 @@ import { ancestorsOf } from "../../tree/paths.js";
 import { count, groupBy, listed, RunError } from "../../util/index.js";
 import { systemReason } from "../../util/system-error.js";
 import type { CommandResult } from "../command.js";
-import { STARTER_CONFIG, starterHook, starterWorkflow } from "../init-files.js";
+import { starterConfig, starterHook, starterWorkflow } from "../init-files.js";
+import { proposalsFor } from "../init-proposals.js";
 
 interface InitFlags {
   readonly root?: string;
@@ -29,11 +30,21 @@ export function run(directory: string | undefined, flags: InitFlags): CommandRes
   const offer = (base: string, file: string, text: string, ...next: string[]): void => {
     const shown = relative(".", join(base, file));
     if (create(base, file, text)) lines.push(`Wrote ${shown}.`, ...next);
-    else if (file.startsWith(".gitops-lint.")) lines.push(`Kept ${shown}, which exists.`);
-    else lines.push(`Kept ${shown}, which exists. This is what it needs:`, "", ...text.split("\n").map(indented));
+    else if (!file.startsWith(".gitops-lint."))
+      lines.push(`Kept ${shown}, which exists. This is what it needs:`, "", ...indented(text));
+    else if (proposals.size === 0) lines.push(`Kept ${shown}, which exists.`);
+    else
+      lines.push(
+        `Kept ${shown}, which exists. This would add to what is seen:`,
+        "",
+        ...[...proposals.values()].flatMap(indented),
+      );
   };
 
-  offer(root, config.source?.file ?? CONFIG_FILE, STARTER_CONFIG);
+  const proposals = proposalsFor(graph);
+  const proposed =
+    proposals.size > 0 ? [`  It proposes entries under ${listed(proposals.keys(), proposals.size)}: read them.`] : [];
+  offer(root, config.source?.file ?? CONFIG_FILE, starterConfig(proposals), ...proposed);
   if (flags.hook)
     offer(top, ".pre-commit-config.yaml", starterHook(pathPrefix), "  Switch it on with: pre-commit install");
   if (flags.workflow) {
@@ -79,6 +90,6 @@ function create(base: string, file: string, text: string): boolean {
   }
 }
 
-function indented(line: string): string {
-  return line && `    ${line}`;
+function indented(text: string): string[] {
+  return text.split("\n").map((line) => line && `    ${line}`);
 }

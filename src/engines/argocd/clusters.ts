@@ -44,8 +44,24 @@ function registersCluster(manifest: Manifest): boolean {
   return stringAt(secretIn(manifest), "metadata", "labels", SECRET_TYPE) === "cluster";
 }
 
-/** The cluster Secrets that are applied where the owner lives, else those declared beside its root. */
+/** The clusters that the owner's Argo CD knows. What the config says of one goes over its Secret. */
 export function registeredClusters(context: RenderContext): RegisteredCluster[] {
+  const declared = declaredClusters(context);
+  const configured = context.settings.clusters.flatMap(({ name, registration }): RegisteredCluster[] => {
+    if (!registration || (registration.managedBy ?? context.cluster) !== context.cluster) return [];
+    const same = declared.find((cluster) => cluster.name === name);
+    const isOwn = name === context.cluster || name === IN_CLUSTER.name;
+    const server =
+      registration.server ?? (same && !same.assumed ? same.server : isOwn ? IN_CLUSTER.server : `https://${name}`);
+    const labels = { [SECRET_TYPE]: "cluster", ...mappingAt(same?.metadata, "labels"), ...registration.labels };
+    const annotations = { ...mappingAt(same?.metadata, "annotations"), ...registration.annotations };
+    return [{ project: "", ...same, name, server, metadata: { labels, annotations }, assumed: false }];
+  });
+  return [...declared.filter(({ name }) => !configured.some((cluster) => cluster.name === name)), ...configured];
+}
+
+/** The cluster Secrets that are applied where the owner lives, else those declared beside its root. */
+function declaredClusters(context: RenderContext): RegisteredCluster[] {
   const { tree, root } = context;
   const applied = SECRET_KINDS.flatMap((kind) => context.filter(kind, isRegistration));
   if (applied.length > 0) return applied.map(clusterOf);

@@ -1,5 +1,6 @@
 import { annotationOf, apiVersionOf, isKind, kindOf, nameOf, namespaceOf } from "../../kubernetes/manifest.js";
 import {
+  configuredCluster,
   type Dropped,
   type Failure,
   type Input,
@@ -39,13 +40,20 @@ export function renderKustomization(owner: Resource, context: RenderContext): Re
   // What it supplies itself comes first: that is what the cluster will hold once this revision is applied.
   const own = findAmong(target ? [] : applicable);
   const find: Lookup["find"] = (...id) => own(...id) ?? context.find(...id);
-  const variables = loadVariables(owner, spec.postBuild, find);
+  const variables = loadVariables(
+    owner,
+    spec.postBuild,
+    find,
+    configuredCluster(context.settings, context.cluster)?.variables,
+  );
   const substituted: Substituted = variables
     ? substitute(applicable, variables, owner, context.tree.memo)
     : { resources: applicable, unknowns: [], problems: [], secretValues: [] };
 
-  // The config says nothing of how a root that is declared elsewhere decrypts.
-  const decrypts = spec.decryption.provider !== undefined || (context.isRoot && context.root.kind === "config");
+  // Unless it has the whole manifest, the config says nothing of how a root that is declared elsewhere decrypts.
+  const decrypts =
+    spec.decryption.provider !== undefined ||
+    (context.isRoot && context.root.kind === "config" && !!owner.origin.template);
   const dependsOn = fluxDependencies(owner);
   const unversioned = build.resources.flatMap(withoutApiVersion);
   const stop = unversioned[0] && { message: `${unversioned[0].name} has no apiVersion`, place: unversioned[0].place };

@@ -26,7 +26,23 @@ const surveys = (): WeakMap<Tree, Map<Settings["roots"], Entrypoint[]>> => new W
 /** The helmfiles of the config, and those that no other includes. */
 export function entriesOf(tree: Tree, settings: Settings): readonly Entrypoint[] {
   const known = remember(tree.memo.table(surveys), tree, () => new Map());
-  return remember(known, settings.roots, () => survey(tree, settings.roots));
+  return remember(known, settings.roots, () =>
+    survey(tree, settings.roots).flatMap((entry) =>
+      withEnvironments(tree, entry, entry.configured?.environments ?? settings.helmfileEnvironments),
+    ),
+  );
+}
+
+/** Only the environments that the config names. A template may take one that it does not declare. */
+function withEnvironments(tree: Tree, entry: Entrypoint, wanted: readonly string[] | undefined): Entrypoint[] {
+  if (!wanted || entry.runs.length === 0) return [entry];
+  const runs = wanted.flatMap((name) => {
+    const declared = entry.runs.find(({ environment }) => environment === name);
+    const run = declared ?? runHelmfile(tree, entry.path, name, entry.configured?.variables ?? {});
+    return declared || run.releases.length > 0 ? [run] : [];
+  });
+  if (runs.length > 0) return [{ ...entry, runs }];
+  return entry.runs.every(({ environment }) => environment === DEFAULT_ENVIRONMENT) ? [entry] : [];
 }
 
 function survey(tree: Tree, roots: Settings["roots"]): Entrypoint[] {
@@ -77,7 +93,14 @@ function configuredEntry(tree: Tree, configured: ConfiguredRoot, candidates: rea
   const given = joinPath(configured.path);
   const path = candidates.find((it) => isFoundByDefault(it.path) && parentOf(it.path) === given)?.path ?? given;
   const runs = kindAt(tree, path) ? runsOf(tree, path, configured.variables) : [];
-  return { path, name: configured.name, cluster: configured.name, runs, assumed: false, configured };
+  return {
+    path,
+    name: configured.name,
+    cluster: configured.cluster ?? configured.name,
+    runs,
+    assumed: false,
+    configured,
+  };
 }
 
 /** Where others are declared, `default` counts only if it is declared too or installs something that they do not. */

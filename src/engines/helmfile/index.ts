@@ -1,15 +1,19 @@
 import { buildChart, releaseRendering } from "../../helm/index.js";
 import { isKind, nameOf, namespaceOf } from "../../kubernetes/manifest.js";
 import {
+  type ConfiguredRoot,
+  configuredCluster,
   EMPTY_BUILD,
   type Engine,
   type Manifest,
+  type Place,
   type Policy,
   type Release,
   type RenderContext,
   type Rendering,
   type Resource,
   type Root,
+  type Settings,
 } from "../../model/index.js";
 import { maskCredentials } from "../../secrets/index.js";
 import { stringAt } from "../../util/index.js";
@@ -84,7 +88,9 @@ function rootOf(entry: Entrypoint, environment: string, kubeContext: string, fil
 /** The owner may be one of the base, whose file or environment the head has lost: it then renders nothing. */
 function render({ manifest, origin }: Resource, { tree, settings }: RenderContext): Rendering<HelmfileDetails> {
   const environment = namespaceOf(manifest) || DEFAULT_ENVIRONMENT;
-  const entries = entriesOf(tree, settings).filter((candidate) => candidate.name === nameOf(manifest));
+  const entries = entriesOf(tree, settings).filter(
+    ({ name, configured }) => name === nameOf(manifest) && isRootAt(configured, origin.place, settings),
+  );
   const runs = entries.flatMap((entry) => entry.runs);
   const run = runs.find((candidate) => candidate.environment === environment);
   // A file that no longer parses has lost its environments too.
@@ -116,8 +122,15 @@ function render({ manifest, origin }: Resource, { tree, settings }: RenderContex
   };
 }
 
+/** Roots of the config may share a name across clusters. */
+function isRootAt(configured: ConfiguredRoot | undefined, place: Place, { roots }: Settings): boolean {
+  return !roots.some((root) => root.place === place) || configured?.place === place;
+}
+
 function renderRelease(release: DeclaredRelease, context: RenderContext): Rendering {
-  const request = { ...release.request(), namespace: release.namespace || DEFAULT_NAMESPACE };
+  const asked = release.request();
+  const options = { ...asked.options, cluster: configuredCluster(context.settings, context.cluster) };
+  const request = { ...asked, options, namespace: release.namespace || DEFAULT_NAMESPACE };
   const advice = { synced: "helmfile apply has upgraded %s" };
   return releaseRendering(request, buildChart(request, context.settings, context), {
     dependsOn: [],

@@ -1,4 +1,4 @@
-import type { Unknown, UnknownReason } from "../../model/index.js";
+import { hintOf, type Unknown, type UnknownReason } from "../../model/index.js";
 
 const OTHER_REPOSITORY = "what that source renders";
 
@@ -11,8 +11,8 @@ const TO_COMPARE: Readonly<Partial<Record<UnknownReason, string>>> = {
   generator: "what it generates",
 };
 
-/** What would make an unknown known, if its engine can say, and how to check it by hand. */
+/** What would make an unknown known, and how to check it by hand. */
 export function hintFor({ reason, hint }: Unknown): string {
   const byHand = `To check by hand, compare ${TO_COMPARE[reason] ?? "the output of its own tool"} before and after.`;
-  return hint ? `${hint} ${byHand}` : byHand;
+  return `${hintOf({ reason, hint })} ${byHand}`;
 }

@@ -1,12 +1,14 @@
 import { namespaceOf } from "../../../kubernetes/manifest.js";
 import { nearestKustomization } from "../../../kustomize/file-name.js";
 import { declaredResources, type HandApplied } from "../../../kustomize/outermost.js";
-import type { ConfiguredRoot, Resource, Root, Settings, Tree } from "../../../model/index.js";
+import type { Resource, Root, Settings, Tree } from "../../../model/index.js";
 import { baseName, isExamplePath, isInside, joinPath, parentOf } from "../../../tree/paths.js";
 import { textOf } from "../../../tree/text.js";
 import { listAt, stringAt, valueAt, withValue } from "../../../util/index.js";
-import { API_VERSION, IN_CLUSTER, isOwner, isWholeOwner } from "../kinds.js";
+import { isOwner, isWholeOwner } from "../kinds.js";
 import { ownersInValues } from "./chart-values.js";
+import { chartRoots } from "./charts.js";
+import { configuredRoot } from "./configured.js";
 
 export function findRoots(tree: Tree, settings: Settings): Root[] {
   const declared = declaredResources(tree, ["argoproj.io/"], isOwner).filter(({ resource }) =>
@@ -32,6 +34,7 @@ export function findRoots(tree: Tree, settings: Settings): Root[] {
       };
     }),
     ...ownersInValues(tree, settings).map((resource): Root => ({ kind: "fallback", resource })),
+    ...chartRoots(tree, settings),
   ];
 }
 
@@ -69,15 +72,4 @@ function seemsSwitchedOff(tree: Tree, file: string, listed: ReadonlySet<string>)
   const entries = textOf(tree, kustomization).matchAll(/^[# \t]*-[ \t]*(\S+)/gm);
   const named = Array.from(entries, ([, entry = ""]) => joinPath(parentOf(kustomization), entry));
   return named.includes(file) || named.filter((other) => listed.has(other)).length >= 3;
-}
-
-function configuredRoot({ name, path, prune, place }: ConfiguredRoot): Root {
-  const manifest = {
-    apiVersion: API_VERSION,
-    kind: "Application",
-    metadata: { name, namespace: "argocd" },
-    spec: { source: { path }, destination: { server: IN_CLUSTER.server }, syncPolicy: { automated: { prune } } },
-  };
-  const template = { resource: { manifest: { path }, origin: { place } }, at: [], mirrors: ["spec", "source"] };
-  return { kind: "config", cluster: name, resource: { manifest, origin: { place, template } } };
 }

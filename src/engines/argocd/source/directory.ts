@@ -74,7 +74,7 @@ function selectedPaths({ spec }: AppSource, { tree, directory }: SourceDirectory
 
 function readEntry(tree: Tree, path: string, source: AppSource, directory: string): Build {
   const { disableExtensionFilter, jsonnet } = source.spec.directory;
-  const unknown = (fields: Pick<Unknown, "reason" | "hint" | "paths" | "parameters">): Build => ({
+  const unknown = (fields: Pick<Unknown, "reason" | "paths" | "parameters">): Build => ({
     ...EMPTY_BUILD,
     unknowns: [
       {
@@ -91,11 +91,9 @@ function readEntry(tree: Tree, path: string, source: AppSource, directory: strin
   if (file !== undefined && leavesRoot(file)) return unknown({ reason: "outside-root" });
   if (file === undefined || tree.kind(file) !== "file") return EMPTY_BUILD;
   if (path.endsWith(".jsonnet")) {
-    const hint = "Jsonnet is not evaluated. Commit its output as YAML to have it checked.";
     return unknown({
       reason: "jsonnet",
       parameters: parametersAt(source.app, [...source.at, "directory"], ["jsonnet"]),
-      hint,
       paths: [directory, ...jsonnet.libs].map((read) => tree.origin(joinPath(read))),
     });
   }

@@ -14,6 +14,7 @@ import {
 import { nameOf } from "../../../kubernetes/manifest.js";
 import {
   type Build,
+  configuredCluster,
   EMPTY_BUILD,
   type Failure,
   type Place,
@@ -41,8 +42,9 @@ export function renderChart(
   const failure = (location && missingChart(source, location)) ?? missingValues(source, files);
   if (failure && location) return { ...EMPTY_BUILD, inputs: request.inputs, failure };
   if (failure) return { ...unseenChart(request, "Its values file is missing."), failure };
-  const isHome = !targetOf(source.app, readApplication(source.app.manifest).spec, context);
-  return buildChart(request, context.settings, isHome ? context : undefined);
+  const target = targetOf(source.app, readApplication(source.app.manifest).spec, context);
+  const options = { ...request.options, cluster: configuredCluster(context.settings, target?.name ?? context.cluster) };
+  return buildChart({ ...request, options }, context.settings, target ? undefined : context);
 }
 
 function requestOf(

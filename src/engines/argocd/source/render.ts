@@ -153,14 +153,19 @@ function renderPlugin(
 ): SourceContent {
   const directory = sourceName(source, location);
   const hasKustomization = detect(location.tree, location.directory)?.type === "kustomize";
+  if (hasKustomization && context.settings.kustomizePlugins.some((listed) => listed === name || listed === "*"))
+    return { build: renderKustomize(source, location, context, undefined) };
   const guess = hasKustomization ? renderKustomize(source, location, context, undefined) : undefined;
   const seen = guess && !guess.failure ? guess : undefined;
   const unknown: Unknown = {
     reason: "plugin",
+    plugin: hasKustomization ? name : undefined,
     reference: `${name} on ${directory}`,
     identity: `plugin on ${directory}`,
     place: placeIn(source, source.explicit.includes("plugin") ? "plugin" : "path"),
-    hint: seen ? "Plugins are never run: its kustomization stands in for it." : "Plugins are never run.",
+    hint: hasKustomization
+      ? `Plugins are never run. If it only builds the kustomization, add to the config: argocd: { plugins: { ${JSON.stringify(name)}: kustomize build } }`
+      : undefined,
     paths: seen ? undefined : [directory],
     parameters: parametersAt(source.app, source.at, ["plugin"]),
     standInFailure: guess?.failure,

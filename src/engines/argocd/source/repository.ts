@@ -59,7 +59,8 @@ export function localTop(request: RepositoryReference, context: RenderContext): 
 }
 
 function locate({ url, revision, path, place }: RepositoryReference, context: RenderContext): SourceLocation {
-  if (!url && context.isRoot && context.root.kind === "config") return { state: "local", directory: "." };
+  if (!url && context.isRoot && (context.root.kind === "config" || context.root.chart))
+    return { state: "local", directory: "." };
   const pinned = isPinned(revision);
   const branch = pinned || isDefault(revision) ? undefined : revision.replace(/^refs\/heads\//, "");
   return context.locate({ url, branch, pinned, path, declaredIn: place.file });

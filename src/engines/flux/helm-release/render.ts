@@ -6,7 +6,14 @@ import {
   releaseRendering,
 } from "../../../helm/index.js";
 import { namespaceOf } from "../../../kubernetes/manifest.js";
-import { type Place, placeOf, type RenderContext, type Rendering, type Resource } from "../../../model/index.js";
+import {
+  configuredCluster,
+  type Place,
+  placeOf,
+  type RenderContext,
+  type Rendering,
+  type Resource,
+} from "../../../model/index.js";
 import { type KeyPath, valueAt } from "../../../util/index.js";
 import { fluxDependencies } from "../dependencies.js";
 import { targetOf } from "../kustomization.js";
@@ -72,6 +79,10 @@ function requestOf(owner: Resource, chart: ServedChart, context: RenderContext):
     },
     options: {
       hasCluster: true,
+      cluster: configuredCluster(
+        context.settings,
+        targetOf(spec, namespaceOf(manifest), context.cluster) ?? context.cluster,
+      ),
       includeCrds: spec.install.crds ? spec.install.crds !== "Skip" : !spec.install.skipCRDs,
       skipSchema: spec.install.disableSchemaValidation || spec.upgrade.disableSchemaValidation,
       defaultsFiles: chart.defaultsFiles,

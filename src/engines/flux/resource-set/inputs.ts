@@ -47,7 +47,13 @@ export function inputsOf(set: Resource, spec: ResourceSetSpec, lookup: Lookup): 
         return [`provider ${nameOf(provider.manifest)}`, spec];
       }),
     );
-    unknowns.push({ reason: "generator", reference: name ? `${PROVIDER}/${name}` : PROVIDER, place, parameters });
+    unknowns.push({
+      reason: "generator",
+      reference: name ? `${PROVIDER}/${name}` : PROVIDER,
+      place,
+      parameters,
+      hint: "Its provider asks a service. Only inputs that are written out, or Static, can be seen.",
+    });
   }
 
   const providers = [

@@ -1,6 +1,14 @@
+import { namespaceOf } from "../../../kubernetes/manifest.js";
 import { declaredResources } from "../../../kustomize/outermost.js";
-import type { ConfiguredRoot, Root, Settings, Tree } from "../../../model/index.js";
-import { groupBy } from "../../../util/index.js";
+import {
+  type ConfiguredRoot,
+  type Resource,
+  type Root,
+  type Settings,
+  type Tree,
+  within,
+} from "../../../model/index.js";
+import { groupBy, withValue } from "../../../util/index.js";
 import { DEFAULT_NAMESPACE, isKustomization, KUSTOMIZE_GROUP } from "../api.js";
 import { artifactPath } from "../source/artifact.js";
 import { kustomizationSpec } from "../spec.js";
@@ -31,12 +39,20 @@ export function findRoots(tree: Tree, settings: Settings): Root[] {
 }
 
 /** Where the repository has a root on that path too, the two are one Kustomization, which the config names. */
-function configRoot({ name, path, prune, variables, place }: ConfiguredRoot, installed: readonly Root[]): Root {
+function configRoot(configured: ConfiguredRoot, installed: readonly Root[]): Root {
+  const { name, path, cluster = name } = configured;
   const same = installed.find((root) => root.cluster === artifactPath(path));
-  if (same?.source) return { ...same, cluster: name };
+  return { ...(same?.source ? same : rootOf("config", { resource: kustomizationOf(configured), top: "." })), cluster };
+}
+
+function kustomizationOf({ name, path, prune, variables, place, manifest: whole }: ConfiguredRoot): Resource {
+  if (whole) {
+    const manifest = withValue(whole, ["metadata", "namespace"], namespaceOf(whole) || DEFAULT_NAMESPACE);
+    return { manifest, origin: { place: within(place, "manifest") } };
+  }
   const sourceRef = { kind: "GitRepository", name: DEFAULT_NAMESPACE };
   const spec = { path, prune, sourceRef, postBuild: { substitute: variables } };
   const manifest = syncKustomization({ name, namespace: DEFAULT_NAMESPACE }, sourceRef.kind, spec);
   const template = { resource: { manifest: {}, origin: { place } }, at: [], mirrors: ["spec"] };
-  return { ...rootOf("config", { resource: { manifest, origin: { place, template } }, top: "." }), cluster: name };
+  return { manifest, origin: { place, template } };
 }

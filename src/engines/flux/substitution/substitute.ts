@@ -16,6 +16,8 @@ import { type Expression, isDefaultOperator, parseText, type TextPart } from "./
 import { printScalar } from "./scalar.js";
 import type { Variables } from "./variables.js";
 
+const GIVE_IT = "Give it, or a stand-in, under `variables` of its cluster in the config.";
+
 export interface Substituted {
   readonly resources: readonly Resource[];
   readonly unknowns: readonly Unknown[];
@@ -167,9 +169,14 @@ class Substitution {
       }
       return variable.value;
     }
-    if (variable) return this.#leaveOpen(name, site, name, `Its value in ${variable.from} is encrypted.`);
+    if (variable) return this.#leaveOpen(name, site, name, `Its value in ${variable.from} is encrypted. ${GIVE_IT}`);
     if (unseen.length > 0) {
-      return this.#leaveOpen(name, site, name, `It may come from ${unseen.join(" or ")}, which no owner renders.`);
+      return this.#leaveOpen(
+        name,
+        site,
+        name,
+        `It may come from ${unseen.join(" or ")}, which no owner renders. ${GIVE_IT}`,
+      );
     }
     if (this.inherited.has(name)) return this.#leaveOpen(name, site, name, "The parent Kustomization supplies it.");
     if (isDefaultOperator(operator)) return "";

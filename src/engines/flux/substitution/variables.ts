@@ -28,6 +28,7 @@ export function loadVariables(
   owner: Resource,
   { substitute, substituteFrom, substituteStrategy }: KustomizationSpec["postBuild"],
   find: Lookup["find"],
+  configured: Readonly<Record<string, string>> = {},
 ): Variables | undefined {
   const defined = new Map<string, PostBuildVariable>();
   const unseen: string[] = [];
@@ -45,6 +46,11 @@ export function loadVariables(
     for (const { field, key, value } of dataOf(source)) {
       define(source, [field], key, { value: oneLine(value), secret: kind === "Secret", from });
     }
+  }
+  // The config speaks only for what cannot be read.
+  for (const [name, value] of Object.entries(configured)) {
+    const known = defined.get(name);
+    if (known ? known.value === undefined : unseen.length > 0) defined.set(name, { value, secret: false });
   }
   for (const [name, value] of Object.entries(substitute)) {
     define(owner, ["spec", "postBuild", "substitute"], name, { value: oneLine(plainText(value)), secret: false });

@@ -32,7 +32,7 @@ export function clusterRows(block: GeneratorBlock, generation: Generation): Row[
       ? selected(registered, block, generation).map(rowOf)
       : [assumedRow(selector, rowOf, generation)];
   if (registered.length === 0) {
-    const hint = "Commit the cluster Secrets, encrypted, and each cluster is checked on its own.";
+    const hint = "List the clusters, with their labels, under `clusters` in the config.";
     generation.unknowns.push({ reason: "generator", reference: "clusters", place, hint });
   }
   if (block.fields.flatList !== true) return rows;

@@ -54,7 +54,7 @@ function rowsOf(kind: string, block: GeneratorBlock, generation: Generation): Ro
     case "merge":
       return mergeRows(block, childRows, generation);
     default: {
-      const hint = "This generator asks a service, so its rows cannot be known offline.";
+      const hint = "It asks a service for its rows. Declare an Application that it makes under `roots` in the config.";
       throw new Stop({
         unknown: { reason: "generator", reference: kind, place: placeOf(generation.set, ...block.at), hint },
       });
