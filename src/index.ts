@@ -1,9 +1,9 @@
 import { BUILT_IN } from "./built-in.js";
 import { analyse, graphOf } from "./lint/analyse.js";
 import { type RuleTest, runRuleTest } from "./lint/rule-tester.js";
-import type { Finding, Graph, LintResult, PlanEntry, Rule } from "./model/index.js";
+import type { FetchOutcome, Finding, Graph, LintResult, PlanEntry, Rule } from "./model/index.js";
 import { withMasking } from "./secrets/output.js";
-import { type FetchOutcome, fetchArtifacts } from "./session/fetching.js";
+import { fetchArtifacts } from "./session/fetching.js";
 import type { GraphOptions, LintOptions, RunOptions } from "./session/options.js";
 import { openRun } from "./session/run.js";
 import { openWorkspace } from "./session/workspace.js";

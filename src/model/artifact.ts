@@ -73,3 +73,12 @@ export interface Artifacts {
 export const NOT_FETCHED: ArtifactMiss = { hint: "Run with --fetch to download it." };
 
 export const NO_ARTIFACTS: Artifacts = { find: () => NOT_FETCHED };
+
+export interface FetchOutcome {
+  /** A URL, with the chart and the version or ref that is asked for. */
+  readonly reference: string;
+  /** Why it was not fetched, if it was not. */
+  readonly problem?: string;
+  /** Its files are at hand. With a `problem`, they are those of an earlier fetch. */
+  readonly isCached: boolean;
+}

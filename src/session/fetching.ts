@@ -1,5 +1,5 @@
 import { buildAhead, graphOf, type Registry } from "../lint/analyse.js";
-import type { ArtifactReference, Artifacts, Settings } from "../model/index.js";
+import type { ArtifactReference, Artifacts, FetchOutcome, Settings } from "../model/index.js";
 import { FetchError } from "../remote/failure.js";
 import type { Fetcher } from "../remote/fetcher.js";
 import { describeReference } from "../remote/references.js";
@@ -13,15 +13,6 @@ import type { Workspace } from "./workspace.js";
 /** A repository can name another without end. */
 const MOST_ARTIFACTS = 5000;
 const MOST_ROUNDS = 20;
-
-export interface FetchOutcome {
-  /** A URL, with the chart and the version or ref that is asked for. */
-  readonly reference: string;
-  /** Why it was not fetched, if it was not. */
-  readonly problem?: string;
-  /** Its files are at hand. With a `problem`, they are those of an earlier fetch. */
-  readonly isCached: boolean;
-}
 
 /** Builds whatever the run will build, so that its look-ups show what it needs. */
 type BuildGraphs = (settings: Settings) => unknown;

@@ -56,11 +56,33 @@ describe("an edit to what an unknown is given is unchecked, and a warning", () =
     "a/run.sh": "echo",
   });
   const scm = (organization) => ({ "set.yaml": applicationSet([{ scmProvider: { github: { organization } } }]) });
+  const remoteHelmfile = (size) => ({
+    "helmfile.yaml": { helmfiles: [{ path: `git::${VENDOR}@helmfile.yaml?ref=v1`, values: [{ size }] }] },
+  });
+  const encryptedName = (data) =>
+    flux(
+      {
+        "clusters/prod/flux-system/kustomization.yaml": kustomization(["gotk-sync.yaml"], {
+          patches: [
+            patch(fluxKustomization("flux-system", "./clusters/prod", { decryption: { provider: "sops" } }), {}),
+          ],
+        }),
+        "clusters/prod/names.yaml": manifest("v1", "Secret", "flux-system/names", {
+          stringData: { site: `ENC[AES256_GCM,data:${data},iv:YQ==,tag:YQ==,type:str]` },
+        }),
+        "apps/claim.yaml": claim(`shop/$\{site}`),
+      },
+      { postBuild: { substituteFrom: [{ kind: "Secret", name: "names" }] } },
+    );
   const variables = (size) => fluxSource({ postBuild: { substitute: { size } } });
 
   test.each([
     ["a remote base's ref", overlay(), overlay({}, [BASE.replace("v1", "v2")]), "remote-base"],
     ["a patch over it", overlay(), overlay({ patches: [patch(claim("shop/db"), { spec: {} })] }), "remote-base"],
+    ["a selector label over it", overlay(), overlay({ commonLabels: { team: "shop" } }), "remote-base"],
+    ["replicas over it", overlay(), overlay({ replicas: [{ name: "queue", count: 0 }] }), "remote-base"],
+    ["the values of a remote helmfile", remoteHelmfile(1), remoteHelmfile(2), "remote-base"],
+    ["an encrypted variable in a name", encryptedName("YQ=="), encryptedName("Yg=="), "encrypted"],
     ["a Flux source's tag", fluxSource(), fluxSource({}, { tag: "v2" }), "external-source"],
     ["its variables", variables("1"), variables("2"), "external-source"],
     ["an Application's revision", argoSource(), argoSource({ targetRevision: "v2.0.0" }), "external-source"],

@@ -1,9 +1,12 @@
-import type { Owner, Place } from "../../model/index.js";
+import type { Owner, Place, Placed } from "../../model/index.js";
+import type { Value } from "../../util/index.js";
 
 export interface FluxDetails {
   readonly engine: "flux";
   /** What `postBuild` substitution gets wrong. None of it fails the render, so that the objects stay in view. */
   readonly variables: readonly VariableProblem[];
+  /** The stored text of a variable that is encrypted. */
+  ciphertextOf?(variable: string): Placed<Value> | undefined;
 }
 
 export interface VariableProblem {

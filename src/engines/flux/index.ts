@@ -6,6 +6,7 @@ import { renderKustomization } from "./kustomization.js";
 import { renderResourceSet } from "./resource-set/render.js";
 import { possibleOwners } from "./roots/by-hand.js";
 import { findRoots } from "./roots/index.js";
+import { uncheckedVariables } from "./substitution/unchecked.js";
 
 export const flux: Engine = {
   name: "flux",
@@ -13,6 +14,7 @@ export const flux: Engine = {
   owns: (manifest) => isKustomization(manifest) || isResourceSet(manifest) || isHelmRelease(manifest),
   isSource,
   possibleOwners,
+  unchecked: uncheckedVariables,
   render: (owner, context) => {
     if (isHelmRelease(owner.manifest)) return renderHelmRelease(owner, context);
     return (isResourceSet(owner.manifest) ? renderResourceSet : renderKustomization)(owner, context);

@@ -82,6 +82,7 @@ export function renderKustomization(owner: Resource, context: RenderContext): Re
     decrypts,
     details: {
       engine: "flux",
+      ciphertextOf: (name) => variables?.defined.get(name)?.ciphertext,
       variables: substituted.problems.map((problem) => inGeneratorInput(problem, build.inputs, context.tree)),
     },
   };
@@ -94,7 +95,9 @@ export function renderKustomization(owner: Resource, context: RenderContext): Re
 function withVariables(unknown: Unknown, owner: Resource, variables: Variables | undefined): Unknown {
   if (!variables) return unknown;
   if (unknown.via) return withParameters(unknown, parametersAt(owner, ["spec", "postBuild"], ["substitute"]));
-  const value = Object.fromEntries([...variables.defined].map(([name, variable]) => [name, variable.value ?? null]));
+  const value = Object.fromEntries(
+    [...variables.defined].map(([name, variable]) => [name, variable.value ?? variable.ciphertext?.value ?? null]),
+  );
   return withParameters(unknown, { substitute: { value, place: placeOf(owner, "spec", "postBuild", "substitute") } });
 }
 

@@ -39,7 +39,7 @@ export function renderPath(owner: Resource, spec: KustomizationSpec, context: Re
   const place = placeOf(owner, "spec", "path");
   const written = { path: spec.path || ".", place };
   const unknown = (...unseen: Unknown[]): RenderedPath => {
-    const parameters = parametersAt(owner, ["spec"], ["components", "images", "commonMetadata"]);
+    const parameters = parametersAt(owner, ["spec"], ["components", "commonMetadata"]);
     const given = unseen.map((it) => withParameters(it, parameters));
     const unknowns = overrideUnknowns(context.tree, given, overridesOf(owner, spec, context.tree, "."));
     return { build: { ...EMPTY_BUILD, unknowns }, source: { ...written, state: "unknown" } };

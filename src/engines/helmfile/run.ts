@@ -1,4 +1,4 @@
-import { enforceLimit, type Tree } from "../../model/index.js";
+import { enforceLimit, type Tree, type UnknownParameters } from "../../model/index.js";
 import { parentOf } from "../../tree/paths.js";
 import { isList } from "../../util/index.js";
 import type { RunContext } from "./context.js";
@@ -72,8 +72,8 @@ export function runHelmfile(
       const target = entry.at("path") ?? entry;
       const written = evaluated(target, dataOf(state.values, context), context);
       const optional = isLenient(lastAt(state.layers, "missingFileHandler"));
-      const paths = includedBy(target, written, optional, call.including, context);
       const next = callFor(entry, state, call, context);
+      const paths = includedBy(target, written, optional, call.including, context, givenTo(entry, next));
       for (const included of paths) visitPath(included, next);
     }
     for (const release of releasesOf(state, key, context)) {
@@ -101,6 +101,11 @@ function callFor(entry: StateNode, state: State, outer: Call, context: RunContex
     assumed: entry.doubted || isGuess(state),
     including: outer.including,
   };
+}
+
+/** What decides the releases of an included helmfile that cannot be seen. */
+function givenTo({ place }: StateNode, { values, selectors }: Call): UnknownParameters {
+  return { values: { value: JSON.stringify(values ?? null), place }, selectors: { value: selectors, place } };
 }
 
 /** A release is selected by any selector of which all terms hold. Undefined if a template hides the answer. */

@@ -1,4 +1,4 @@
-import { enforceLimit } from "../../model/index.js";
+import { enforceLimit, type UnknownParameters } from "../../model/index.js";
 import { type RunContext, readText } from "./context.js";
 import { Diagnostics } from "./diagnostics.js";
 import { documentsOf, type FilePart, isTemplate, partsOf } from "./documents.js";
@@ -109,6 +109,7 @@ export function includedBy(
   optional: boolean,
   including: readonly string[],
   { tree, directory, diagnostics }: RunContext,
+  parameters?: UnknownParameters,
 ): readonly string[] {
   const { place } = entry;
   const resolved = resolvePath(tree, directory, path);
@@ -117,7 +118,7 @@ export function includedBy(
     if (cycle === undefined) return resolved.paths;
     diagnostics.failure ??= { message: `${cycle} includes itself`, place };
   } else if (resolved.state === "unknown") {
-    diagnostics.unknown({ reason: resolved.reason, reference: path, place });
+    diagnostics.unknown({ reason: resolved.reason, reference: path, place, parameters });
   } else if (!optional) {
     const isCertain = path === entry.text && entry.document.spells(path) && !entry.doubted;
     if (isCertain) diagnostics.failure ??= { message: `${resolved.path} does not exist`, place };

@@ -7,6 +7,7 @@ import { setNamespace } from "../transformers/namespace.js";
 import { applyJsonPatch, applyMergePatches, applyPatch } from "../transformers/patches.js";
 import { applyReplacements } from "../transformers/replacements.js";
 import { setReplicas } from "../transformers/replicas.js";
+import { transformUnknowns } from "../transformers/unknowns.js";
 
 /** The transformers that a kustomization's own fields stand for, in kustomize's order. */
 export function transform(context: BuildContext, fields: Kustomization): void {
@@ -23,4 +24,5 @@ export function transform(context: BuildContext, fields: Kustomization): void {
   for (const replica of fields.replicas) setReplicas(context, replica, config.replicas);
   setImages(context, [...fields.images, ...fields.imageTags], config.images);
   applyReplacements(context, fields.replacements);
+  transformUnknowns(context.state, fields);
 }

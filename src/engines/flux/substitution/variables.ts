@@ -1,7 +1,7 @@
 import { annotationOf, kindOf, nameOf, namespaceOf } from "../../../kubernetes/manifest.js";
-import { type Lookup, placeOf, type Resource } from "../../../model/index.js";
+import { type Lookup, type Placed, placeOf, type Resource } from "../../../model/index.js";
 import { isCiphertext, isSopsText } from "../../../secrets/index.js";
-import { type KeyPath, mappingAt, type Value } from "../../../util/index.js";
+import { type KeyPath, mappingAt, type Value, valueAt } from "../../../util/index.js";
 import { KUSTOMIZE_GROUP, markerPath, OPERATOR_GROUP } from "../api.js";
 import type { VariableProblem } from "../details.js";
 import type { KustomizationSpec } from "../spec.js";
@@ -12,6 +12,8 @@ export interface PostBuildVariable {
   readonly secret: boolean;
   /** `Kind/name` of the object that defines it, if it is not inline. */
   readonly from?: string;
+  /** For an encrypted one: its text as it is stored, which changes when its value does. */
+  readonly ciphertext?: Placed<Value>;
 }
 
 export interface Variables {
@@ -44,7 +46,12 @@ export function loadVariables(
     if (!source || isFilledElsewhere(source)) unseen.push(from);
     if (!source) continue;
     for (const { field, key, value } of dataOf(source)) {
-      define(source, [field], key, { value: oneLine(value), secret: kind === "Secret", from });
+      const stored = (): Placed<Value> => ({
+        value: valueAt(source.manifest, field, key) ?? null,
+        place: placeOf(source, field, key),
+      });
+      const ciphertext = value === undefined ? stored() : undefined;
+      define(source, [field], key, { value: oneLine(value), ciphertext, secret: kind === "Secret", from });
     }
   }
   // The config speaks only for what cannot be read.
