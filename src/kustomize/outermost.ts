@@ -43,7 +43,9 @@ export function declaredResources(
     const known = remember(references, tree, () => referencesOf(tree));
     const readers = isKustomizationFile(file) ? [] : known.readers.get(file);
     const includers = known.includers.get(file);
-    const own = readers && !includers ? [] : resourcesIn(loadYaml(tree, file).documents, file);
+    // A chart's defaults are long, and are no manifest.
+    const isValues = baseName(file) === "values.yaml" && tree.kind(joinPath(parentOf(file), "Chart.yaml")) === "file";
+    const own = (readers || isValues) && !includers ? [] : resourcesIn(loadYaml(tree, file).documents, file);
     const passing = own.filter(({ manifest }) => test(manifest));
     if (!readers && !includers) declared.push(...passing.filter((it) => !isDump(it)).map((resource) => ({ resource })));
     if (passing.length === 0 && !readers) continue;
