@@ -1,7 +1,7 @@
 import yaml from "js-yaml";
 import { isList, isMapping, type KeyPath, type Value } from "../util/index.js";
 import { type Parsed, parseYaml, withoutInnerMarks, type YamlError } from "../yaml/parse.js";
-import { SCHEMAS } from "../yaml/schema.js";
+import { SCHEMAS, withoutMergeTags } from "../yaml/schema.js";
 import { Dict, type GoValue, isSlice, toGoValue } from "./data.js";
 import { guessOf, isMarked, OMITTED, type Taint, tainted, taintOf, unmarked } from "./taint.js";
 
@@ -37,7 +37,10 @@ export function parseMarkedYaml(text: string, file: string): MarkedYaml {
   }
   if (!isMarked(text)) return { ...parsed, tainted: [] };
   const lines = text.split(/\r\n?|\n/).map((line) => (unmarked(line).trim() ? taintOf(line, OMITTED) : 0));
-  return { ...parsed, tainted: lines.some(Boolean) ? taintedPaths(withoutInnerMarks(source), lines) : [] };
+  return {
+    ...parsed,
+    tainted: lines.some(Boolean) ? taintedPaths(withoutMergeTags(withoutInnerMarks(source)), lines) : [],
+  };
 }
 
 /** Go reads no further than a marker, or than a line which is indented less than the first of a block. */

@@ -33,6 +33,13 @@ export const CHARTS = {
     values: { db: { port: null } },
     shown: { db: { size: 2, global: { env: { tier: "a", zone: "z" } } } },
   },
+  "a merge key may have the tag that yq gives it": {
+    files: chart("app", {
+      shows: ".Values.c",
+      files: { "values.yaml": "a: &a {x: 1}\nb: &b\n  !!merge <<: *a\n  w: 2\nc:\n  z: 3\n  !!merge <<: *b\n" },
+    }),
+    shown: { app: { x: 1, w: 2, z: 3 } },
+  },
   "an alias is a subchart of its own": {
     files: {
       ...chart("app", { dependencies: [needs("db", { alias: "one" }), needs("db", { alias: "two" })] }),
@@ -147,6 +154,7 @@ export const REFUSED_CHARTS = {
   "a field of nil": [template("{{ .Values.a.b }}"), "templates/a.yaml:1"],
   "invalid YAML": [template('kind: A\n---\n{{ "\\n\\n" }}\nkind: B\n  c: d\n'), "templates/a.yaml:5"],
   "failing notes": [chart("app", { files: { "templates/NOTES.txt": '{{ fail "no" }}' } }), "templates/NOTES.txt:1"],
+  "defaults that are not YAML": [{ ...chart("app"), "values.yaml": "a: 1\nb: c: d\n" }, "values.yaml:2"],
   "a library": [chart("app", { type: "library" }), "Chart.yaml:1"],
   "another Kubernetes": [chart("app", { kubeVersion: "<1.20" }), "Chart.yaml:1"],
   "a schema that is not JSON": [chart("app", { files: { "values.schema.json": "{" } }), "values.schema.json:1"],

@@ -104,6 +104,21 @@ describe("stand-ins", () => {
     expect(incomplete).toEqual([]);
   });
 
+  test("a hidden template is plain text", () => {
+    const values = { hidden: standIn("{{…}}") };
+    expect(taints(render(templates("kind: A\nfield: {{ tpl .Values.hidden . }}"), { values }))).toEqual([
+      ["A", undefined, "field"],
+    ]);
+  });
+
+  test.each(["{{ .Values.hidden }}", "kind: A\nb:\n  c: [d\ne]"])(
+    "the document %j is left out, and the rest is not",
+    (text) => {
+      const result = render(templates(text, "kind: B"), { values: { hidden: standIn("ENC[a]") } });
+      expect([taints(result), result.incomplete]).toMatchObject([[["B", undefined]], [{ file: "templates/0.yaml" }]]);
+    },
+  );
+
   test("on a cluster, a release may be an upgrade", () => {
     const upgrading = (text) =>
       render(templates(`{{ if .Release.IsUpgrade }}\n${text}\n{{ end }}`), { hasCluster: true });
@@ -121,13 +136,16 @@ describe("what we cannot tell is an unknown", () => {
     ["a function that we lack", '{{ fromToml "a = 1" }}'],
     ["a constant that Go converts", "{{ until 2.0 }}"],
     ["bytes as a list", '{{ first (.Files.GetBytes "a") }}'],
-    ["YAML that only Go reads", "kind: A\nb:\n  c: [d\ne]"],
-    ["the same in fromYaml", '{{ fromYaml "a: >#\\n  b" }}'],
+    ["YAML that only Go reads", '{{ fromYaml "a: >#\\n  b" }}'],
     ["endless recursion", '{{ define "a" }}{{ include "a" . }}{{ end }}{{ include "a" . }}'],
     ["a long loop", "{{ range 100000000 }}{{ end }}"],
     ["a long text", '{{ repeat 100000000 "a" }}'],
   ])("%s", (_, text) => {
     expect(render(templates(text)).state).toBe("unknown");
+  });
+
+  test("defaults that only Go reads", () => {
+    expect(render({ ...chart("app"), "values.yaml": "a:\n  b: [c\nd]\n" }).state).toBe("unknown");
   });
 
   test("an archive that names a path outside itself", () => {

@@ -1,3 +1,4 @@
+import { parseMarkedYaml } from "../../gotemplate/engine.js";
 import { isList, isMapping, listAt, type Mapping, parseVersion, type Value, valueAt } from "../../util/index.js";
 import { loadYaml } from "../../yaml/parse.js";
 import { type ChartFile, placeIn } from "./files.js";
@@ -33,7 +34,8 @@ export function textAt(value: Value | undefined, key: string): string {
 export function mappingsIn(file: ChartFile): Mapping[] {
   const { documents, error } = loadYaml(file.tree, file.path, "kubernetes");
   if (error) {
-    const state = error.cause === "syntax" ? "failed" : "unknown";
+    const asGo = error.cause === "syntax" ? parseMarkedYaml(file.tree.read(file.path), file.name) : undefined;
+    const state = asGo?.error && !asGo.isErrorInDoubt ? "failed" : "unknown";
     throw new ChartProblem(state, `${file.name} cannot be read: ${error.message}`, placeIn(file, error.line));
   }
   const filled = documents.filter((document) => document !== null);

@@ -22,7 +22,7 @@ import {
 } from "../../util/index.js";
 import { loadYaml } from "../../yaml/parse.js";
 import { placeIn } from "../chart/files.js";
-import { ChartProblem } from "../chart/problem.js";
+import { type ChartPlace, ChartProblem } from "../chart/problem.js";
 import type { ChartScope } from "./objects.js";
 import type { ChartObject, TaintSource } from "./request.js";
 import type { TemplateFile } from "./templates.js";
@@ -40,11 +40,15 @@ const SOURCES: readonly (readonly [Taint, TaintSource])[] = [
 /** Most documents are the same at both revisions, and under both answers for an API. */
 const parses = (): Map<string, MarkedYaml> => new Map();
 
-/** The objects in what a template gave (Helm's `pkg/release/v1/util`, `SplitManifests` and `SortManifests`). */
+/**
+ * The objects in what a template gave (Helm's `pkg/release/v1/util`, `SplitManifests` and `SortManifests`). `unread` gets
+ * each document that Helm may be able to read though we are not, as when a stand-in breaks it.
+ */
 export function objectsIn(
   { text, segments }: Required<Output>,
   { name, file, scope }: TemplateFile,
   nodes: Budget,
+  unread: ChartPlace[],
 ): ChartObject[] {
   const templateLine = lineFinder(segments);
   const trimmed = text.replace(BLANK_START, "");
@@ -62,13 +66,11 @@ export function objectsIn(
     const [document = null] = documents;
     nodes.spend(sizeOf(document));
     if (error || (document !== null && !isMapping(document))) {
-      const state = isMarked(source) || isErrorInDoubt ? "unknown" : "failed";
       const place = placeIn(file, templateLine(start + (error?.line ?? 1) - 1), name);
-      throw new ChartProblem(
-        state,
-        `the template gives invalid YAML: ${error?.message ?? "a document is not a map"}`,
-        place,
-      );
+      const message = `the template gives invalid YAML: ${error?.message ?? "a document is not a map"}`;
+      if (!isMarked(source) && !isErrorInDoubt) throw new ChartProblem("failed", message, place);
+      unread.push(place);
+      return [];
     }
     const role = roleOf(document);
     if (!role) return [];

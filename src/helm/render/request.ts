@@ -61,7 +61,7 @@ export type RenderOutcome =
   | {
       readonly state: "rendered";
       readonly objects: readonly ChartObject[];
-      /** Templates that would give further objects if a stand-in had another value. */
+      /** Templates that may give further objects, as they would if a stand-in had another value. */
       readonly incomplete: readonly ChartPlace[];
       /** The values that were read, each with all that lies below it. */
       readonly valuesRead?: readonly KeyPath[];

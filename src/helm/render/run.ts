@@ -69,7 +69,7 @@ export function runTemplates(
     execution.omitsObjects = false;
     try {
       const output = execution.run(name, scope.dot);
-      if (!isNotes) rendered.push([name, objectsIn(output, template, context.output)]);
+      if (!isNotes) rendered.push([name, objectsIn(output, template, context.output, incomplete)]);
     } catch (error) {
       if (!(error instanceof UnknownValue)) throw error;
       // The notes matter only if they refuse the release.

@@ -23,7 +23,8 @@ const MAY_BE_EMPTY = /^(?:\$\{[^}]*\}|\{\{…\}\}|ENC\[.*,type:(?:bool|int|float
 
 /** Marks a string among a chart's values whose real value is not known. The result is only for `renderChart`. */
 export function standIn(text: string): string {
-  return markLines(text, MAY_BE_EMPTY.test(text) ? HIDDEN | DOUBT : HIDDEN);
+  // Braces would start a map in YAML, and an action in `tpl`.
+  return markLines(text.replaceAll("{{…}}", "${…}"), MAY_BE_EMPTY.test(text) ? HIDDEN | DOUBT : HIDDEN);
 }
 
 /** Go's reference time, 2 January 2006. Any layout prints it as the layout itself. */
