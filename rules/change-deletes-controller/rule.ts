@@ -10,7 +10,7 @@ import {
 } from "../../src/api/index.js";
 import { rootCauseOf } from "../common/causes.js";
 import { byNumber, explanationOf, namesOf, predictionOf } from "../common/phrases.js";
-import { reportCauses } from "../common/report.js";
+import { type CauseMatch, reportCauses } from "../common/report.js";
 import { MIGRATE_HINT } from "../common/steps.js";
 
 const CHARTS = ["flux-operator", "flux-instance", "flux2", "argo-cd"];
@@ -59,8 +59,9 @@ function changesKind({ head }: Plan, { id, owner }: AppliedObject): boolean {
   return id.group === "apps" && (head.owner(owner.key)?.objects.some(isSuccessor) ?? false);
 }
 
-function losesControl(plan: Plan, { action, before }: Change): boolean {
+function losesControl(plan: Plan, { action, route, before }: Change): boolean {
   if (action !== "delete" || !before) return false;
+  if (route === "component") return true;
   const owner = plan.base.ownerFor(before);
   return (
     (isController(before) && !changesKind(plan, before)) ||
@@ -78,6 +79,13 @@ const MIGRATION_STEPS = [
   "If the FluxInstance was applied by hand, check step 2 and acknowledge this deletion.",
 ].join("\n");
 
+function remedyFor(plan: Plan, { hits, lead, steps }: CauseMatch): string {
+  if (lead.route === "component") return `Keep the component, or remove ${namesOf(hits)} in an earlier merge.`;
+  if (awaitsAdoption(plan, rootCauseOf(lead))) return MIGRATION_STEPS;
+  const them = byNumber(hits, "it", "them");
+  return `Keep ${namesOf(hits)} where ${lead.owner.name} renders ${them}. To hand ${them} over:\n${steps()}`;
+}
+
 export default defineRule({
   id: "change-deletes-controller",
   severity: "error",
@@ -88,11 +96,9 @@ export default defineRule({
       plan,
       (change) => losesControl(plan, change),
       ({ hits, lead, steps }) => ({
-        message: `${namesOf(hits)} ${predictionOf(lead)}, and no later commit can bring ${byNumber(hits, "it", "them")} back. ${explanationOf(lead)}`,
+        message: `${namesOf(hits)} ${predictionOf(lead)}${lead.route === "component" ? "" : `, and no later commit can bring ${byNumber(hits, "it", "them")} back`}. ${explanationOf(lead)}`,
         label: "the controller deletes itself",
-        remedy: awaitsAdoption(plan, rootCauseOf(lead))
-          ? MIGRATION_STEPS
-          : `Keep ${namesOf(hits)} where ${lead.owner.name} renders ${byNumber(hits, "it", "them")}. To hand ${byNumber(hits, "it", "them")} over:\n${steps()}`,
+        remedy: remedyFor(plan, { hits, lead, steps }),
       }),
     ),
 });

@@ -1,12 +1,21 @@
 import { defineRule, listed, type Plan, type Report } from "../../src/api/index.js";
+import { rootCauseOf } from "../common/causes.js";
 import { isDestroyed, reinstalls } from "../common/losses.js";
 import { byNumber, explanationOf, namesOf, predictionOf } from "../common/phrases.js";
 import { remedyToKeep } from "../common/reinstalls.js";
-import { reportCauses } from "../common/report.js";
+import { type CauseMatch, reportCauses } from "../common/report.js";
 import { reportHazards } from "../common/value-hazards.js";
 
 const KEEP_CLAIM =
   "Back the volume up, or first see that the live claim is kept: by the annotation `helm.sh/resource-policy: keep` under Helm, or the sync options `Prune=false,Delete=false` under Argo CD.";
+
+function remedyFor({ hits, lead, steps }: CauseMatch): string {
+  const start = rootCauseOf(lead);
+  if (start.route === "scale")
+    return "Set `persistentVolumeClaimRetentionPolicy.whenScaled: Retain` to keep the claims.";
+  if (start.route !== "force") return remedyToKeep("the data", lead, steps);
+  return `Take force off ${namesOf(lead === start ? hits : [start])} in a merge of its own, and off the live object too. To change what cannot be changed in place, add a second object, copy the data, and then remove the first.`;
+}
 
 function seenLosses(plan: Plan): Iterable<Report> {
   return reportCauses(
@@ -15,10 +24,7 @@ function seenLosses(plan: Plan): Iterable<Report> {
     ({ hits, lead, steps }) => ({
       message: `${namesOf(hits)} ${predictionOf(lead)} with ${byNumber(hits, "its", "their")} data${lead.after ? `, and ${byNumber(hits, "comes", "come")} back empty` : ""}. ${explanationOf(lead)}`,
       label: "loses data",
-      remedy:
-        lead.route === "force"
-          ? `Take force off ${namesOf(hits)} in a merge of its own, and off the live object too. To change what cannot be changed in place, add a second object, copy the data, and then remove the first.`
-          : remedyToKeep("the data", lead, steps),
+      remedy: remedyFor({ hits, lead, steps }),
     }),
   );
 }

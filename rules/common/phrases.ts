@@ -1,4 +1,4 @@
-import { type Change, idText, listed, type Owner, type Plan } from "../../src/api/index.js";
+import { type Change, idText, isRelease, listed, type Owner, type Plan } from "../../src/api/index.js";
 import { rootCauseOf } from "./causes.js";
 import { harmOf } from "./losses.js";
 import { reinstallReason } from "./reinstalls.js";
@@ -52,15 +52,21 @@ export function explanationOf(change: Change): string {
 }
 
 function startOf(change: Change): string {
-  const { id, unknown, owner, route, after, certainty, restsOnUnknown, unless, renamedBy, becomes } = change;
+  const { id, unknown, owner, route, after, certainty, restsOnUnknown, unless, renamedBy, becomes, reason } = change;
+  if (reason) return reason;
   const name = unknown?.reference ?? idText(id);
   if (route === "uninstall") return `${owner.name} now declares ${name} as not installed`;
   if (route === "force") return `${after?.owner.name} applies ${name} with force, which deletes it and creates it anew`;
   if (route === "reinstall") return `${name} is uninstalled and installed anew, because ${reinstallReason(change)}`;
+  if (becomes && !isRelease(owner))
+    return `${name} becomes ${becomes}, which ${owner.name} does not sync, so it prunes the live object`;
   if (becomes)
     return `${name} becomes ${becomes}, which takes it out of the manifest of ${owner.name}, and Helm deletes what leaves that`;
   if (renamedBy) return `The new ${renamedBy} makes them other objects, and ${owner.name} prunes the old ones`;
   if (unless) return `${owner.name} prunes ${name} unless ${unless}`;
+  const skip = skipOf(change);
+  if (skip && (after || restsOnUnknown))
+    return `${owner.name} prunes ${name}, whose live object gets neither a guard nor a new owner under \`${skip}\``;
   if (!after && restsOnUnknown && !unknown) return `${owner.name} prunes ${name} if it no longer renders it`;
   if (!after) return `${owner.name} no longer renders ${name}, and prunes it`;
   if (after.owner.key === owner.key) {
@@ -71,9 +77,16 @@ function startOf(change: Change): string {
   return `${owner.name} ${certainty === "certain" ? "prunes" : "can prune"} ${name} before ${after.owner.name} takes it over`;
 }
 
+/** The setting under which no apply reaches the live object. */
+function skipOf({ before, after }: Change): string | undefined {
+  const object = after ?? before;
+  return object?.owner.policy.skips?.(object.manifest);
+}
+
 function linkOf({ route, after, owner }: Change, parent: Change): string {
   if (route === "namespace") return `deleting ${idText(parent.id)} deletes all that is in it`;
   if (route === "crd") return `deleting ${idText(parent.id)} deletes every instance`;
+  if (route === "dependent") return `deleting ${idText(parent.id)} deletes its claims under \`whenDeleted: Delete\``;
   const race = after && after.owner.key !== owner.key ? `, even what ${after.owner.name} is about to take over` : "";
   if (parent.before?.release) return `uninstalling ${idText(parent.id)} deletes what its chart made${race}`;
   return `deleting ${idText(parent.id)} deletes what it applied${race}`;

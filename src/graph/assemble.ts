@@ -83,6 +83,7 @@ export function assemble(pass: Pass): Graph {
       secretValues: rendering.secretValues,
       charts: rendering.charts,
       defaultNamespace: rendering.defaultNamespace,
+      server: rendering.server,
       sources: rendering.sources,
       policy: rendering.policy,
       dependsOn: rendering.dependsOn,
@@ -125,9 +126,7 @@ export function assemble(pass: Pass): Graph {
     owner: (key) => owners.get(key),
     ownerFor: (object) => owners.get(`${object.owner.cluster.name}\0${object.key}`),
     holdsData: ({ manifest, owner }) =>
-      holdsData(manifest, settings.dataKinds, (kind, name) => {
-        return owner.cluster.ofKind(kind).find(({ id }) => id.name === name)?.manifest;
-      }),
+      holdsData(manifest, settings.dataKinds, (kind) => owner.cluster.ofKind(kind).map((object) => object.manifest)),
   };
 }
 

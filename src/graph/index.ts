@@ -7,6 +7,7 @@ import { type GraphContext, type Inventory, Pass } from "./pass.js";
 import { isSameResource, Renderer } from "./renderer.js";
 import { findClusterRoots, isSuperseded } from "./roots.js";
 import { SourceLocator } from "./sources.js";
+import { withTakeovers } from "./takeovers.js";
 
 /** Real repositories settle in three or four passes. The bound is for one whose variables chase each other. */
 const MOST_PASSES = 10;
@@ -21,7 +22,7 @@ export interface OrphanedObject {
 /** One revision: its graph, and the variations on it that a plan needs. */
 export class Revision {
   readonly graph: Graph;
-  readonly #clusterRoots: ClusterRoot[];
+  #clusterRoots: ClusterRoot[];
   #settled: Pass;
   readonly #sources: SourceLocator;
 
@@ -45,6 +46,11 @@ export class Revision {
     if (broken?.length) {
       this.#clusterRoots.push(...broken.flatMap((root) => this.#clusterRootOf(root)));
       this.#settled = settle({ engines, renderer, outside: companionsOf(this.#clusterRoots) }, this.#clusterRoots);
+    }
+    const takenOver = withTakeovers(this.#clusterRoots, this.#settled);
+    if (takenOver) {
+      this.#clusterRoots = takenOver;
+      this.#settled = settle({ ...this.#settled.context, outside: companionsOf(takenOver) }, takenOver);
     }
     this.graph = assemble(this.#settled);
   }

@@ -2,6 +2,7 @@ import type { Graph, Lookup, RenderContext, Rendering, Resource, Settings, Tree 
 import { recordSecrets } from "../secrets/output.js";
 import { isSameValue } from "../util/index.js";
 import type { PendingOwner } from "./owner.js";
+import { onBaseCluster } from "./renamed-clusters.js";
 import type { SourceLocator } from "./sources.js";
 import { withStandInFailure } from "./stand-in.js";
 
@@ -32,7 +33,8 @@ export class Renderer {
     if (known && isSameOwner(known.owner, owner) && this.isCurrent(owner, lookup)) return known.rendering;
     const checks: LookupCheck[] = [];
     const urls: string[] = [];
-    const built = owner.engine.render(owner.resource, this.#context(owner, lookup, checks, urls));
+    const context = this.#context(owner, lookup, checks, urls);
+    const built = onBaseCluster(owner.engine.render(owner.resource, context), owner.home, this.base);
     const rendering = withStandInFailure(built, owner.resource, this.base?.owner(owner.key));
     recordSecrets(this.tree, rendering.secretValues);
     this.#rendered.set(owner.key, { owner, rendering, checks, urls });

@@ -1,11 +1,12 @@
 import type { Manifest } from "../model/index.js";
 import { isList, listAt, mappingAt, stringAt, type Value, valueAt } from "../util/index.js";
-import { annotationOf, groupOf, kindOf } from "./manifest.js";
+import { annotationOf, groupOf, kindOf, nameOf, namespaceOf } from "./manifest.js";
+import { deletesClaims } from "./stateful-set.js";
 
-/** The StorageClass or VolumeSnapshotClass of that name, if the repository has it. */
-export type FindClass = (kind: string, name: string) => Manifest | undefined;
+/** The objects of a kind that the repository has on the same cluster. */
+type OfKind = (kind: string) => readonly Manifest[];
 
-type LosesData = (manifest: Manifest, findClass: FindClass) => boolean;
+type LosesData = (manifest: Manifest, ofKind: OfKind) => boolean;
 
 const always: LosesData = () => true;
 
@@ -14,12 +15,25 @@ function when(path: string, value: Value): LosesData {
 }
 
 function unless(path: string, value: Value): LosesData {
-  return (manifest, findClass) => !when(path, value)(manifest, findClass);
+  return (manifest, ofKind) => !when(path, value)(manifest, ofKind);
 }
 
 function unlessClassRetains(kind: string, reference: string, policy: string): LosesData {
-  return (manifest, findClass) =>
-    stringAt(findClass(kind, stringAt(manifest, "spec", reference) ?? ""), policy) !== "Retain";
+  return (manifest, ofKind) =>
+    !ofKind(kind).some((it) => nameOf(it) === stringAt(manifest, "spec", reference) && it[policy] === "Retain");
+}
+
+/** A volume that is declared by hand defaults to Retain. */
+function isRetained(volume: Manifest): boolean {
+  return (stringAt(volume, "spec", "persistentVolumeReclaimPolicy") ?? "Retain") === "Retain";
+}
+
+/** Either may name the other. A claim whose manifest has no namespace gets one from its owner. */
+function isBound(claim: Manifest, volume: Manifest): boolean {
+  const volumeName = stringAt(claim, "spec", "volumeName");
+  if (volumeName) return volumeName === nameOf(volume);
+  const { name, namespace } = mappingAt(volume, "spec", "claimRef") ?? {};
+  return name === nameOf(claim) && [namespace, ""].includes(namespaceOf(claim));
 }
 
 /** Strimzi keeps a persistent claim unless it is told not to; ephemeral storage always goes. */
@@ -30,18 +44,12 @@ function losesKafkaStorage(storage: Value | undefined): boolean {
 
 /** By `group/Kind`: whether deleting the object destroys data, or it is in its safe form. */
 const DATA_KINDS = new Map<string, LosesData>([
-  ["/PersistentVolumeClaim", always],
-  // A volume that is declared by hand defaults to Retain.
   [
-    "/PersistentVolume",
-    (manifest) => (stringAt(manifest, "spec", "persistentVolumeReclaimPolicy") ?? "Retain") !== "Retain",
+    "/PersistentVolumeClaim",
+    (claim, ofKind) => !ofKind("PersistentVolume").some((volume) => isBound(claim, volume) && isRetained(volume)),
   ],
-  [
-    "apps/StatefulSet",
-    (manifest) =>
-      hasClaimTemplates(manifest) &&
-      stringAt(manifest, "spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted") === "Delete",
-  ],
+  ["/PersistentVolume", (volume) => !isRetained(volume)],
+  ["apps/StatefulSet", (manifest) => hasClaimTemplates(manifest) && deletesClaims(manifest, "whenDeleted")],
   ["acid.zalan.do/postgresql", always],
   ["ceph.rook.io/CephBlockPool", always],
   ["ceph.rook.io/CephCluster", when("cleanupPolicy.confirmation", "yes-really-destroy-data")],
@@ -70,11 +78,11 @@ const DATA_KINDS = new Map<string, LosesData>([
 const DATA_KIND_NAMES = new Set([...DATA_KINDS.keys()].map((key) => key.split("/")[1]));
 
 /** Whether deleting the object destroys what git cannot bring back. `dataKinds` are further kinds, as `group/Kind`. */
-export function holdsData(manifest: Manifest, dataKinds: readonly string[], findClass: FindClass): boolean {
+export function holdsData(manifest: Manifest, dataKinds: readonly string[], ofKind: OfKind): boolean {
   if (dataKinds.length === 0 && !DATA_KIND_NAMES.has(kindOf(manifest))) return deletesExternalResource(manifest);
   const kind = `${groupOf(manifest)}/${kindOf(manifest)}`;
   if (dataKinds.includes(kind) || dataKinds.includes(kindOf(manifest))) return true;
-  return DATA_KINDS.get(kind)?.(manifest, findClass) ?? deletesExternalResource(manifest);
+  return DATA_KINDS.get(kind)?.(manifest, ofKind) ?? deletesExternalResource(manifest);
 }
 
 export function hasClaimTemplates(manifest: Manifest): boolean {

@@ -1,10 +1,19 @@
 import type { Graph } from "./graph.js";
+import type { Place } from "./place.js";
 import type { Release } from "./policy.js";
 import type { ReleaseContext, RenderContext, Rendering, Root } from "./rendering.js";
 import type { Manifest, Resource } from "./resource.js";
 import type { EngineName, Settings } from "./settings.js";
 import type { Tree } from "./tree.js";
 import type { PossibleOwner, Unchecked } from "./unchecked.js";
+
+/** A controller that is uninstalled with the CRDs of its kinds. */
+export interface DroppedComponent {
+  readonly name: string;
+  readonly group: string;
+  readonly kinds: readonly string[];
+  readonly place: Place;
+}
 
 /** One GitOps system: how its owners are found, what they render, and what they delete. */
 export interface Engine {
@@ -21,6 +30,8 @@ export interface Engine {
   isSource?(manifest: Manifest): boolean;
   /** Called again if the owner renders its own manifest in another form, or if an answer of the context changes. */
   render(owner: Resource, context: RenderContext): Rendering;
+  /** The parts of this system that an edit to its installer removes. */
+  droppedComponents?(before: Resource, after: Resource): DroppedComponent[];
   /** The Helm release that an object stands for, if it is one of this system's. */
   release?(resource: Resource, context: ReleaseContext): Release | undefined;
 }

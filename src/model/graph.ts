@@ -69,6 +69,8 @@ export interface AppliedObject extends Resource {
   readonly key: string;
   readonly owner: Owner;
   readonly release?: Release;
+  /** For one that only a plan holds: the StatefulSet for which Kubernetes has made it. */
+  readonly madeBy?: AppliedObject;
 }
 
 /** Its build fails or its path is missing, so it applies and prunes nothing. */

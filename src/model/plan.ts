@@ -30,8 +30,20 @@ export interface Change {
   readonly after?: AppliedObject;
   /** For a release: the same one under a new identity at the head. */
   readonly successor?: AppliedObject;
-  /** How it comes about. `owner`, `namespace` and `crd` are cascades from `parent`. */
-  readonly route: "prune" | "uninstall" | "owner" | "namespace" | "crd" | "force" | "reinstall";
+  /** How it comes about. `owner`, `namespace`, `crd` and `dependent` are cascades from `parent`. */
+  readonly route:
+    | "prune"
+    | "uninstall"
+    | "owner"
+    | "namespace"
+    | "crd"
+    | "dependent"
+    | "force"
+    | "reinstall"
+    | "scale"
+    | "component";
+  /** What starts it, as a clause, where the route does not say enough. */
+  readonly reason?: string;
   /** The deletion that leads to this one. */
   readonly parent?: Change;
   /** For a prune that is not certain: what would stop it, as a clause to follow `unless`. */

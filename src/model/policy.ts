@@ -43,8 +43,15 @@ export interface Policy {
   isTransient?(manifest: Manifest): boolean;
   /** What it does if the update of this object is refused: `stop` before it prunes, or `reinstall` everything. */
   afterRefusal?(manifest: Manifest): "stop" | "reinstall";
-  /** Whether the live object survives a route: `keep`, or `confirm` if it waits for a person. */
-  guard(live: Manifest, route: Route): "keep" | "confirm" | undefined;
+  /**
+   * Whether the live object survives a route: `keep`, or `confirm` if it waits for a person. It is `unsure` if the
+   * owner skips the object, so that the manifest does not show what is live.
+   */
+  guard(live: Manifest, route: Route): "keep" | "confirm" | "unsure" | undefined;
+  /** The setting, as a message would quote it, under which an apply leaves the live object as it is. */
+  skips?(manifest: Manifest): string | undefined;
+  /** For a manifest that no sync applies or compares, so that a live object of its name is stale: what that is. */
+  excludes?(manifest: Manifest): string | undefined;
   /** Whether an apply deletes and recreates it: on each sync, or when the update is refused. */
   force(manifest: Manifest): Force | undefined;
   readonly advice: Advice;

@@ -85,6 +85,8 @@ export interface OwnerDetails {
 export interface Rendering<Details extends OwnerDetails = OwnerDetails> extends Build {
   /** The cluster that its objects go to. Default: its own. */
   readonly target?: string;
+  /** The address of that cluster, by which it is known again under a new name. */
+  readonly server?: string;
   /** For namespaced objects that name none. */
   readonly defaultNamespace?: string;
   readonly sources: readonly Source[];

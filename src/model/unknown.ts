@@ -43,6 +43,8 @@ export interface Unknown {
   readonly climbs?: boolean;
   /** The name of a plugin that may only be running `kustomize build`. */
   readonly plugin?: string;
+  /** It is a selector that matches nothing in the repository, so it stands only for what is made outside. */
+  readonly selectsNothing?: boolean;
   /** Why the build that would stand in for it fails. */
   readonly standInFailure?: Failure;
   readonly via?: Inclusion;

@@ -3,9 +3,12 @@ import { idOf } from "../kubernetes/manifest.js";
 import { definedKind, isPermanentNamespace } from "../kubernetes/scope.js";
 import { type AppliedObject, type Change, idKey, type Owner } from "../model/index.js";
 import { changeOf, gainsGuard, keyOf, leftBehind } from "./change.js";
+import { dependentClaims, podClaims } from "./claims.js";
 import { ASSUMED, CERTAIN, MANUAL, RACE, rankOf, weakest } from "./likelihood.js";
 import { declared, type Sides } from "./sides.js";
 import { unknownChange, unknownsBeyond } from "./unknowns.js";
+
+const GUARDED = { confirm: MANUAL, unsure: ASSUMED };
 
 /** Follows changes through all that they take along. Each object gets one entry, for the surest way in which it goes. */
 export function cascade(sides: Sides, direct: readonly Change[]): Change[] {
@@ -57,7 +60,10 @@ function consequences(sides: Sides, parent: Change): Change[] {
   const { cluster } = before.owner;
   const defined = definedKind(before.manifest);
   const instances = defined && cluster.ofKind(defined.kind).filter(({ id }) => id.group === defined.group);
-  const contents = isNamespace(before.id) ? cluster.inNamespace(before.id.name) : (instances ?? []);
+  const contents = isNamespace(before.id)
+    ? cluster.inNamespace(before.id.name).flatMap((object) => [object, ...podClaims(object)])
+    : instances;
+  if (!contents) return dependentClaims(sides, parent);
   const route = instances ? "crd" : "namespace";
   // Kubernetes does this itself, and honours no controller's guard (`namespaced_resources_deleter.go`, `deleteAllContent`;
   // `crd_finalizer.go`, `deleteInstances`).
@@ -79,12 +85,14 @@ function finalize(sides: Sides, parent: Change, owner: Owner): Change[] {
     const after = declared(sides.after, before);
     const guard = owner.policy.guard(before.manifest, "cascade");
     const newOwner = after?.owner.key === owner.key ? undefined : after?.owner;
-    const rival = owner.policy.ignoresTakeover ? undefined : newOwner;
+    // An object that the new owner skips keeps the labels of the old one.
+    const isRelabelled = !owner.policy.ignoresTakeover && !(after && newOwner?.policy.skips?.(after.manifest));
+    const rival = isRelabelled ? newOwner : undefined;
     const isKept = policy === "never" || guard === "keep" || owner.policy.untracked?.(before);
     if (isKept || (rival && takesOverFirst(rival, parent))) {
       return after && !newOwner ? [] : [leftBehind(before, weakest(parent), { ...cause, after })];
     }
-    const overall = weakest(likelihood, guard ? MANUAL : CERTAIN, rival ? RACE : CERTAIN);
+    const overall = weakest(likelihood, guard ? GUARDED[guard] : CERTAIN, rival ? RACE : CERTAIN);
     const lateGuard = isGuardedLate(sides, owner, before, after);
     return [changeOf(before, overall, { ...cause, action: "delete", after, lateGuard })];
   });

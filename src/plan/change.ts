@@ -19,7 +19,7 @@ export function gainsGuard(
 }
 
 type ChangeFields = Pick<Change, "action" | "route" | "place"> &
-  Partial<Pick<Change, "after" | "parent" | "lateGuard" | "unless" | "pending" | "becomes" | "refused">>;
+  Partial<Pick<Change, "after" | "parent" | "lateGuard" | "unless" | "pending" | "becomes" | "reason" | "refused">>;
 
 /** A plan entry for an object of the base. What rests on a guess is never certain. */
 export function changeOf(before: AppliedObject, likelihood: Likelihood, fields: ChangeFields): Change {

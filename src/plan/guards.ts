@@ -102,8 +102,9 @@ export function distinctGuards(guards: readonly Guard[]): Guard[] {
 /** No guard stops Kubernetes' own cascades, so what holds an object must stay with it. */
 function withContainers(change: Change): Change[] {
   const { parent, route } = change;
-  const isHeld = parent && !parent.acknowledged && (route === "namespace" || route === "crd");
-  return isHeld ? [...withContainers(parent), change] : [change];
+  const isHeld = parent && !parent.acknowledged && ["namespace", "crd", "dependent"].includes(route);
+  // What Kubernetes makes has no manifest to guard.
+  return [...(isHeld ? withContainers(parent) : []), ...(change.before?.madeBy ? [] : [change])];
 }
 
 interface Deletions {
@@ -178,8 +179,10 @@ export function describeGuards(guards: readonly Guard[]): string[] {
       const present = listAt(resourceOf(subject).manifest, ...edit.path).filter((item) => edit.value.includes(item));
       return `remove \`${present.join(", ")}\` from \`${edit.path.join(".")}\` of ${names}`;
     }
+    const [skip] = group.flatMap(({ subject: it }) => ("owner" in it && it.owner.policy.skips?.(it.manifest)) || []);
+    const unskip = skip ? `, and take off \`${skip}\`, which would keep that from the cluster` : "";
     return edit.path[1] === "annotations"
-      ? `annotate ${names} with \`${edit.path[2]}: ${edit.value}\``
+      ? `annotate ${names} with \`${edit.path[2]}: ${edit.value}\`${unskip}`
       : `set \`${edit.path.join(".")}: ${edit.value}\` on ${names}`;
   });
 }

@@ -32,7 +32,7 @@ export function pruneLikelihood(
   const guard = live && policy.guard(live.manifest, "prune");
   if (policy.prune === "never" || guard === "keep" || (live && policy.untracked?.(live))) return undefined;
   const waits = policy.prune === "manual" || policy.suspended || guard === "confirm" || (emptied && !policy.allowEmpty);
-  return waits ? MANUAL : policy.prunesByGuess ? ASSUMED : CERTAIN;
+  return waits ? MANUAL : policy.prunesByGuess || guard === "unsure" ? ASSUMED : CERTAIN;
 }
 
 /** An owner and its parent see a commit at the same time, so it may act on it with its old policy or its new one. */

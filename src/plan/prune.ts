@@ -1,10 +1,10 @@
-import { type AppliedObject, type Change, isStuck, isUnresolved, type Owner } from "../model/index.js";
+import { type AppliedObject, type Change, isStuck, isUnresolved, type Owner, placeOf } from "../model/index.js";
 import { isSameValue } from "../util/index.js";
 import { CausePlaces } from "./cause-place.js";
 import { changeOf, gainsGuard, leftBehind } from "./change.js";
 import { identitiesOf, isReshapedFromOutside } from "./external-inputs.js";
 import { ASSUMED, CERTAIN, eitherPolicy, type Likelihood, pruneLikelihood, RACE, weakest } from "./likelihood.js";
-import { renderedWithOldSpec } from "./old-spec.js";
+import { renderedWithOldSpec, updatesItself } from "./old-spec.js";
 import { mayStall } from "./removed-sources.js";
 import { appliesAfter, counterparts, declared, type Sides } from "./sides.js";
 import {
@@ -45,7 +45,8 @@ class Pruning {
     this.#places = new CausePlaces(sides, old, next, this.#arrivals);
     const isEdited = !isStuck(next) && !isSameValue(old.resource.manifest.spec, next.resource.manifest.spec);
     this.#withOldSpec = isEdited ? renderedWithOldSpec(sides, old, next.cluster) : undefined;
-    this.#hasNewUnknown = unknownsBeyond(next, old).length > 0;
+    // A selector that only loses its matches finds nothing that it did not find before.
+    this.#hasNewUnknown = unknownsBeyond(next, old).some(({ selectsNothing }) => isEdited || !selectsNothing);
     this.#mayStall = mayStall(sides, next);
   }
 
@@ -63,7 +64,7 @@ class Pruning {
       if (byNewSpec && next.parent?.policy.updates === false) continue;
       if (after?.owner !== next) yield this.#stale(before, after, byNewSpec);
       else if (withOldSpec?.has(before.key) === false) yield* this.#prunedByOldSpec(before, after);
-      else if (after.origin.chart) yield* this.#leavesInventory(before, after);
+      else if (after.origin.chart || next.policy.excludes) yield* this.#leavesInventory(before, after);
     }
     const likelihood = this.#likelihood(undefined, false);
     if (likelihood && old.unknowns.length > 0) yield* this.#unseenObjects(likelihood);
@@ -72,7 +73,7 @@ class Pruning {
   /** An unknown loses all its objects if it is removed or they are renamed, and those that a new patch deletes. */
   *#unseenObjects(likelihood: Likelihood): Iterable<Change> {
     const { old, next, sides } = this;
-    for (const unknown of unknownsBeyond(old, next).filter((it) => !renders(next, it))) {
+    for (const unknown of unknownsBeyond(old, next).filter((it) => !renders(next, it) && !it.selectsNothing)) {
       yield unknownChange(old, unknown, likelihood, { route: "prune", place: this.#places.ofUnknown(unknown) });
     }
     for (const pair of pairUnknowns(old, next)) {
@@ -96,34 +97,40 @@ class Pruning {
     // An owner prunes only where it applies, so what it leaves on another cluster stays.
     if (old.cluster.name !== next.cluster.name) return undefined;
     if (live && old.policy.adopted?.has(live.manifest)) return undefined;
-    const emptied = next.objects.length === 0 && next.unknowns.length === 0;
+    const emptied =
+      next.unknowns.length === 0 && next.objects.every(({ manifest }) => next.policy.excludes?.(manifest));
     const updated = pruneLikelihood(next.policy, live, emptied);
-    return byNewSpec
-      ? updated
-      : eitherPolicy(pruneLikelihood(old.policy, live, emptied), updated, old.policy.prune === "never");
+    if (byNewSpec) return updated;
+    const current = pruneLikelihood(old.policy, live, emptied);
+    // A root gets its new spec from this very apply, so there is no race.
+    return updatesItself(old) ? current : eitherPolicy(current, updated, old.policy.prune === "never");
   }
 
   #stale(before: AppliedObject, after: AppliedObject | undefined, byNewSpec: boolean): Change {
     const fields = { route: "prune", place: this.#places.ofObject(before), after } as const;
     const likelihood = this.#likelihood(before, byNewSpec);
     const visibility = !after && this.#mayStillBeRendered(before) ? ASSUMED : CERTAIN;
-    const handover = after ? this.#handover(before, after.owner) : CERTAIN;
+    const handover = after ? this.#handover(before, after) : CERTAIN;
     if (!likelihood || !handover) return leftBehind(before, visibility, fields);
-    const policyIsLate = likelihood === RACE && this.old.policy.prune !== "never";
+    const policyIsLate =
+      (likelihood === RACE && this.old.policy.prune !== "never") ||
+      (likelihood === CERTAIN && !this.#likelihood(before, true));
     const lateGuard = policyIsLate || gainsGuard(this.old.policy, before, after, "prune");
     const unless = this.old.policy.unseenGuard?.(before) ?? this.next.policy.unseenGuard?.(before);
     const overall = weakest(likelihood, visibility, handover, unless || this.#mayStall ? RACE : CERTAIN);
     return changeOf(before, overall, { ...fields, action: "delete", lateGuard, unless });
   }
 
-  /** A chart's object that is still rendered, but as a hook, under `crds/`, or only if some guess is right. */
+  /** An object that is still rendered, but as a hook, under `crds/`, or only if some guess is right. */
   *#leavesInventory(before: AppliedObject, after: AppliedObject): Iterable<Change> {
     const { next } = this;
-    const becomes = next.policy.untracked?.(after);
-    const isInDoubt = after.assumed && !before.assumed && !next.assumed && next.unknowns.length === 0;
+    const becomes = next.policy.untracked?.(after) ?? next.policy.excludes?.(after.manifest);
+    const isInDoubt =
+      after.origin.chart && after.assumed && !before.assumed && !next.assumed && next.unknowns.length === 0;
     const likelihood = (becomes || isInDoubt) && this.#likelihood(before, false);
     if (!likelihood) return;
-    const fields = { action: "delete", route: "prune", place: this.#places.ofObject(before), becomes } as const;
+    const place = after.origin.chart ? this.#places.ofObject(before) : placeOf(after, "metadata", "annotations");
+    const fields = { action: "delete", route: "prune", place, becomes } as const;
     yield changeOf(before, weakest(likelihood, becomes ? CERTAIN : ASSUMED), fields);
   }
 
@@ -137,12 +144,14 @@ class Pruning {
   }
 
   /** Whether the old owner prunes before the new one takes over. The result is undefined if it never does. */
-  #handover(object: AppliedObject, newOwner: Owner): Likelihood | undefined {
+  #handover(object: AppliedObject, { owner: newOwner, manifest }: AppliedObject): Likelihood | undefined {
     const { sides, old, next } = this;
     if (old.policy.ignoresTakeover) return CERTAIN;
     // An object that both owners applied has the labels of whichever came last, and only that one prunes it.
     const wasShared = counterparts(sides.before, object).some(({ owner }) => owner.key === newOwner.key);
-    if (newOwner.policy.suspended || appliesAfter(sides.after, newOwner, next)) return wasShared ? RACE : CERTAIN;
+    const comesLate =
+      newOwner.policy.suspended || newOwner.policy.skips?.(manifest) || appliesAfter(sides.after, newOwner, next);
+    if (comesLate) return wasShared ? RACE : CERTAIN;
     return appliesAfter(sides.before, old, newOwner) && appliesAfter(sides.after, next, newOwner) ? undefined : RACE;
   }
 

@@ -4,6 +4,8 @@ import { type Change, type Graph, isStuck, type Owner, type Update } from "../mo
 import { cascade } from "./cascade.js";
 import { mapChanges } from "./change.js";
 import { type ChartVersions, deletedAtNextVersion } from "./charts/versions.js";
+import { scaledDownClaims } from "./claims.js";
+import { unserved } from "./components.js";
 import { prunedBy } from "./prune.js";
 import { prunedBeforeDeletion } from "./prune-before-deletion.js";
 import { removedSources } from "./removed-sources.js";
@@ -62,6 +64,7 @@ function compare(sides: Sides, early: readonly Change[] = []): Reconciled {
   const updates = updatesOf(sides);
   const pruned = [...prunedRoots(sides, updates), ...prunedBy(sides.before.owners, sides), ...early];
   const replaced = [...replacements(sides, updates)];
-  const upgraded = whereUpgraded(sides, [...pruned, ...deletedAtNextVersion(sides)], replaced, updates);
+  const byUpdates = updates.flatMap((update) => [...scaledDownClaims(sides, update), ...unserved(sides, update)]);
+  const upgraded = whereUpgraded(sides, [...pruned, ...byUpdates, ...deletedAtNextVersion(sides)], replaced, updates);
   return { sides, updates, changes: cascade(sides, [...uninstalls(sides), ...upgraded, ...replaced]) };
 }

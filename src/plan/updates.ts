@@ -29,7 +29,8 @@ export function updatesOf(sides: Sides): Update[] {
       const [old, next] = [releaseOf(sides.before, before), releaseOf(sides.after, after)];
       if (isSameValue(before.manifest, manifest) && old?.chart?.value === next?.chart?.value) return [];
       // What is outside the inventory is created, but never updated.
-      const isUpdated = !after.owner.policy.untracked?.(after) && !cleansUp(before);
+      const { policy } = after.owner;
+      const isUpdated = !policy.untracked?.(after) && !policy.skips?.(after.manifest) && !cleansUp(before);
       const refused = isUpdated ? refusalOf(before.manifest, manifest) : undefined;
       const refusal = refused && { ...refused, place: placeOfUpdate(sides, before, after, refused.path) };
       return [{ before, after, refusal, acknowledged: false }];
@@ -82,7 +83,7 @@ export function* uninstalls({ before: base, after: head }: Sides): Iterable<Chan
   }
 }
 
-function applyLikelihood({ policy }: Owner): Likelihood {
+export function applyLikelihood({ policy }: Owner): Likelihood {
   return policy.suspended ? MANUAL : CERTAIN;
 }
 

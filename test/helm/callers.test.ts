@@ -44,6 +44,13 @@ test.each(Object.entries(CALLERS))("%s: a value that switches a claim off delete
   expect(result.unchecked).toEqual([]);
 });
 
+test("an empty valuesObject suppresses an Application's values", () => {
+  const app = (helm) => ({ "app.yaml": webApp({ path: "chart", helm }) });
+  const values = "persistent: false";
+  expect(entriesOf(planOf({ ...CHART, ...app({}) }, app({ values })))).toHaveLength(1);
+  expect(entriesOf(planOf({ ...CHART, ...app({}) }, app({ values, valuesObject: {} })))).toEqual([]);
+});
+
 test("an uninstall spares crds/, hooks and what is marked keep", () => {
   const marked = (name, annotations) => contentOf(claim(name, { metadata: { annotations } }));
   const files = {

@@ -20,10 +20,17 @@ test.each([
 
 describe("data", () => {
   const claims = { volumeClaimTemplates: [{}] };
-  const classes = (_kind, name) => (name === "keep" ? { reclaimPolicy: "Retain" } : undefined);
+  const classes = (kind) =>
+    kind === "PersistentVolume"
+      ? [
+          manifest("v1", kind, "kept"),
+          manifest("v1", kind, "wiped", { spec: { persistentVolumeReclaimPolicy: "Delete" } }),
+        ]
+      : [manifest("storage.k8s.io/v1", kind, "keep", { reclaimPolicy: "Retain" })];
 
   test.each([
     ["/PersistentVolume", { persistentVolumeReclaimPolicy: "Delete" }, {}],
+    ["/PersistentVolumeClaim", { volumeName: "wiped" }, { volumeName: "kept" }],
     ["apps/StatefulSet", { ...claims, persistentVolumeClaimRetentionPolicy: { whenDeleted: "Delete" } }, claims],
     ["ceph.rook.io/CephFilesystem", {}, { preserveFilesystemOnDelete: true }],
     ["postgresql.cnpg.io/Database", { databaseReclaimPolicy: "delete" }, {}],
@@ -42,6 +49,12 @@ describe("data", () => {
   ])("%s loses it, but not in its safe form", (type, losing, safe) => {
     expect(holdsData(object(type, losing), [], classes)).toBe(true);
     expect(holdsData(object(type, safe), [], classes)).toBe(false);
+  });
+
+  test("a retained volume can name its claim", () => {
+    const reserved = (name) => () => [object("/PersistentVolume", { claimRef: { name, namespace: "shop" } })];
+    expect(holdsData(object("/PersistentVolumeClaim", {}), [], reserved("a"))).toBe(false);
+    expect(holdsData(object("/PersistentVolumeClaim", {}), [], reserved("b"))).toBe(true);
   });
 
   test("the config adds kinds", () => {

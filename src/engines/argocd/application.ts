@@ -50,6 +50,7 @@ export function renderApplication(app: Resource, context: RenderContext): Render
     failure,
     resources: failure || isMissing ? [] : whole.resources.filter(({ manifest }) => !isNeverApplied(manifest)),
     target: target?.name,
+    server: target?.server,
     defaultNamespace: namespace || undefined,
     sources: rendered.map(({ source }) => source),
     policy: applicationPolicy(app.manifest, application, (release) => isAtLeast(context, release), target?.secret),

@@ -101,7 +101,7 @@ export function targetOf(
   app: Resource,
   { destination }: Application["spec"],
   context: RenderContext,
-): { readonly name: string; readonly secret?: Resource } | undefined {
+): { readonly name: string; readonly server?: string; readonly secret?: Resource } | undefined {
   const isOwn = (cluster: string): boolean => ["", IN_CLUSTER.name, IN_CLUSTER.server].includes(cluster);
   const written = normalServer(destination.server) || destination.name;
   if (isOwn(written)) return undefined;
@@ -109,7 +109,11 @@ export function targetOf(
   if (known && isOwn(normalServer(known.server))) return undefined;
   // Two installations that assume a cluster of one name, often from one shared list, do not mean the same one.
   const isAssumed = !known && app.assumed && app.origin.template && context.cluster !== IN_CLUSTER.name;
-  return { name: isAssumed ? `${context.cluster}/${written}` : known?.name || written, secret: known?.secret };
+  return {
+    name: isAssumed ? `${context.cluster}/${written}` : known?.name || written,
+    server: normalServer(known?.server ?? destination.server) || undefined,
+    secret: known?.secret,
+  };
 }
 
 function normalServer(server: string): string {

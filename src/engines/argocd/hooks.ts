@@ -13,12 +13,18 @@ export function annotationItems(manifest: Manifest, key: string): string[] {
 }
 
 /**
- * Hooks, and objects marked `Skip`, are outside what a sync compares and prunes. argo-cd,
- * `gitops-engine/pkg/sync/hook/hook.go`, `IsHook`.
+ * Hooks are outside what a sync compares and prunes, even if their phase is misspelt.
+ * argo-cd, `gitops-engine/pkg/sync/hook/hook.go`, `IsHook`.
  */
 export function isHook(manifest: Manifest): boolean {
-  if (annotationOf(manifest, ARGOCD_HOOK) !== undefined) return true;
+  if (annotationOf(manifest, ARGOCD_HOOK) !== undefined) return !isSkipped(manifest);
   return ![undefined, "crd-install"].includes(annotationOf(manifest, HELM_HOOK));
+}
+
+/** `Skip` stops the apply that would put it on the live object, so it is no guard. `hook.go`, `Skip`. */
+export function isSkipped(manifest: Manifest): boolean {
+  const own = annotationItems(manifest, ARGOCD_HOOK);
+  return own.includes("Skip") && !own.some((phase) => PHASES.includes(phase));
 }
 
 /** The annotation that makes every sync run it as a hook. Argo CD's own overrides Helm's. */

@@ -1,7 +1,7 @@
 import { annotationOf, isKind, nameOf, namespaceOf } from "../../kubernetes/manifest.js";
 import type { Advice, FieldEdit, Force, Manifest, Policy, Resource, Route } from "../../model/index.js";
 import { listAt } from "../../util/index.js";
-import { annotationItems, isDeletedEachSync, isHook, syncHookAnnotation } from "./hooks.js";
+import { annotationItems, isDeletedEachSync, isHook, isSkipped, syncHookAnnotation } from "./hooks.js";
 import { RESOURCES_FINALIZER } from "./kinds.js";
 import type { Application, ApplicationSet } from "./schema.js";
 
@@ -51,7 +51,13 @@ export function applicationPolicy(
     preservesResources: false,
     appliesBeforePruning: false,
     appliesAfter: [],
-    guard: (live, route) => (isExempt(live, route, spec, since) ? "keep" : optionGuard(live, route, syncPolicy, since)),
+    guard: (live, route) => {
+      if (isExempt(live, route, spec, since)) return "keep";
+      return optionGuard(live, route, syncPolicy, since) ?? (isSkipped(live) ? "unsure" : undefined);
+    },
+    skips: (object) => (isSkipped(object) ? "argocd.argoproj.io/hook: Skip" : undefined),
+    // A hook that a sync runs takes the place of the live object, which `force` accounts for.
+    excludes: (object) => (isHook(object) && !syncHookAnnotation(object) ? "a hook" : undefined),
     force: (object) => forceOf(object, syncPolicy),
     advice: APPLICATION_ADVICE,
   };
@@ -96,12 +102,13 @@ function isCrd(manifest: Manifest): boolean {
 
 /**
  * A route passes over these, whatever the sync options. For a cascade: `controller/appcontroller.go`, `shouldBeDeleted`.
- * For pruning: `gitops-engine/pkg/cache/cluster.go`, `GetManagedLiveObjs`, and `gitops-engine/pkg/sync/hook/hook.go`, `IsHook`.
+ * For both: `gitops-engine/pkg/cache/cluster.go`, `GetManagedLiveObjs`. For pruning: `gitops-engine/pkg/sync/hook/hook.go`, `IsHook`.
  */
 function isExempt(live: Manifest, route: Route, spec: Application["spec"], since: Since): boolean {
+  if (listAt(live, "metadata", "ownerReferences").length > 0) return true;
   if (route === "cascade") return isCrd(live) || annotationOf(live, "helm.sh/resource-policy") === "keep";
   if (isCrd(live)) return !isTrackedCrd(live, since);
-  return isHook(live) || listAt(live, "metadata", "ownerReferences").length > 0 || isManagedNamespace(live, spec);
+  return isHook(live) || isManagedNamespace(live, spec);
 }
 
 /**
@@ -137,7 +144,7 @@ function optionGuard(
   };
   const value = option(route === "prune" ? "Prune" : "Delete");
   if (value === "false") return "keep";
-  if (value === "confirm") return "confirm";
+  if (value === "confirm" && since("2.14")) return "confirm";
   return route === "cascade" && option("Prune") === "confirm" && since("3.4") ? "confirm" : undefined;
 }
 
@@ -150,7 +157,7 @@ function forceOf(manifest: Manifest, { syncOptions }: SyncPolicy): Force | undef
   }
   // `Force=true` does nothing among the Application's own options.
   const own = annotationItems(manifest, SYNC_OPTIONS);
-  if (!own.includes("Force=true")) return undefined;
+  if (!own.includes("Force=true") || isSkipped(manifest)) return undefined;
   const has = (option: string): boolean => own.includes(option) || syncOptions.includes(option);
   if (has("Replace=true")) {
     const updatedInPlace = isCrd(manifest) || isKind(manifest, "", "Namespace");

@@ -39,7 +39,7 @@ const helm = struct({
   valueFiles: list(string),
   ignoreMissingValueFiles: flag,
   values: string,
-  valuesObject: mapping,
+  valuesObject: optional(mapping),
   parameters: list(struct({ name: string, value: string, forceString: flag })),
   fileParameters: list(struct({ name: string, path: string })),
   passCredentials: flag,

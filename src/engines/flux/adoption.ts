@@ -9,16 +9,12 @@ import {
   type Tree,
 } from "../../model/index.js";
 import { isInside, joinPath } from "../../tree/paths.js";
-import { mappingAt, remember } from "../../util/index.js";
+import { remember } from "../../util/index.js";
 import { isFluxInstance } from "./api.js";
+import { isInstance, mayInstall } from "./components.js";
 import { isSyncFile, pathOf } from "./roots/found.js";
 import { instanceRoots } from "./roots/instance.js";
-import { isInstanceRelease } from "./roots/instance-values.js";
 import { instanceSpec } from "./spec.js";
-
-function isInstance({ manifest }: Resource): boolean {
-  return isFluxInstance(manifest) || (isInstanceRelease(manifest) && !mappingAt(manifest, "spec", "kubeConfig"));
-}
 
 /** People append objects of their own to the sync file. */
 function isNamedByBootstrap({ manifest }: Resource): boolean {
@@ -35,7 +31,7 @@ function isSyncObject(resource: Resource): boolean {
 
 /**
  * Bootstrap's objects that the Flux Operator has taken over, because a FluxInstance is applied on their cluster. It
- * marks the live ones against pruning, which is what lets a migration delete their files. flux-operator,
+ * marks those that it installs against pruning, which is what lets a migration delete their files. flux-operator,
  * `internal/builder/build.go`, `generate`, with `annotationsTmpl`.
  */
 export function adoptedByOperator(resources: readonly Resource[], lookup: Lookup): ReadonlySet<Manifest> {
@@ -46,7 +42,8 @@ export function adoptedByOperator(resources: readonly Resource[], lookup: Lookup
   if (instances.length === 0) return new Set();
   // A release's values may lie elsewhere, and nearly always have a sync.
   const syncs = instances.some(({ manifest }) => !isFluxInstance(manifest) || instanceSpec(manifest).sync.url);
-  return new Set([...components, ...(syncs ? sync : [])].map(({ manifest }) => manifest));
+  const isInstalled = (resource: Resource): boolean => instances.some((instance) => mayInstall(instance, resource));
+  return new Set([...components.filter(isInstalled), ...(syncs ? sync : [])].map(({ manifest }) => manifest));
 }
 
 const instancesIn = new WeakMap<Tree, Root[]>();
@@ -57,7 +54,9 @@ const instancesIn = new WeakMap<Tree, Root[]>();
  */
 export function adoptionByHand(live: Resource, { tree, root }: RenderContext): string | undefined {
   if (!isComponent(live) && !isSyncObject(live)) return undefined;
-  const hasInstance = remember(instancesIn, tree, () => instanceRoots(tree)).some((other) => isMeantFor(other, root));
+  const hasInstance = remember(instancesIn, tree, () => instanceRoots(tree)).some(
+    (other) => isMeantFor(other, root) && mayInstall(other.resource.origin.template?.resource, live),
+  );
   return hasInstance ? "the FluxInstance has been applied by hand first" : undefined;
 }
 

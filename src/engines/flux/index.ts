@@ -1,5 +1,6 @@
 import type { Engine } from "../../model/index.js";
 import { isHelmRelease, isKustomization, isResourceSet, isSource } from "./api.js";
+import { droppedComponents } from "./components.js";
 import { releaseOf } from "./helm-release/identity.js";
 import { renderHelmRelease } from "./helm-release/render.js";
 import { renderKustomization } from "./kustomization.js";
@@ -13,6 +14,7 @@ export const flux: Engine = {
   roots: findRoots,
   owns: (manifest) => isKustomization(manifest) || isResourceSet(manifest) || isHelmRelease(manifest),
   isSource,
+  droppedComponents,
   possibleOwners,
   unchecked: uncheckedVariables,
   render: (owner, context) => {

@@ -26,6 +26,12 @@ export const HELM_RELEASE_ADVICE: Advice = {
   syncCommands: reconcileCommands,
 };
 
+const SKIP_MARKERS = [
+  [`${KUSTOMIZE_GROUP}/reconcile`, "disabled"],
+  [`${KUSTOMIZE_GROUP}/ssa`, "Ignore"],
+  [`${KUSTOMIZE_GROUP}/ssa`, "IfNotPresent"],
+] as const;
+
 export function kustomizationPolicy(
   spec: KustomizationSpec,
   appliesAfter: readonly ObjectId[],
@@ -42,7 +48,8 @@ export function kustomizationPolicy(
     adopted,
     unseenGuard,
     source,
-    guard: (live) => (adopted?.has(live) ? "keep" : guard(live, KUSTOMIZE_GROUP)),
+    guard: (live) => (adopted?.has(live) ? "keep" : kustomizationGuard(live)),
+    skips: skipMarker,
     force: (manifest) => kustomizationForce(spec, manifest),
     advice: KUSTOMIZATION_ADVICE,
   };
@@ -51,6 +58,9 @@ export function kustomizationPolicy(
 /** A ResourceSet always prunes, and honours only the operator's own markers. */
 export function resourceSetPolicy(resourceSet: Manifest): Policy {
   const suspended = annotationOf(resourceSet, `${OPERATOR_GROUP}/reconcile`)?.toLowerCase() === "disabled";
+  // flux-operator, `api/v1/resourceset_types.go`, `IsForceEnabled`: on the set itself, only an annotation counts.
+  const marker = forceMarker(resourceSet, OPERATOR_GROUP);
+  const forcesAll = marker?.path.includes("annotations") ? marker : undefined;
   return {
     prune: "automatic",
     allowEmpty: true,
@@ -60,7 +70,7 @@ export function resourceSetPolicy(resourceSet: Manifest): Policy {
     appliesBeforePruning: true,
     appliesAfter: [],
     guard: (live) => guard(live, OPERATOR_GROUP),
-    force: (manifest) => forceMarker(manifest, OPERATOR_GROUP),
+    force: (manifest) => forceMarker(manifest, OPERATOR_GROUP) ?? (forcesAll && { ...forcesAll, on: "owner" }),
     advice: {
       guard: { annotation: `${OPERATOR_GROUP}/prune`, value: "disabled" },
       orphan: [{ op: "set", path: ["metadata", "annotations", `${OPERATOR_GROUP}/reconcile`], value: "disabled" }],
@@ -84,9 +94,14 @@ function guard(live: Manifest, group: string): "keep" | undefined {
   return markerPath(live, `${group}/prune`, "disabled") && "keep";
 }
 
+/** A guard never reaches an object that Flux skips, so it is live only if it came before the skipping began. */
+function kustomizationGuard(live: Manifest): ReturnType<Policy["guard"]> {
+  return guard(live, KUSTOMIZE_GROUP) && (skipMarker(live) ? "unsure" : "keep");
+}
+
 /** fluxcd/pkg, `ssa.ApplyAll`: either switch is enough, and no marker turns `spec.force` off. */
 function kustomizationForce(spec: KustomizationSpec, manifest: Manifest): Force | undefined {
-  if (isNeverUpdated(manifest)) return undefined;
+  if (skipMarker(manifest)) return undefined;
   const onOwner: Force = { when: "refused", setting: "force: true", on: "owner", path: ["spec", "force"] };
   return forceMarker(manifest, KUSTOMIZE_GROUP) ?? (spec.force ? onOwner : undefined);
 }
@@ -97,7 +112,6 @@ function forceMarker(manifest: Manifest, group: string): Force | undefined {
 }
 
 /** fluxcd/pkg, `ssa.shouldSkipApply`. */
-function isNeverUpdated(manifest: Manifest): boolean {
-  const has = (key: string, value: string): boolean => !!markerPath(manifest, `${KUSTOMIZE_GROUP}/${key}`, value);
-  return has("reconcile", "disabled") || has("ssa", "ignore") || has("ssa", "ifnotpresent");
+function skipMarker(manifest: Manifest): string | undefined {
+  return SKIP_MARKERS.find(([key, value]) => markerPath(manifest, key, value.toLowerCase()))?.join(": ");
 }

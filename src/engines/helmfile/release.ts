@@ -38,8 +38,9 @@ const DECISIVE = [
 /** The releases of a state whose conditions hold, or may. `key` names the state. */
 export function releasesOf(state: State, key: string, context: RunContext): DeclaredRelease[] {
   const data = dataOf(state.values, context);
+  const overwritten = new Map<string, StateNode>();
   return state.releases.flatMap((node) =>
-    isMapping(node.value) ? (readRelease(node, state, key, data, context) ?? []) : [],
+    isMapping(node.value) ? (readRelease(node, state, key, data, overwritten, context) ?? []) : [],
   );
 }
 
@@ -48,6 +49,7 @@ function readRelease(
   state: State,
   key: string,
   shared: DataMap,
+  overwritten: Map<string, StateNode>,
   context: RunContext,
 ): DeclaredRelease | undefined {
   const { layers, complete } = inherited(node, state, context);
@@ -77,7 +79,8 @@ function readRelease(
   const field = (name: string): string => text(lastAt(nodes, name), release);
 
   const enabled = isEnabled(field("conditionTemplate") || field("condition"), shared);
-  const installedNode = lastAt(nodes, "installedTemplate") ?? lastAt(nodes, "installed");
+  const merged = mergedSwitch(allAt(nodes, "installed"), overwritten);
+  const installedNode = lastAt(nodes, "installedTemplate") ?? merged;
   const installed = text(installedNode, release);
   const assumed =
     !complete ||
@@ -149,8 +152,19 @@ function readRelease(
   };
 }
 
+/**
+ * The merge takes false for unset, so any true wins. It writes that into the first template that sets `installed`, which
+ * is then `overwritten` for later releases too. helmfile, `state_exec_tmpl.go`, `releaseWithInheritedTemplate`.
+ */
+function mergedSwitch(switches: readonly StateNode[], overwritten: Map<string, StateNode>): StateNode | undefined {
+  const keyOf = ({ path }: StateNode): string => path.join("\0");
+  const on = switches.map((node) => overwritten.get(keyOf(node)) ?? node).findLast(({ text }) => !isFalse(text));
+  if (on && switches[0]?.path[0] === "templates") overwritten.set(keyOf(switches[0]), on);
+  return on ?? switches.at(-1);
+}
+
 function isFalse(text: string): boolean {
-  return /^(?:false|no|off)$/i.test(text);
+  return /^(?:false|no?|off)$/i.test(text);
 }
 
 /** A condition is a boolean, or the path of one in the state values. */

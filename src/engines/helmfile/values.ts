@@ -25,7 +25,7 @@ export interface Values {
 export const NO_VALUES: Values = { defaults: {}, environment: {}, overrides: {}, kubeContext: "", open: false };
 
 export function mergedValues({ defaults, environment, overrides }: Values): DataMap {
-  return merge(merge(defaults, environment), overrides);
+  return overlay(overlay(defaults, environment), overrides);
 }
 
 export function dataOf(values: Values, context: RunContext): DataMap {
@@ -46,7 +46,7 @@ export function withLayers(before: Values, layers: readonly StateNode[], context
   return {
     ...before,
     defaults: merge(before.defaults, defaults.values),
-    environment: merge(before.environment, merge(values.values, secrets.values)),
+    environment: overlay(before.environment, merge(values.values, secrets.values)),
     kubeContext: evaluated(lastAt(specs, "kubeContext"), data, context) || before.kubeContext,
     // Secrets that cannot be seen hardly decide which releases there are, and a template that asks for one gets a gap.
     open: before.open || defaults.open || values.open,
@@ -118,10 +118,28 @@ function dataIn(node: StateNode, inDoubt: boolean): Data {
     : items.map((item) => dataIn(item, false));
 }
 
+/** The entries of one `values:` list, where a null overrides like any other value. */
 function merge(base: DataMap, over: DataMap): DataMap {
-  const merged = Object.entries(over).map(([key, value]): [string, Data] => {
-    const old = Object.hasOwn(base, key) ? base[key] : undefined;
-    return [key, isDataMap(old) && isDataMap(value) ? merge(old, value) : value];
-  });
+  return mergeWith(base, over, (old, value) => (isDataMap(old) && isDataMap(value) ? merge(old, value) : value));
+}
+
+/** One layer over another, where a null keeps the value below it. helmfile, `pkg/maputil/maputil.go`, `MergeMaps`. */
+function overlay(base: DataMap, over: DataMap): DataMap {
+  return mergeWith(base, over, overlayValue);
+}
+
+function overlayValue(old: Data | undefined, value: Data): Data {
+  if (isDataMap(old) && isDataMap(value)) return overlay(old, value);
+  // A list with a null is sparse, and is laid over the other item by item.
+  if (!Array.isArray(old) || !Array.isArray(value) || !value.includes(null)) return value ?? old ?? null;
+  const length = Math.max(old.length, value.length);
+  return Array.from({ length }, (_, index) => overlayValue(old[index], value[index] ?? null));
+}
+
+function mergeWith(base: DataMap, over: DataMap, combine: (old: Data | undefined, value: Data) => Data): DataMap {
+  const merged = Object.entries(over).map(([key, value]): [string, Data] => [
+    key,
+    combine(Object.hasOwn(base, key) ? base[key] : undefined, value),
+  ]);
   return { ...base, ...Object.fromEntries(merged) };
 }

@@ -48,6 +48,7 @@ describe("guards, on prune and on cascade", () => {
     ["Delete=confirm", withOptions("Delete=confirm"), [undefined, "confirm"]],
     ["Helm's keep", annotated(claim("data"), { "helm.sh/resource-policy": "keep" }), [undefined, "keep"]],
     ["a hook", annotated(claim("data"), { "helm.sh/hook": "pre-install" }), ["keep", undefined]],
+    ["an owner reference", claim("data", { metadata: { ownerReferences: [{ kind: "Database" }] } }), ["keep", "keep"]],
     ["a CRD", crd(), ["keep", "keep"]],
     ["a CRD with a namespace", crd("stray/as.example.com"), [undefined, "keep"]],
   ])("%s", (_, object, expected) => {

@@ -72,6 +72,37 @@ export const EXAMPLES: Record<string, [Record<string, string>, string[]]> = {
     },
     ["a-ns/a@helmfile", "team/b@helmfile", "c-ns/c@helmfile"],
   ],
+  "the spellings of false, and an inherited true that beats them": [
+    {
+      "helmfile.yaml": lines(
+        "templates: { kept: { installed: true }, gone: { installed: false } }",
+        "releases:",
+        release("a", "installed: n"),
+        release("b", "installed: false, inherit: [{ template: kept }]"),
+        release("c", "inherit: [{ template: gone }]"),
+        release("d", "installed: true, inherit: [{ template: gone }]"),
+        release("e", "inherit: [{ template: gone }]"),
+      ),
+    },
+    ["apps/b@helmfile", "apps/d@helmfile", "apps/e@helmfile"],
+  ],
+  "a null overrides within one list of values, but not across layers": [
+    {
+      "helmfile.yaml.gotmpl": lines(
+        "values: [{ a: true, list: [x, w] }]",
+        "environments: { default: { values: [{ a: null, b: true, c: true, list: [null, z] }, { b: null }] } }",
+        "---",
+        "environments: { default: { values: [{ c: null }] } }",
+        "---",
+        "releases:",
+        "{{ range $name := list `a` `b` `c` }}{{ if index $.Values $name }}",
+        release("'{{ $name }}'"),
+        "{{ end }}{{ end }}",
+        release("'{{ join `-` .Values.list }}'"),
+      ),
+    },
+    ["apps/a@helmfile", "apps/c@helmfile", "apps/x-z@helmfile"],
+  ],
   "sub-helmfiles with values and selectors": [
     {
       "helmfile.yaml": lines(

@@ -116,10 +116,10 @@ export function layersOf(source: AppSource, files: readonly ValueFile[], tree: T
   return layers;
 }
 
-/** `valuesObject` replaces `values` (`pkg/apis/application/v1alpha1/values.go`, `ValuesYAML`). */
+/** Even an empty `valuesObject` replaces `values` (`pkg/apis/application/v1alpha1/values.go`, `ValuesYAML`). */
 function inlineLayer(source: AppSource, tree: Tree): ValueLayer[] {
   const { values, valuesObject } = source.spec.helm;
-  if (Object.keys(valuesObject).length > 0)
+  if (valuesObject)
     return [{ values: valuesObject, placeOf: (...path) => placeIn(source, "helm", "valuesObject", ...path) }];
   return values ? [textLayer(tree, values, (...path) => placeIn(source, "helm", "values", ...path))] : [];
 }

@@ -40,15 +40,13 @@ export function placeIn({ app, at }: AppSource, ...path: KeyPath): Place {
   return placeOf(app, ...at, ...path);
 }
 
-/** A hydrator comes before `sources`, and those before `source`. */
+/**
+ * A hydrator comes before `sources`, and those before `source`. It renders its dry source onto the branch that is
+ * synced, so the dry source decides the objects.
+ */
 export function sourcesOf(app: Resource, context: RenderContext): AppSource[] {
-  const hydrator = mappingAt(app.manifest, "spec", "sourceHydrator");
-  if (hydrator) {
-    const { repoURL } = mappingAt(hydrator, "drySource") ?? {};
-    const { path, targetBranch } = mappingAt(hydrator, "syncSource") ?? {};
-    const spec = readSource({ repoURL, path, targetRevision: targetBranch });
-    return [{ app, at: ["spec", "sourceHydrator", "syncSource"], spec, explicit: [] }];
-  }
+  const dry = ["spec", "sourceHydrator", "drySource"];
+  if (mappingAt(app.manifest, ...dry)) return [sourceAt(app, dry, () => false)];
   const several = listAt(app.manifest, "spec", "sources");
   // Before 3.6, Argo CD drops blocks of zero values from `source` alone.
   const keepsZero = (): boolean => !isAtLeast(context, "3.6");

@@ -52,6 +52,7 @@ export function inputsOf(set: Resource, spec: ResourceSetSpec, lookup: Lookup): 
       reference: name ? `${PROVIDER}/${name}` : PROVIDER,
       place,
       parameters,
+      selectsNothing: !name && found.length === 0,
       hint: "Its provider asks a service. Only inputs that are written out, or Static, can be seen.",
     });
   }

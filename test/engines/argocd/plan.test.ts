@@ -1,0 +1,57 @@
+import { expect, test } from "vitest";
+import { annotated, claim, configMap } from "../../support/manifests.js";
+import { entriesOf, planOf, REMOTE } from "../../support/repository.js";
+import { applicationSet, clusterSecret, webApp } from "./support.js";
+
+const DATA = "web/data.yaml";
+const CLAIM = "PersistentVolumeClaim/default/data";
+const BASE = { "app.yaml": webApp(), "web/settings.yaml": configMap("settings"), [DATA]: claim("data") };
+const hook = (phase) => ({ [DATA]: annotated(claim("data"), { "argocd.argoproj.io/hook": phase }) });
+
+test.each([
+  ["PostDelete", [`delete certain ${CLAIM}`]],
+  ["SyncFail", [`delete certain ${CLAIM}`]],
+  ["Presync", [`delete certain ${CLAIM}`]],
+  ["PreSync", [`replace certain ${CLAIM}`]],
+  ["Skip", []],
+])("an object that becomes a %s hook: %j", (phase, expected) => {
+  expect(entriesOf(planOf(BASE, hook(phase)))).toEqual(expected);
+});
+
+test("an object that is a hook already is not pruned", () => {
+  expect(entriesOf(planOf({ ...BASE, ...hook("PostDelete") }, hook("PreDelete")))).toEqual([]);
+});
+
+test("Skip is no guard, though the object may never have been applied", () => {
+  expect(entriesOf(planOf({ ...BASE, ...hook("Skip") }, { [DATA]: null }))).toEqual([`delete possible ${CLAIM}`]);
+});
+
+test.each([
+  ["2.13.0", "certain"],
+  ["2.14.0", "manual"],
+])("under Argo CD %s a prune with Prune=confirm is %s", (argocd, certainty) => {
+  const base = { ...BASE, [DATA]: annotated(claim("data"), { "argocd.argoproj.io/sync-options": "Prune=confirm" }) };
+  const result = planOf(base, { [DATA]: null }, { settings: { versions: { argocd } } });
+  expect(entriesOf(result)).toEqual([`delete ${certainty} ${CLAIM}`]);
+});
+
+test("a hydrator's objects are those of its dry source", () => {
+  const sourceHydrator = {
+    drySource: { repoURL: REMOTE, targetRevision: "HEAD", path: "web" },
+    syncSource: { targetBranch: "env/prod", path: "hydrated" },
+  };
+  const base = { ...BASE, "app.yaml": webApp({}, { source: undefined, sourceHydrator }) };
+  expect(entriesOf(planOf(base, { [DATA]: null }))).toEqual([`delete certain ${CLAIM}`]);
+});
+
+test.each([
+  ["web", []],
+  ["web-{{name}}", ["delete certain Application/argocd/web-north", `delete possible ${CLAIM}`]],
+])("a cluster that keeps its server is the same under a new name, for Applications named %s", (name, expected) => {
+  const app = { destination: { server: "{{server}}", namespace: "default" } };
+  const set = applicationSet([{ clusters: { selector: { matchLabels: { tier: "edge" } } } }], { name, app });
+  const north = clusterSecret("north", { tier: "edge" });
+  const renamed = { ...north, stringData: { ...north.stringData, name: "north-1" } };
+  const base = { "set.yaml": set, "cluster.yaml": north, [DATA]: claim("data") };
+  expect(entriesOf(planOf(base, { "cluster.yaml": renamed }))).toEqual(expected);
+});
