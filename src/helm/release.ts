@@ -95,7 +95,7 @@ function isKept(live: Manifest, route: Route): boolean {
 /** Most hooks are made to be run anew, so only one that holds something counts as replaced. */
 function forceOf(manifest: Manifest): Force | undefined {
   if (!isRecreatedByUpgrade(manifest)) return undefined;
-  if (!isKind(manifest, "", "Namespace") && !holdsData(manifest, [], () => undefined)) return undefined;
+  if (!isKind(manifest, "", "Namespace") && !holdsData(manifest, [], () => [])) return undefined;
   const setting = `${HOOK}: ${annotationOf(manifest, HOOK)}`;
   return { when: "every-sync", setting, on: "object", path: ["metadata", "annotations", HOOK] };
 }
