@@ -1,5 +1,4 @@
 import { createHash } from "node:crypto";
-import yaml from "js-yaml";
 import { isList, isMapping, type Value } from "../../util/index.js";
 import { parseYaml } from "../../yaml/parse.js";
 import { bytesOf, stringOf } from "../bytes.js";
@@ -80,9 +79,9 @@ export const ENCODINGS: Library = {
   },
 };
 
-/** Laid out as Go does it, with a final line break. */
+/** As yaml.v3 writes it, with a final line break. */
 export function toYaml(data: Data): string {
-  return yaml.dump(data, { sortKeys: true, noArrayIndent: true, quotingType: '"', lineWidth: -1 });
+  return `${toGoYaml(toGoValue(data, "integer"), true)}\n`;
 }
 
 function digest(algorithm: string, text: GoValue): string {
