@@ -18,7 +18,7 @@ export function editedFiles(tree: Tree, edits: readonly FixEdit[]): Map<string, 
 interface FileChanges {
   readonly file: string;
   readonly source: EditableFile;
-  readonly changes: ReadonlyMap<number, string>;
+  readonly changes: ReadonlyMap<string, string>;
 }
 
 const editableFiles = (): WeakMap<Tree, Map<string, EditableFile>> => new WeakMap();

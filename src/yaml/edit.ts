@@ -1,7 +1,7 @@
 import { isAlias, isCollection, isMap, isSeq, type Node, parseAllDocuments } from "yaml";
 import type { FixEdit } from "../model/index.js";
 import { groupBy, isList, isSameValue, type KeyPath, listAt, type Value, valueAt, withValue } from "../util/index.js";
-import { splitDocuments } from "./documents.js";
+import { splitDocuments, splitItems } from "./documents.js";
 import { parseYaml } from "./parse.js";
 import { type Collection, entryIndex, layoutOf, type SourceText, valueNode } from "./source.js";
 import { addEntry, removeEntry, replaceValue } from "./splice.js";
@@ -9,35 +9,60 @@ import { addEntry, removeEntry, replaceValue } from "./splice.js";
 /** The edit cannot be made without changing something else. The message says why, in lower case. */
 export class EditRefused extends Error {}
 
-/** A file whose documents are edited one by one, so that an edit costs as much as its document and not as the file. */
+/** A file that is edited in parts, so that an edit costs as much as its document or List item, and not as the file. */
 export class EditableFile {
-  readonly #documents: readonly string[];
+  /** Each document as its parts: the whole of it or, for a List, its head, its items and its tail. */
+  readonly #documents: readonly (readonly string[])[];
 
   constructor(text: string, file: string) {
     const { documents, error, repeatedKey } = parseYaml(text, file);
     if (error || repeatedKey) throw new EditRefused(`${file} is not valid YAML`);
-    const parts = splitDocuments(text).map((part) => part.text);
+    const parts = splitDocuments(text).map((part, index) =>
+      splitItems(part.text, listAt(documents[index], "items").length),
+    );
     // A directive, or a document that follows an end marker, does not stand alone.
-    this.#documents = parts.length === documents.length && !/^%/m.test(text) ? parts : [text];
+    this.#documents = parts.length === documents.length && !/^%/m.test(text) ? parts : [[text]];
   }
 
-  /** The new text of each document that the edits change, by its number. */
-  changes(edits: readonly FixEdit[]): Map<number, string> {
+  /** The new text of each part that the edits change, by `document/part`. */
+  changes(edits: readonly FixEdit[]): Map<string, string> {
     const isWhole = this.#documents.length === 1;
-    const changed = new Map<number, string>();
+    const changed = new Map<string, string>();
     for (const [number, own] of groupBy(edits, ({ at }) => (isWhole ? 0 : (at.document ?? 0)))) {
-      const before = this.#documents[number] ?? "";
+      const parts = this.#documents[number] ?? [];
       const alone = isWhole ? own : own.map((edit) => ({ ...edit, at: { ...edit.at, document: 0 } }));
-      const after = alone.reduce(applyEdit, before);
-      if (after !== before) changed.set(number, after);
+      for (const [index, text] of editedParts(parts, alone)) {
+        if (text !== parts[index]) changed.set(`${number}/${index}`, text);
+      }
     }
     return changed;
   }
 
   /** The whole text with those changes. */
-  textWith(changes: ReadonlyMap<number, string>): string {
-    return this.#documents.map((text, number) => changes.get(number) ?? text).join("");
+  textWith(changes: ReadonlyMap<string, string>): string {
+    const texts = this.#documents.map((parts, number) =>
+      parts.map((text, index) => changes.get(`${number}/${index}`) ?? text),
+    );
+    return texts.flat().join("");
   }
+}
+
+function editedParts(parts: readonly string[], edits: readonly FixEdit[]): [number, string][] {
+  const isInItem = ({ at: { path = [] } }: FixEdit): boolean =>
+    path[0] === "items" && path.length > 2 && Number(path[1]) < parts.length - 2;
+  if (!edits.every(isInItem)) {
+    const whole = edits.reduce(applyEdit, parts.join(""));
+    return whole === parts.join("") ? [] : parts.map((_, index) => [index, index === 0 ? whole : ""]);
+  }
+  return Array.from(
+    groupBy(edits, ({ at }) => Number(at.path?.[1]) + 1),
+    ([index, own]) => {
+      const item = parts[index] ?? "";
+      const head = item.includes("\r\n") ? "items:\r\n" : "items:\n";
+      const alone = own.map((edit) => ({ ...edit, at: { ...edit.at, path: edit.at.path?.with(1, 0) } }));
+      return [index, alone.reduce(applyEdit, head + item).slice(head.length)];
+    },
+  );
 }
 
 /**

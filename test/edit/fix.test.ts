@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { exactText } from "../../src/edit/edits.js";
 import { describeFixes, planFixes } from "../../src/edit/fix.js";
 import { formatDiff } from "../../src/report/diff.js";
+import { applyEdit, EditableFile } from "../../src/yaml/edit.js";
 import { bootstrap, claim, configMap, fluxKustomization, kustomization } from "../support/manifests.js";
 import { PRODUCT, SETTINGS, treeOf } from "../support/repository.js";
 
@@ -125,4 +126,18 @@ test("the diff keeps ordinary comments, but none that may hold a credential", ()
   const diff = formatDiff(fixesOf(files, ...Object.keys(files).map(label)));
   expect(diff).toContain("   name: a # as agreed\n+  labels:\n");
   expect(diff).not.toContain("hunter2");
+});
+
+test.each([
+  ["flush with its key", "kind: List\nitems:\n- a: 1 # one\n  b: |\n    - text\n# two\n- a: 2\nmetadata: {}\n"],
+  ["indented, with CRLF", "items:\r\n  - a: 1\r\n  - a: 2\r\n"],
+  ["with an anchor", "items:\n- a: 1\n  b: &same x\n- a: 2\n  b: *same\n"],
+])("edits the items of a List %s as it would the whole", (_, text) => {
+  const edits = [0, 1].map((index) => ({
+    op: "set",
+    at: { file: "a.yaml", path: ["items", index, "c"] },
+    value: index,
+  }));
+  const file = new EditableFile(text, "a.yaml");
+  expect(file.textWith(file.changes(edits))).toBe(edits.reduce(applyEdit, text));
 });
