@@ -27,6 +27,20 @@ const loadOnUse = {
   },
 };
 
+/** The chart renderer is an entry of its own, which a repository with no chart never loads. */
+const RENDERER = "src/helm/render/index.ts";
+const rendererOnUse = {
+  name: "renderer-on-use",
+  resolveId(id, importer) {
+    if (importer === "\0renderer") return { id, external: true };
+    return id === "./render/index.js" && /helm[\\/][^\\/]+$/.test(importer) ? "\0renderer" : undefined;
+  },
+  load(id) {
+    const forward = (name) => `export const ${name} = (...args) => require("./renderer.js").${name}(...args);`;
+    return id === "\0renderer" ? ["renderChart", "standIn"].map(forward).join("\n") : undefined;
+  },
+};
+
 /** A program that bundles the library into an ES module has no `require`. Node 22 lacks the other way until 22.3. */
 const builtInsWithoutRequire = {
   name: "built-ins-without-require",
@@ -95,7 +109,7 @@ function writeTypes() {
 rmSync("dist", { recursive: true, force: true });
 const chunks = await Promise.all([
   ...DEFERRED.map((name) => bundle({ [name]: name })),
-  bundle({ cli: "src/cli/main.ts", index: "src/index.ts" }, [loadOnUse]),
+  bundle({ cli: "src/cli/main.ts", index: "src/index.ts", renderer: RENDERER }, [loadOnUse, rendererOnUse]),
 ]);
 chmodSync("dist/cli.js", 0o755);
 writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
