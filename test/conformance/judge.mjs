@@ -1,4 +1,4 @@
-const OWNERS = ["Kustomization", "Application"];
+const OWNERS = ["Kustomization", "Application", "HelmRelease"];
 
 const nameOf = ({ kind, namespace, name }) => [kind, namespace, name].filter(Boolean).join("/");
 

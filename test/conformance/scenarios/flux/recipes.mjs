@@ -3,6 +3,7 @@ import { claim, deployment, namespace } from "../manifests.mjs";
 import { BOOTSTRAP, bootstrapFiles, bootstrapKustomization, GUARD, kustomization, placed, shop } from "./manifests.mjs";
 
 const workloads = [placed(deployment()), placed(claim())];
+const REMOTE_BASE = "$REPO.git//base?ref=main";
 const moved = { path: "./clusters/eu" };
 
 export default [
@@ -42,6 +43,37 @@ export default [
       { "clusters/prod/shop.yaml": kustomization("store", { path: "./apps/shop" }) },
     ],
   })),
+  {
+    name: "recipe: moving guarded objects between Kustomizations",
+    outcome: "preserves",
+    before: shop({ "apps/shop/data.yaml": placed(claim()) }),
+    changes: [
+      { "apps/shop/data.yaml": placed(claim("data", GUARD)) },
+      {
+        "apps/shop/data.yaml": null,
+        "apps/db/data.yaml": placed(claim("data", GUARD)),
+        "clusters/prod/db.yaml": kustomization("db"),
+      },
+    ],
+  },
+  {
+    name: "recipe: moving a remote base between Kustomizations",
+    outcome: "preserves",
+    before: shop({
+      "base/kustomization.yaml": { resources: ["data.yaml"] },
+      "base/data.yaml": placed(claim()),
+      "apps/shop/kustomization.yaml": { resources: ["web.yaml", REMOTE_BASE] },
+    }),
+    changes: [
+      { "clusters/prod/shop.yaml": kustomization("shop", { prune: false }) },
+      {
+        "apps/shop/kustomization.yaml": { resources: ["web.yaml"] },
+        "apps/db/kustomization.yaml": { resources: [REMOTE_BASE] },
+        "clusters/prod/db.yaml": kustomization("db"),
+      },
+      { "clusters/prod/shop.yaml": kustomization("shop") },
+    ],
+  },
   {
     name: "recipe: moving the bootstrap directory",
     outcome: "preserves",

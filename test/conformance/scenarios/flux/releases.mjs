@@ -15,6 +15,10 @@ const release = (name, outcome, changes, { spec, keep } = {}) => ({
 
 const renamedChart = chart("charts/store", { name: "warehouse" });
 const uninstalls = { remediation: { strategy: "uninstall", retries: 1, remediateLastFailure: false } };
+const keep = [{ op: "add", path: "/metadata/annotations", value: { "helm.sh/resource-policy": "keep" } }];
+const keepsClaim = {
+  kustomize: { patches: [{ target: { kind: "PersistentVolumeClaim" }, patch: JSON.stringify(keep) }] },
+};
 
 export default [
   release("a removed HelmRelease is uninstalled", "deletes", { [RELEASE]: null }),
@@ -49,6 +53,15 @@ export default [
     { "charts/store/templates/data.yaml": null },
     { spec: { chart: { spec: { reconcileStrategy: "ChartVersion" } } } },
   ),
+  release("recipe: renaming a suspended HelmRelease under its old release name", "renames", [
+    store({ suspend: true }),
+    { [RELEASE]: helmRelease("depot", { releaseName: "store" }) },
+  ]),
+  release("recipe: keeping a claim that leaves a chart, by a post-renderer", "preserves", [
+    store({ postRenderers: [keepsClaim] }),
+    store({ postRenderers: [keepsClaim], ...NO_CLAIM }),
+    store(NO_CLAIM),
+  ]),
   release("an upgrade that is refused deletes nothing", "preserves", store({ values: { class: "fast" } })),
   release(
     "an upgrade that is refused uninstalls under that remediation",
