@@ -2,26 +2,22 @@ import {
   type AppliedObject,
   type Cluster,
   defineRule,
-  filesMatching,
+  failsToBuild,
   fluxDependencies,
   groupBy,
   hidesObjects,
   idKey,
   idText,
   isRelease,
-  isStuck,
+  isRootedHere,
   isUnresolved,
   nearMiss,
   type ObjectId,
   type Owner,
   type Report,
   type Tree,
-  textOf,
 } from "../../src/api/index.js";
-
-const FLUX_GROUP = /toolkit\.fluxcd\.io/;
-const TEMPLATE = /\.(?:te?mpl|template|tpl|tftpl|j2|sh|tf)(?:\.ya?ml)?$/;
-const NAME = /\bname"? ?[:=] ?["']?([\w.-]+)/g;
+import { isInTemplate } from "../common/templates.js";
 
 export default defineRule({
   id: "flux-dependency-missing",
@@ -46,10 +42,12 @@ export default defineRule({
 function* missing(tree: Tree, cluster: Cluster, peers: readonly (Owner | AppliedObject)[]): Iterable<Report> {
   const ids = peers.map(({ id }) => id);
   const present = new Set(ids.map(idKey));
-  const hidesSome = ids.some(isUnresolved) || cluster.owners.some(maySupply);
+  const hidesSome = !isRootedHere(cluster) || ids.some(isUnresolved) || cluster.owners.some(maySupply);
   for (const peer of peers) {
     for (const { id, place } of fluxDependencies("resource" in peer ? peer.resource : peer)) {
-      if (present.has(idKey(id)) || isUnresolved(id)) continue;
+      // An object with no namespace has a finding of its own.
+      if (present.has(idKey(id)) || isUnresolved(id) || !id.namespace || present.has(idKey({ ...id, namespace: "" })))
+        continue;
       const meant = similar(
         id,
         ids.filter((other) => other !== peer.id),
@@ -71,20 +69,10 @@ function* missing(tree: Tree, cluster: Cluster, peers: readonly (Owner | Applied
   }
 }
 
-/** A script, or Terraform, may apply it from there. */
-function isInTemplate(tree: Tree, { kind, name }: ObjectId): boolean {
-  return filesMatching(tree, FLUX_GROUP)
-    .filter((file) => TEMPLATE.test(file))
-    .map((file) => textOf(tree, file))
-    .some((text) => text.includes(kind) && Array.from(text.matchAll(NAME), ([, it]) => it).includes(name));
-}
-
 function maySupply(owner: Owner): boolean {
-  // What a chart makes is taken not to be a dependency; a build that is stuck has a finding of its own.
+  // What a chart makes is taken not to be a dependency; a build that fails has a finding of its own.
   const hides = owner.unknowns.some((unknown) => hidesObjects(unknown) && unknown.reason !== "helm-chart");
-  // Whatever gave a self-applying root its source may apply more.
-  const lacksSource = owner.root?.kind === "self" && !owner.root.companions?.length;
-  return hides || (isStuck(owner) && !isRelease(owner)) || owner.root?.kind === "config" || lacksSource;
+  return hides || (failsToBuild(owner) && !isRelease(owner));
 }
 
 function similar({ namespace, name }: ObjectId, ids: readonly ObjectId[]): ObjectId | undefined {

@@ -1,7 +1,9 @@
 export { mergeLayers, placeOfValue } from "../helm/values.js";
 export { apiVersionOf, groupOf, versionOf } from "../kubernetes/manifest.js";
+export { mayBeProduced } from "../kubernetes/producers.js";
 export { configMadeBy, configNeededBy } from "../kubernetes/references.js";
 export { isPermanentNamespace } from "../kubernetes/scope.js";
+export { nonStringFields } from "../kubernetes/string-fields.js";
 export { isKustomizationFile } from "../kustomize/file-name.js";
 export { isChartTemplate } from "../kustomize/outermost.js";
 export type {
@@ -21,7 +23,7 @@ export type {
   ValueHazard,
   ValueLayer,
 } from "../model/index.js";
-export { idKey, isRelease, isStuck, isUnresolved, placeKey, unedited, within } from "../model/index.js";
+export { failsToBuild, idKey, isRelease, isStuck, isUnresolved, placeKey, unedited, within } from "../model/index.js";
 export { awaitsAdoption, describeGuards, type Guard, guardEdit, guardsFor, mustStay } from "../plan/guards.js";
 export { applierOf } from "../plan/subjects.js";
 export { ancestorsOf, baseName, isExamplePath, isInside, joinPath, parentOf } from "../tree/paths.js";
@@ -29,6 +31,7 @@ export { filesMatching, manifestsWith } from "../tree/search.js";
 export { textOf } from "../tree/text.js";
 export {
   count,
+  fieldName,
   forEachLeaf,
   groupBy,
   isList,

@@ -57,6 +57,7 @@ function objectsOfAll(owners: readonly Owner[]): AppliedObject[] {
 interface GrowingOwner extends Owner {
   readonly children: Owner[];
   objects: AppliedObject[];
+  refusal?: Owner["refusal"];
 }
 
 /** The finished walk as a `Graph`: each object gets its identity, and each cluster its indexes. */
@@ -76,6 +77,8 @@ export function assemble(pass: Pass): Graph {
     const owner: GrowingOwner = {
       unknowns: rendering.unknowns,
       failure: rendering.failure,
+      refusal: rendering.refusal,
+      lacksSource: rendering.lacksSource,
       dropped: rendering.dropped,
       removed: rendering.removed,
       inputs: rendering.inputs,
@@ -114,6 +117,10 @@ export function assemble(pass: Pass): Graph {
     owners.set(owner.key, owner);
   }
   const all = [...owners.values()];
+  for (const owner of all) {
+    if (owner.lacksSource)
+      owner.refusal ??= pass.owners.get(owner.key)?.engine.sourceRefusal?.(owner, renderer.base?.owner(owner.key));
+  }
   return {
     tree,
     settings,

@@ -56,11 +56,18 @@ export class Revision {
   }
 
   /**
-   * What is on the clusters once this revision is applied. An owner that cannot apply it keeps its `inventory`, and
+   * What is on the clusters once this revision is applied. An owner that cannot apply it keeps its inventory, and
    * `orphanedOwners`, which nothing declares any more, go on reconciling it.
    */
-  live(inventory: Inventory, orphanedOwners: readonly Owner[] = [], leftovers: readonly OrphanedObject[] = []): Graph {
+  live(
+    inventoryOf: Inventory,
+    orphanedOwners: readonly Owner[] = [],
+    leftovers: readonly OrphanedObject[] = [],
+  ): Graph {
     const clusterRoots = [...this.#clusterRoots, ...orphanedOwners.flatMap((owner) => this.#clusterRootOf(owner))];
+    // Only the finished graph tells whether a source that an owner lacks is missing for sure.
+    const inventory: Inventory = (key, rendering) =>
+      inventoryOf(key, rendering.lacksSource ? { ...rendering, refusal: this.graph.owner(key)?.refusal } : rendering);
     return assemble(
       settle(
         { ...this.#settled.context, outside: companionsOf(clusterRoots, leftovers), inventory },

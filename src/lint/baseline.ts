@@ -1,8 +1,8 @@
 import {
   compareSeverity,
+  failsToBuild,
   type Graph,
   idKey,
-  isStuck,
   type Owner,
   type Place,
   type Severity,
@@ -122,7 +122,7 @@ function mendedOwners(base: Graph, head: Graph): Set<Owner> {
   for (const owner of head.owners) {
     const before = base.owner(owner.key);
     const isMended = before
-      ? isStuck(before) && !isStuck(owner) && isSameValue(before.resource.manifest, owner.resource.manifest)
+      ? failsToBuild(before) && !failsToBuild(owner) && isSameValue(before.resource.manifest, owner.resource.manifest)
       : owner.parent && mended.has(owner.parent) && isUntouched(owner.resource.origin.place, base.tree, head.tree);
     if (isMended) mended.add(owner);
   }

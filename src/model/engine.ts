@@ -1,7 +1,7 @@
-import type { Graph } from "./graph.js";
+import type { Graph, Owner } from "./graph.js";
 import type { Place } from "./place.js";
 import type { Release } from "./policy.js";
-import type { ReleaseContext, RenderContext, Rendering, Root } from "./rendering.js";
+import type { ApplyRefusal, ReleaseContext, RenderContext, Rendering, Root } from "./rendering.js";
 import type { Manifest, Resource } from "./resource.js";
 import type { EngineName, Settings } from "./settings.js";
 import type { Tree } from "./tree.js";
@@ -28,6 +28,8 @@ export interface Engine {
   unchecked?(base: Graph, head: Graph, changedFiles: readonly string[]): Unchecked[];
   /** Whether it is an object through which this system's owners get their files. */
   isSource?(manifest: Manifest): boolean;
+  /** For an owner that `lacksSource`, once its whole cluster is known: the refusal, if nothing can supply that source. */
+  sourceRefusal?(owner: Owner, before: Owner | undefined): ApplyRefusal | undefined;
   /** Called again if the owner renders its own manifest in another form, or if an answer of the context changes. */
   render(owner: Resource, context: RenderContext): Rendering;
   /** The parts of this system that an edit to its installer removes. */

@@ -73,9 +73,14 @@ export interface AppliedObject extends Resource {
   readonly madeBy?: AppliedObject;
 }
 
-/** Its build fails or its path is missing, so it applies and prunes nothing. */
-export function isStuck(owner: Pick<Owner, "failure" | "sources">): boolean {
+/** Its build fails or its path is missing, so what it is meant to apply cannot be seen. */
+export function failsToBuild(owner: Pick<Owner, "failure" | "sources">): boolean {
   return owner.failure !== undefined || owner.sources.some((source) => source.state === "missing");
+}
+
+/** It fails to build, or its apply is refused, so it applies and prunes nothing. */
+export function isStuck(owner: Pick<Owner, "failure" | "sources" | "refusal">): boolean {
+  return owner.refusal !== undefined || failsToBuild(owner);
 }
 
 /** It is a HelmRelease or a Helmfile release: its objects are its chart's, and its policy is Helm's. */

@@ -94,11 +94,23 @@ export interface Rendering<Details extends OwnerDetails = OwnerDetails> extends 
   readonly dependsOn: readonly Dependency[];
   /** SOPS ciphertext in its inputs is decrypted, or may be. */
   readonly decrypts: boolean;
+  /** It builds, but none of it can be applied. */
+  readonly refusal?: ApplyRefusal;
+  /** Nothing that is seen on the cluster is its `policy.source`. */
+  readonly lacksSource?: boolean;
 
   /** Objects that it declares absent and so deletes whatever its policy, each with the field that says so. */
   readonly uninstalls?: readonly { readonly resource: Resource; readonly place: Place }[];
   /** What only this system's rules need. */
   readonly details: Details;
+}
+
+/** Why an owner that builds applies and prunes nothing. Its objects stay in view, and a rule reports the cause. */
+export interface ApplyRefusal {
+  /** Starts in lower case, has no full stop and quotes no value: `ConfigMap/settings has no namespace`. */
+  readonly message: string;
+  /** The objects that need a namespace and have none, so that no cluster can ever have held them. */
+  readonly withoutNamespace?: readonly Resource[];
 }
 
 /** One path that an owner builds. */

@@ -26,7 +26,7 @@ export class InventoryHistory {
    * Only an owner that goes, or that applies again at the head, acts on its inventory. One whose build stays broken
    * still has its children there, which may read what no other owner does.
    */
-  matters(key: string, rendering: Pick<Rendering, "failure" | "sources" | "policy">): boolean {
+  matters(key: string, rendering: Pick<Rendering, "failure" | "refusal" | "sources" | "policy">): boolean {
     const next = this.head.owner(key);
     if (isStuck(rendering))
       return !next || !isStuck(next) || (rendering.failure !== undefined && this.#hasUnreadChange());
@@ -40,7 +40,10 @@ export class InventoryHistory {
     // An owner that stays broken matters only for its children.
     if (next && isStuck(next) && isStuck(rendering)) return applied?.children.length ? applied : undefined;
     if (applied || !isStuck(rendering)) return applied;
-    const objects = rendering.resources.map((resource) => ({ ...resource, assumed: true }));
+    const neverApplied = new Set(rendering.refusal?.withoutNamespace);
+    const objects = rendering.resources
+      .filter((resource) => !neverApplied.has(resource))
+      .map((resource) => ({ ...resource, assumed: true }));
     return { objects: [...objects, ...this.#childrenTakenForRoots(key)], unknowns: rendering.unknowns };
   }
 

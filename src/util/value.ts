@@ -97,3 +97,8 @@ export function isSameValue(a: Value | undefined, b: Value | undefined): boolean
     keys.length === Object.keys(b).length && keys.every((key) => Object.hasOwn(b, key) && isSameValue(a[key], b[key]))
   );
 }
+
+/** A path as a message names it: `spec.dependsOn[0].name`. */
+export function fieldName(path: KeyPath): string {
+  return path.map((key, depth) => (typeof key === "number" ? `[${key}]` : `${depth > 0 ? "." : ""}${key}`)).join("");
+}

@@ -8,6 +8,7 @@ import {
   deployment,
   fluxKustomization,
   helmRelease,
+  helmRepository,
   kustomization,
   namespace,
 } from "../support/manifests.js";
@@ -21,7 +22,7 @@ test("an entry names the deletions that lead to it, outermost first", () => {
 
 test("a file that leaves a scanned directory is reported at the owner's path", () => {
   expect(findingsOf(planOf(wiki(), { [OWNERS]: null }))).toEqual([
-    "error change-deletes-data clusters/prod/flux-system/gotk-sync.yaml:18",
+    "error change-deletes-data clusters/prod/flux-system/gotk-sync.yaml:19",
   ]);
 });
 
@@ -126,6 +127,7 @@ test("a release that moves to another namespace is known again", () => {
   const result = planOf(base, {
     "wiki/search.yaml": null,
     "wiki/tools/search.yaml": helmRelease("tools/search", "indexer"),
+    "wiki/tools/charts.yaml": helmRepository("tools/charts"),
   });
   expect(result.findings.map(({ rule }) => rule)).toEqual(["change-replaces-release"]);
 });
@@ -144,9 +146,11 @@ test.each([
 
 test("a renamed release is reported at its own new name", () => {
   const edits = { "wiki/apps.yaml": [app("b", "y"), app("c", "x")] };
-  expect(findingsOf(planOf({ ...wiki(), "wiki/apps.yaml": app("a", "x") }, edits))).toEqual([
-    "error change-replaces-release wiki/apps.yaml:19",
-  ]);
+  expect(
+    findingsOf(
+      planOf({ ...wiki(), "wiki/apps.yaml": app("a", "x"), "wiki/charts.yaml": helmRepository("wiki/charts") }, edits),
+    ),
+  ).toEqual(["error change-replaces-release wiki/apps.yaml:20"]);
 });
 
 test("the lines that a finding prints acknowledge it, what is still declared included", () => {

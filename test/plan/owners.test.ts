@@ -347,7 +347,7 @@ describe("once the only root is removed", () => {
 describe("a Flux source that is removed", () => {
   const [SOURCE, GONE] = ["clusters/prod/source.yaml", "delete certain GitRepository/flux-system/shop"];
   const source = (url, name = "shop") =>
-    manifest("source.toolkit.fluxcd.io/v1", "GitRepository", `flux-system/${name}`, { spec: { url } });
+    manifest("source.toolkit.fluxcd.io/v1", "GitRepository", `flux-system/${name}`, { spec: { interval: "1m", url } });
   const owner = (name = "shop") => fluxKustomization("shop", "./shop", { sourceRef: { kind: "GitRepository", name } });
   const FOREIGN = source("https://git.example.com/other/shop");
   const base = { ...bootstrap(), "clusters/prod/shop.yaml": owner() };
@@ -358,7 +358,7 @@ describe("a Flux source that is removed", () => {
     ["this one", local],
   ])("only stalls an owner that reads %s", (_, files) => {
     const result = planOf(files, { [SOURCE]: null });
-    expect([entriesOf(result), rulesOf(result)]).toEqual([[GONE], []]);
+    expect([entriesOf(result), rulesOf(result)]).toEqual([[GONE], ["error flux-source-missing"]]);
   });
 
   test("changes nothing if no owner applied it", () => {

@@ -122,7 +122,7 @@ describe("a broken build", () => {
 
     test("leaves a removal unchecked if no ancestor builds", () => {
       expect(findingsOf(planOf(base, REMOVED))).toEqual([
-        "warning change-unchecked clusters/prod/flux-system/gotk-sync.yaml:12",
+        "warning change-unchecked clusters/prod/flux-system/gotk-sync.yaml:13",
       ]);
     });
 

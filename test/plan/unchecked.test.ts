@@ -34,7 +34,7 @@ const fluxSource = (spec = {}, ref = { tag: "v1" }) =>
   flux(
     {
       "clusters/prod/vendor.yaml": manifest("source.toolkit.fluxcd.io/v1", "GitRepository", "flux-system/vendor", {
-        spec: { url: VENDOR, ref },
+        spec: { interval: "1m", url: VENDOR, ref },
       }),
     },
     { sourceRef: { kind: "GitRepository", name: "vendor" }, ...spec },

@@ -71,6 +71,10 @@ test("a generator in a directory with no kustomization", () => {
 });
 
 test("a generator under Flux", () => {
-  const flux = { ...bootstrap(), "clusters/prod/web.yaml": fluxKustomization("web", "./web"), "app.yaml": null };
+  const flux = {
+    ...bootstrap(),
+    "clusters/prod/web.yaml": fluxKustomization("web", "./web", { targetNamespace: "web" }),
+    "app.yaml": null,
+  };
   expect(errors(flux)).toMatchObject(one("web/kustomization.yaml", "Flux runs no kustomize plugin"));
 });

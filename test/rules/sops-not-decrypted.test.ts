@@ -18,7 +18,7 @@ const errors = (files) =>
     .findings.filter(({ severity }) => severity === "error")
     .map(({ rule, file }) => `${rule} ${file}`);
 const generator = (kind, entry) => ({
-  "apps/kustomization.yaml": kustomization([], { [kind]: [{ name: "db", ...entry }] }),
+  "apps/kustomization.yaml": kustomization([], { namespace: "shop", [kind]: [{ name: "db", ...entry }] }),
 });
 
 describe.each([

@@ -26,13 +26,20 @@ export const fluxKustomization = (name, path, spec = {}) =>
 
 export const helmRelease = (id, chart, spec = {}) =>
   manifest("helm.toolkit.fluxcd.io/v2", "HelmRelease", id, {
-    spec: { chart: { spec: { chart, sourceRef: { kind: "HelmRepository", name: "charts" } } }, ...spec },
+    spec: {
+      interval: "1h",
+      chart: { spec: { chart, sourceRef: { kind: "HelmRepository", name: "charts" } } },
+      ...spec,
+    },
   });
+
+export const helmRepository = (id) =>
+  manifest("source.toolkit.fluxcd.io/v1", "HelmRepository", id, { spec: { url: "https://charts.example.com" } });
 
 /** The files of a bootstrapped Flux cluster whose root applies `directory`. */
 export function bootstrap(directory = "clusters/prod") {
   const source = manifest("source.toolkit.fluxcd.io/v1", "GitRepository", "flux-system/flux-system", {
-    spec: { url: REMOTE, ref: { branch: "main" } },
+    spec: { interval: "1m", url: REMOTE, ref: { branch: "main" } },
   });
   return {
     [`${directory}/flux-system/gotk-sync.yaml`]: [source, fluxKustomization("flux-system", `./${directory}`)],

@@ -4,6 +4,7 @@ import { droppedComponents } from "./components.js";
 import { releaseOf } from "./helm-release/identity.js";
 import { renderHelmRelease } from "./helm-release/render.js";
 import { renderKustomization } from "./kustomization.js";
+import { sourceRefusal } from "./missing-sources.js";
 import { renderResourceSet } from "./resource-set/render.js";
 import { possibleOwners } from "./roots/by-hand.js";
 import { findRoots } from "./roots/index.js";
@@ -17,6 +18,7 @@ export const flux: Engine = {
   droppedComponents,
   possibleOwners,
   unchecked: uncheckedVariables,
+  sourceRefusal,
   render: (owner, context) => {
     if (isHelmRelease(owner.manifest)) return renderHelmRelease(owner, context);
     return (isResourceSet(owner.manifest) ? renderResourceSet : renderKustomization)(owner, context);

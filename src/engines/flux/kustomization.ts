@@ -22,6 +22,7 @@ import { KUSTOMIZE_GROUP, SOURCE_GROUP } from "./api.js";
 import { withCommonMetadata } from "./common-metadata.js";
 import { appliedFirst, fluxDependencies, sourceKey } from "./dependencies.js";
 import type { FluxDetails, VariableProblem } from "./details.js";
+import { dryRunRefusal, lackingNamespace } from "./dry-run.js";
 import { renderPath } from "./path.js";
 import { kustomizationPolicy } from "./policy.js";
 import { type KustomizationSpec, kustomizationSpec } from "./spec.js";
@@ -50,18 +51,20 @@ export function renderKustomization(owner: Resource, context: RenderContext): Re
     ? substitute(applicable, variables, owner, context.tree.memo)
     : { resources: applicable, unknowns: [], problems: [], secretValues: [] };
 
-  // Unless it has the whole manifest, the config says nothing of how a root that is declared elsewhere decrypts.
-  const decrypts =
-    spec.decryption.provider !== undefined ||
-    (context.isRoot && context.root.kind === "config" && !!owner.origin.template);
+  // Unless it has the whole manifest, the config says nothing of a root's `decryption` or `targetNamespace`.
+  const isDeclaredElsewhere = context.isRoot && context.root.kind === "config" && !!owner.origin.template;
+  const decrypts = spec.decryption.provider !== undefined || isDeclaredElsewhere;
   const dependsOn = fluxDependencies(owner);
   const unversioned = build.resources.flatMap(withoutApiVersion);
   const stop = unversioned[0] && { message: `${unversioned[0].name} has no apiVersion`, place: unversioned[0].place };
   const failure = build.failure ?? stop ?? substituted.failure;
   const resources = failure ? [] : withCommonMetadata(substituted.resources, owner, spec.commonMetadata);
+  const withoutNamespace = isDeclaredElsewhere ? [] : lackingNamespace(resources, target ? undefined : context);
   return {
     ...build,
     resources,
+    refusal: dryRunRefusal(resources, withoutNamespace),
+    lacksSource: !context.find(sourceRef.kind, sourceRef.namespace || namespace, sourceRef.name),
     unknowns: [...build.unknowns.map((unknown) => withVariables(unknown, owner, variables)), ...substituted.unknowns],
     failure: failure ?? (decrypts ? undefined : undecryptedSecret(resources)),
     dropped: [...build.dropped, ...unversioned],

@@ -3,7 +3,7 @@ import { atHead } from "../cause-place.js";
 import type { InventoryHistory } from "../inventory.js";
 import type { Sides } from "../sides.js";
 
-/** Owners that build again, and whose last inventory no revision in reach shows. */
+/** Owners that apply again, and whose last inventory no revision in reach shows. */
 export function* lostInventories({ before, head }: Sides, history: InventoryHistory): Iterable<Unchecked> {
   for (const key of history.lost) {
     const [old, owner] = [before.owner(key), head.graph.owner(key)];
@@ -13,7 +13,7 @@ export function* lostInventories({ before, head }: Sides, history: InventoryHist
       reference: owner.name,
       owner,
       place: owner.sources[0]?.place ?? placeOf(owner.resource),
-      message: `${owner.name} builds again, but built at no earlier revision in reach, so the plan cannot say what it now prunes.`,
+      message: `${owner.name} applies again, but did so at no earlier revision in reach, so the plan cannot say what it now prunes.`,
       hint: "Compare its inventory on the cluster with `gitops-lint render --owner`. In a shallow clone, fetch more history.",
     };
   }

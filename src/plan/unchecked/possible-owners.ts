@@ -1,6 +1,6 @@
 import {
+  failsToBuild,
   type Graph,
-  isStuck,
   type Owner,
   type PossibleOwner,
   placeOf,
@@ -93,7 +93,7 @@ function brokenParents(head: Graph, { lost }: InventoryHistory): PossibleOwner[]
         sources.some(({ directory }) => directory && isInside(file, directory)) &&
         textOf(tree, file).includes(`apiVersion: ${id.group}/`),
     );
-  const broken = [...lost].flatMap((key) => head.owner(key) ?? []).filter(isStuck);
+  const broken = [...lost].flatMap((key) => head.owner(key) ?? []).filter(failsToBuild);
   return broken.filter(mayBeParent).map((owner) => ({
     reason: "build-failure",
     reference: owner.name,

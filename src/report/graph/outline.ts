@@ -54,6 +54,7 @@ export function outlineOf(graph: Graph): GraphOutline {
   const outlines = new Map<Owner, OwnerOutline>();
   for (const owner of graph.owners) {
     const { objects, policy, unknowns } = owner;
+    const stop = owner.failure ?? owner.refusal;
     const outline: OwnerOutline = {
       id: redactId(owner.id),
       engine: owner.engine,
@@ -70,7 +71,7 @@ export function outlineOf(graph: Graph): GraphOutline {
       suspended: policy.suspended,
       assumed: owner.assumed,
       state: sightOf(owner),
-      failure: owner.failure && redact(owner.failure.message),
+      failure: stop && redact(stop.message),
       objects: objects.length,
       data: objects.filter((object) => graph.holdsData(object)).length,
       mayHoldMore: unknowns.some(hidesObjects),

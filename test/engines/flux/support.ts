@@ -3,7 +3,7 @@ import { bootstrap, fluxKustomization, manifest } from "../../support/manifests.
 import { findingsOf, graphOf, lintFiles, REMOTE } from "../../support/repository.js";
 
 export const source = (kind, name, spec) =>
-  manifest("source.toolkit.fluxcd.io/v1", kind, `flux-system/${name}`, { spec });
+  manifest("source.toolkit.fluxcd.io/v1", kind, `flux-system/${name}`, { spec: { interval: "1m", ...spec } });
 
 /** A bootstrapped cluster with the Kustomization `apps` on `./apps`. */
 export const withApps = (files, spec = {}) => ({

@@ -22,6 +22,7 @@ import { OPERATOR_GROUP } from "../api.js";
 import { withCommonMetadata } from "../common-metadata.js";
 import { fluxDependencies } from "../dependencies.js";
 import type { FluxDetails } from "../details.js";
+import { dryRunRefusal } from "../dry-run.js";
 import { resourceSetPolicy } from "../policy.js";
 import { type ResourceSetSpec, resourceSetSpec } from "../spec.js";
 import { inputsOf } from "./inputs.js";
@@ -51,9 +52,11 @@ export function renderResourceSet(set: Resource, context: RenderContext): Render
     if (!isLeftOut) remember(distinct, idKey(idOf(resource.manifest)), () => resource);
   }
   const unrendered = new Map(build.unknowns.map((unknown) => [unknown.reference, unknown]));
+  const resources = withCommonMetadata([...distinct.values()], set, spec.commonMetadata);
   return {
     ...build,
-    resources: withCommonMetadata([...distinct.values()], set, spec.commonMetadata),
+    resources,
+    refusal: dryRunRefusal(resources, []),
     unknowns: [...unknowns, ...unrendered.values()].map((unknown) =>
       withParameters(unknown, parametersAt(set, ["spec"], CONTENT_FIELDS)),
     ),
