@@ -3,11 +3,12 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
+import { formatDiff } from "../src/report/diff.js";
 import { formatGraph } from "../src/report/graph/index.js";
 import { FORMATS, formatReport } from "../src/report/index.js";
 import { directoryWith, repositoryWith } from "./support/checkout.js";
 import { application, bootstrap, configMap, fluxKustomization, kustomization, namespace } from "./support/manifests.js";
-import { graphOf, lintFiles, planOf } from "./support/repository.js";
+import { graphOf, lintFiles, planOf, treeOf } from "./support/repository.js";
 import { ENC, secretWith, sopsBlock } from "./support/sops.js";
 
 /** Every planted value holds this, amid characters that YAML, dotenv or a template may take for their own. */
@@ -184,6 +185,14 @@ test("no report, plan or graph holds a planted secret", () => {
   });
   fc.assert(holds, { seed: 11, numRuns: 400 });
   expect(findings).toBeGreaterThan(250);
+});
+
+test("no patch of a migration holds a planted secret", () => {
+  const holds = fc.property(repositories, ({ secret, files }) => {
+    const [before, after] = [treeOf({}), treeOf(files)];
+    expectNoTrace([formatDiff({ before, after }), formatDiff({ before: after, after: before })], secret);
+  });
+  fc.assert(holds, { seed: 12, numRuns: 300 });
 });
 
 const plain = { secret: CORE, field: (indent) => `${" ".repeat(indent)}password: ${CORE}\n` };

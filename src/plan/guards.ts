@@ -102,7 +102,7 @@ export function distinctGuards(guards: readonly Guard[]): Guard[] {
 /** No guard stops Kubernetes' own cascades, so what holds an object must stay with it. */
 function withContainers(change: Change): Change[] {
   const { parent, route } = change;
-  const isHeld = parent && !parent.acknowledged && ["namespace", "crd", "dependent"].includes(route);
+  const isHeld = parent && ["namespace", "crd", "dependent"].includes(route);
   // What Kubernetes makes has no manifest to guard.
   return [...(isHeld ? withContainers(parent) : []), ...(change.before?.madeBy ? [] : [change])];
 }

@@ -3,6 +3,7 @@ import { type StructuredPatchHunk, structuredPatch } from "diff";
 import { exactText } from "../edit/edits.js";
 import type { Tree } from "../model/index.js";
 import { maskedLine } from "../secrets/excerpt.js";
+import { isStructured } from "../secrets/masking/files.js";
 import { maskOutput } from "../secrets/output.js";
 import { baseName } from "../tree/paths.js";
 import { textOf } from "../tree/text.js";
@@ -37,7 +38,7 @@ export function formatDiff(trees: Trees, options: ReportOptions = {}): string {
     const rename = from === to ? [] : header(`diff --git a/${from} b/${to}`, `rename from ${from}`, `rename to ${to}`);
     if (from !== to && isSame(trees, pair)) return rename;
     const [old, next] = [before.kind(from) ? `a/${from}` : "/dev/null", after.kind(to) ? `b/${to}` : "/dev/null"];
-    if (!isText(before, from) || !isText(after, to)) return header(`Files ${old} and ${next} differ`);
+    if (!isShown(before, from) || !isShown(after, to)) return header(`Files ${old} and ${next} differ`);
     const lines = fileLines(trees, pair).map((line) => inks.get(line.charAt(0))?.(line) ?? line);
     return [...rename, ...header(`--- ${old}`, `+++ ${next}`), ...lines];
   };
@@ -75,9 +76,13 @@ function isSame({ before, after }: Trees, { from, to }: FilePair): boolean {
   return before.id(from) === after.id(to);
 }
 
-function isText(tree: Tree, file: string): boolean {
+/** Of any other file, no line is known to be free of secrets. */
+function isShown(tree: Tree, file: string): boolean {
   const kind = tree.kind(file);
-  return kind === undefined || (kind === "file" && textOf(tree, file) !== "" && isUtf8(tree.bytes(file)));
+  return (
+    kind === undefined ||
+    (kind === "file" && isStructured(file) && textOf(tree, file) !== "" && isUtf8(tree.bytes(file)))
+  );
 }
 
 /** A masked line would keep the diff from applying, so the context shrinks until it holds none. */
