@@ -45,7 +45,11 @@ export function fixOptions(): Option[] {
 }
 
 export function inputOptions(): Option[] {
-  return [...readingOptions(), new Option("--fetch", "first download the charts and other sources that the run lacks")];
+  return [...readingOptions(), fetchOption()];
+}
+
+export function fetchOption(): Option {
+  return new Option("--fetch", "first download the charts and other sources that the run lacks");
 }
 
 export function readingOptions(): Option[] {

@@ -5,17 +5,7 @@ import { logText, printable } from "../report/escape.js";
 import { nearMiss } from "../util/words.js";
 import { commandAction } from "./action.js";
 import { EXAMPLES } from "./examples.js";
-import {
-  baseOption,
-  comparisonOptions,
-  fixOptions,
-  inputOptions,
-  migrationOptions,
-  outputOptions,
-  readingOptions,
-  reportOptions,
-  rootOption,
-} from "./options.js";
+import { baseOption, comparisonOptions, fixOptions, inputOptions, migrationOptions, outputOptions, readingOptions, reportOptions, rootOption, fetchOption } from "./options.js";
 
 const DIRECTORY = "the root, or the part of a repository to report on (default: .)";
 
@@ -137,6 +127,7 @@ function declareCommands(program: Command): void {
   );
   declare("init", "describe the repository and write a starting config; overwrites nothing", [
     rootOption(),
+    fetchOption(),
     new Option("--hook", "also write a pre-commit config"),
     new Option("--workflow", "also write a GitHub workflow"),
     new Option("--action <REF>", "where that workflow finds the Action, as OWNER/REPO@REF").implies({ workflow: true }),

@@ -1,5 +1,5 @@
 import type { GitReference } from "../model/index.js";
-import { highestVersion } from "../util/index.js";
+import { highestVersion, parseVersion } from "../util/index.js";
 import { isExactVersion } from "./references.js";
 
 export interface GitTarget {
@@ -31,7 +31,8 @@ export function targetOf(reference: GitReference, refs: ReadonlyMap<string, stri
   if (commit) return byId(commit);
   if (revision) {
     const named = byName(revision) ?? byName(`refs/tags/${revision}`) ?? byName(`refs/heads/${revision}`);
-    return named ?? byRange(revision) ?? byId(revision);
+    // A single version, such as `v1.2`, is a name and never a range (Argo CD's `util/versions`, `MaxVersion`).
+    return named ?? (parseVersion(revision) ? undefined : byRange(revision)) ?? byId(revision);
   }
   if (semver) return byRange(semver);
   return byName(tag ? `refs/tags/${tag}` : branch ? `refs/heads/${branch}` : "HEAD");

@@ -11,12 +11,11 @@ export class AllowedHosts {
 
   constructor(private readonly config: FetchConfig) {}
 
-  /** `asked` is what was looked up for the base. A `HelmRepository` or the like counts before any release uses it. */
-  addBase({ objects, settings }: Graph, asked: Iterable<ArtifactReference>): void {
+  /** `asked` are the URLs that were looked up for the base. A `HelmRepository` or the like counts before any release uses it. */
+  addBase({ objects, settings }: Graph, asked: Iterable<string>): void {
     const sources = objects.filter(({ manifest }) => /^(Helm|OCI|Git)Repository$/.test(kindOf(manifest)));
     const declared = sources.flatMap(({ manifest }) => stringAt(manifest, "spec", "url") ?? []);
-    for (const url of [...settings.remotes, ...declared]) this.#named.add(hostOf(url));
-    for (const { url } of asked) this.#named.add(hostOf(url));
+    for (const url of [...settings.remotes, ...declared, ...asked]) this.#named.add(hostOf(url));
   }
 
   refusal({ url }: ArtifactReference): FetchError | undefined {

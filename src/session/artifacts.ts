@@ -11,15 +11,14 @@ export class RunArtifacts implements Artifacts {
   readonly store: ArtifactStore;
   readonly checkouts: Checkouts;
 
-  /** `isRestricted` if the run has a base, whose `config` this then is. `clone` is the repository that is checked. */
+  /** `clone` is the repository that is checked. */
   constructor(
     options: GraphOptions,
     memo: Memo,
-    readonly config: FetchConfig,
-    readonly isRestricted = false,
+    { mirrors }: FetchConfig,
     private readonly clone?: Clone,
   ) {
-    this.store = new ArtifactStore(new DiskCache(), memo, config.mirrors);
+    this.store = new ArtifactStore(new DiskCache(), memo, mirrors);
     this.checkouts = new Checkouts(options.source ?? [], memo);
   }
 

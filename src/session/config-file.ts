@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { type Config, type ConfigSource, type FetchConfig, parseConfig } from "../config/config.js";
+import { type Config, type ConfigSource, parseConfig } from "../config/config.js";
 import type { Tree } from "../model/index.js";
 import { pathFrom, readTextFile, realPath } from "../tree/disk-paths.js";
 import { leavesRoot } from "../tree/paths.js";
@@ -29,15 +29,15 @@ export function readConfig({ named, root, tree, revision }: ConfigSearch): Confi
   return parseConfig(named === undefined ? configInRoot(tree, root) : namedConfig(named, root, revision));
 }
 
-/** The `fetch` keys as the base has them, unless the user names a config outside the repository. */
-export function fetchConfigOfBase(search: ConfigSearch & { readonly revision: TopTree }): FetchConfig {
+/** The config as the base has it, unless the user names a config outside the repository. */
+export function configOfBase(search: ConfigSearch & { readonly revision: TopTree }): Config {
   const { named, revision } = search;
   const isOutside = named !== undefined && leavesRoot(pathFrom(revision.top, realPath(named)));
   try {
-    return readConfig(isOutside ? { ...search, revision: undefined } : search).fetch;
+    return readConfig(isOutside ? { ...search, revision: undefined } : search);
   } catch (error) {
     // The change may be the one that adds the config, or mends it.
-    if (error instanceof RunError) return parseConfig(undefined).fetch;
+    if (error instanceof RunError) return parseConfig(undefined);
     throw error;
   }
 }

@@ -41,9 +41,9 @@ export async function fetchArtifacts(
   { onProgress }: RunOptions,
   build: BuildGraphs = (settings) => buildAhead(registry, { ...workspace, settings }),
 ): Promise<{ outcomes: FetchOutcome[]; settings: Settings }> {
-  const { artifacts, comparison } = workspace;
-  const { store } = artifacts;
-  const hosts = comparison && artifacts.isRestricted ? new AllowedHosts(artifacts.config) : undefined;
+  const { comparison, configOfBase } = workspace;
+  const { store } = workspace.artifacts;
+  const hosts = configOfBase && new AllowedHosts(configOfBase.fetch);
   const downloads = new Downloads(store, onProgress);
   try {
     for (let round = 1; ; round++) {
@@ -52,8 +52,9 @@ export async function fetchArtifacts(
       const remote = [...asked.values()];
       const pending = remote.filter((reference) => store.needsFetch(reference));
       if (comparison && pending.some((reference) => hosts?.refusal(reference))) {
-        const ofBase = recording(workspace);
-        hosts?.addBase(graphOf(registry, comparison.base, ofBase.settings), ofBase.asked.values());
+        // The change's own config could put any URL into the base's graph, through a root or a variable.
+        const ofBase = recording({ ...workspace, settings: { ...workspace.settings, ...configOfBase?.settings } });
+        hosts?.addBase(graphOf(registry, comparison.base, ofBase.settings), ofBase.urls);
       }
       const allowed = pending.filter((reference) => !hosts?.refusal(reference));
       if (round <= MOST_ROUNDS && (await downloads.bringNew(allowed))) continue;
@@ -70,15 +71,25 @@ export async function fetchArtifacts(
   }
 }
 
+interface Recording {
+  readonly settings: Settings;
+  /** What was looked up and is not on disk, by its key in the store. */
+  readonly asked: ReadonlyMap<string, ArtifactReference>;
+  /** Of all that was looked up. */
+  readonly urls: ReadonlySet<string>;
+}
+
 /** Each build gets settings of its own, so that nothing which is cached by them keeps an earlier miss. */
-function recording({ settings, artifacts }: Workspace): { settings: Settings; asked: Map<string, ArtifactReference> } {
+function recording({ settings, artifacts }: Workspace): Recording {
+  const urls = new Set<string>();
   const asked = new Map<string, ArtifactReference>();
   const find: Artifacts["find"] = (reference, isThisRepository) => {
+    urls.add(reference.url);
     const onDisk = artifacts.findOnDisk(reference, isThisRepository);
     if (!onDisk) asked.set(artifacts.store.keyOf(reference), reference);
     return onDisk ?? artifacts.store.find(reference);
   };
-  return { settings: { ...settings, artifacts: { find } }, asked };
+  return { settings: { ...settings, artifacts: { find } }, asked, urls };
 }
 
 function outcomeOf(reference: ArtifactReference, store: ArtifactStore): FetchOutcome {

@@ -11,7 +11,7 @@ import { Memo, RunError, remember } from "../util/index.js";
 import { RunArtifacts } from "./artifacts.js";
 import type { BaseRevision } from "./base.js";
 import { Clone } from "./checkouts.js";
-import { fetchConfigOfBase, holdsConfig, readConfig } from "./config-file.js";
+import { configOfBase, holdsConfig, readConfig } from "./config-file.js";
 import { findLocation, type RunLocation } from "./location.js";
 import type { RunOptions } from "./options.js";
 import { requireChangedFiles } from "./partial-clone.js";
@@ -40,6 +40,8 @@ export interface Workspace {
   /** The file with the message of the commit in the making. */
   readonly messageFile?: string;
   readonly config: Config;
+  /** Set if the run has a base, which then decides what may be fetched. */
+  readonly configOfBase?: Config;
   readonly settings: Settings;
   readonly artifacts: RunArtifacts;
   readonly notes: readonly string[];
@@ -89,7 +91,7 @@ function openRepository(
     notes.push(`${directory} is a root of its own, so the config at the repository's top does not apply to it.`);
   }
   const ofBase = base?.commit
-    ? fetchConfigOfBase({
+    ? configOfBase({
         named: options.config,
         root,
         tree: treeOf(base.listing),
@@ -99,7 +101,7 @@ function openRepository(
   const { memo } = treeOf(head);
   // A source that starts below the clone's top has tags of its own.
   const clone = pathPrefix === "." ? new Clone(repository, memo) : undefined;
-  const artifacts = new RunArtifacts(options, memo, ofBase ?? config.fetch, ofBase !== undefined, clone);
+  const artifacts = new RunArtifacts(options, memo, (ofBase ?? config).fetch, clone);
 
   return {
     root,
@@ -112,6 +114,7 @@ function openRepository(
     messages: base?.messages,
     messageFile: options.messageFile === true ? repository.messageFile() : options.messageFile,
     config,
+    configOfBase: ofBase,
     settings: { ...settingsOf(gitSettings, config, options, artifacts), isRepositoryTop: pathPrefix === "." },
     artifacts,
     notes,

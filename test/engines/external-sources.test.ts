@@ -14,6 +14,7 @@ import {
   namespace,
 } from "../support/manifests.js";
 import { entriesOf, graphOf, lintFiles, planOf, REMOTE, treeOf } from "../support/repository.js";
+import { tgz } from "../tree/tgz.js";
 
 const SHOP = "https://git.example.com/vendor/shop";
 
@@ -284,4 +285,26 @@ describe("kustomize", () => {
     const result = planOf(files, V2, { settings: { isRepositoryTop: true } });
     expect(entriesOf(result)).toEqual(["delete certain PersistentVolumeClaim/shop/data"]);
   });
+});
+
+test.each([
+  [`git::${SHOP}.git@charts/web?ref=v1`, {}],
+  [`git::${SHOP}.git//charts@web?ref=v1`, {}],
+  ["plugin/web", { repositories: [{ name: "plugin", url: `git+${SHOP}.git@charts?ref=v1` }] }],
+  ["https://example.com/web-1.0.0.tgz", {}],
+])("Helmfile reads the chart %s, with remote values", (chart, fields) => {
+  const web = {
+    "Chart.yaml": "apiVersion: v2\nname: web\nversion: 1.0.0\n",
+    "templates/a.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: {{ .Values.a }}-{{ .Values.b }}\n",
+  };
+  const below = (top) => Object.fromEntries(Object.entries(web).map(([path, text]) => [`${top}/${path}`, text]));
+  const settings = fetched({
+    [`${SHOP}.git@v1`]: { ...below("charts/web"), "prod.yaml": { a: "git" } },
+    "https://example.com/more.yaml": { download: { b: "url" } },
+    "https://example.com/web-1.0.0.tgz": { download: tgz(below("web")) },
+  });
+  const values = [`git::${SHOP}.git@prod.yaml?ref=v1`, "https://example.com/more.yaml"];
+  const files = { "helmfile.yaml": { ...fields, releases: [{ name: "web", chart, values }] } };
+  expect(namesOf(graphOf(files, settings), "web")).toEqual(["git-url"]);
+  expect(lintFiles(files).coverage.unknowns).toMatchObject([{ hint: NOT_FETCHED.hint }]);
 });

@@ -5,6 +5,7 @@ import { graphOf } from "../../lint/analyse.js";
 import type { EngineName, Graph } from "../../model/index.js";
 import { logText, printable } from "../../report/escape.js";
 import { CONFIG_FILE } from "../../session/config-file.js";
+import { withFetched } from "../../session/fetching.js";
 import { openWorkspace } from "../../session/workspace.js";
 import { ancestorsOf } from "../../tree/paths.js";
 import { count, groupBy, listed, RunError } from "../../util/index.js";
@@ -15,6 +16,7 @@ import { proposalsFor } from "../init-proposals.js";
 
 interface InitFlags {
   readonly root?: string;
+  readonly fetch?: boolean;
   readonly hook?: boolean;
   readonly workflow?: boolean;
   readonly action?: string;
@@ -23,8 +25,9 @@ interface InitFlags {
 const CONTROLLERS: Readonly<Record<EngineName, string>> = { flux: "Flux", argocd: "Argo CD", helmfile: "Helmfile" };
 const LOCAL_ACTION = "./.github/actions/gitops-lint";
 
-export function run(directory: string | undefined, flags: InitFlags): CommandResult {
-  const { root, top = root, pathPrefix, head, config, settings } = openWorkspace(BUILT_IN, { ...flags, directory });
+export async function run(directory: string | undefined, flags: InitFlags): Promise<CommandResult> {
+  const workspace = await withFetched(BUILT_IN, openWorkspace(BUILT_IN, { ...flags, directory }), flags);
+  const { root, top = root, pathPrefix, head, config, settings } = workspace;
   const graph = graphOf(BUILT_IN, head, settings);
   const lines = [...describe(graph), ""];
   const offer = (base: string, file: string, text: string, ...next: string[]): void => {

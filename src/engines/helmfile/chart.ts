@@ -10,7 +10,7 @@ import {
   setLayer,
   unreadLayer,
 } from "../../helm/index.js";
-import type { Input, ValueLayer } from "../../model/index.js";
+import type { ArtifactMiss, Input, Place, RenderContext, ValueLayer } from "../../model/index.js";
 import { joinPath } from "../../tree/paths.js";
 import { textOf } from "../../tree/text.js";
 import { forEachLeaf, isMapping, type KeyPath, type Value } from "../../util/index.js";
@@ -20,6 +20,7 @@ import { Diagnostics } from "./diagnostics.js";
 import { documentsOf } from "./documents.js";
 import { HIDDEN, itemsAt, lastAt, type StateNode, shown } from "./node.js";
 import { resolvePath } from "./paths.js";
+import { findRemote, type RemotePath } from "./remote.js";
 import { evaluated } from "./templating.js";
 
 /** A release, as far as Helm is concerned. */
@@ -50,8 +51,13 @@ const REWRITING = [
   "postRenderer",
 ];
 
+const MADE_ELSEWHERE = "Helmfile makes or changes it with another program.";
+
+/** By entry: the values files that Helmfile downloads. */
+type Downloads = ReadonlyMap<StateNode | HelmfileFile, RemotePath | ArtifactMiss>;
+
 /** What Helmfile passes to `helm upgrade` (`pkg/state/state.go`, `namespaceAndValuesFlags`). */
-export function requestOf(release: ReleaseSpec, run: RunContext): ChartRequest {
+export function requestOf(release: ReleaseSpec, run: RunContext, rendering: RenderContext): ChartRequest {
   // What a values template hides is no gap in the list of releases, so its diagnostics are dropped.
   const context = { ...run, diagnostics: new Diagnostics(), reads: { count: 0 } };
   const { tree, directory } = context;
@@ -60,6 +66,15 @@ export function requestOf(release: ReleaseSpec, run: RunContext): ChartRequest {
   const at = (key: string) => () => (field(key) ?? node).place;
   const resolved = chart ? resolvePath(tree, directory, chart) : undefined;
   const path = resolved?.state === "found" ? tree.resolve(joinPath(directory, chart)) : undefined;
+  const remote: ChartSource = path === undefined ? remoteChart(release, at("chart")(), context, rendering) : {};
+  const downloads = new Map(
+    release.values.flatMap((entry) => {
+      const isPlain = "list" in entry && entry.list === "values" && !entry.path.includes(".gotmpl");
+      const found = isPlain && entry.content === "unknown" ? findRemote(entry.path, entry.place, rendering) : undefined;
+      return found ? [[entry, found] as const] : [];
+    }),
+  );
+  const outside = [remote, ...downloads.values()].flatMap((it) => ("input" in it && it.input ? [it.input] : []));
   const rewriting = REWRITING.filter(field);
   const isChart =
     path !== undefined && (tree.kind(path) === "file" || tree.kind(joinPath(path, "Chart.yaml")) !== undefined);
@@ -67,13 +82,16 @@ export function requestOf(release: ReleaseSpec, run: RunContext): ChartRequest {
     reference: path ?? chartReference("", shown(chart), shown(version)),
     identity: CHART_OF_RELEASE,
     place: at("chart")(),
-    location: path === undefined ? undefined : { tree, path },
-    artifact: artifactOf(release, context),
+    location: path === undefined ? remote.location : { tree, path },
+    artifact: remote.artifact,
     releaseName: shown(name),
     namespace: shown(namespace),
-    values: () => layersOf(release, context),
-    inputs: release.values.flatMap((entry): Input[] =>
-      "list" in entry && isRead(entry) ? [{ file: entry.path, role: "other", place: entry.place }] : [],
+    values: () => layersOf(release, context, downloads),
+    valuesHint: [...downloads.values()].flatMap((it) => (it.tree ? [] : it.hint))[0],
+    inputs: outside.concat(
+      release.values.flatMap((entry): Input[] =>
+        "list" in entry && isRead(entry) ? [{ file: entry.path, role: "other", place: entry.place }] : [],
+      ),
     ),
     parameters: parametersOf({
       version: [path ? "" : shown(version), at("version")],
@@ -85,40 +103,55 @@ export function requestOf(release: ReleaseSpec, run: RunContext): ChartRequest {
       kubeVersion: field("kubeVersion")?.text,
       skipSchema: release.skipsSchema,
     },
-    obstacle:
-      rewriting.length > 0 || (path !== undefined && !isChart)
-        ? "Helmfile makes or changes it with another program."
-        : undefined,
+    obstacle: rewriting.length > 0 || (path !== undefined && !isChart) ? MADE_ELSEWHERE : remote.obstacle,
   };
 }
 
-/** `alias/name` is in one of the state's repositories, and `oci://…/name` in a registry. */
-function artifactOf(
-  { chart, version, repositories, data }: ReleaseSpec,
+/** `alias/name` is in one of the state's repositories. Any other chart says its own address, or has none. */
+function addressOf(
+  { chart, repositories, data }: ReleaseSpec,
   context: RunContext,
-): ChartRequest["artifact"] {
+): { repository?: string; name: string } {
   const [, alias = "", rest = ""] = /^([^/]*)\/(.*)$/s.exec(chart) ?? [];
   const repository = repositories.findLast((entry) => entry.at("name")?.text === alias);
-  const url = repository && evaluated(repository.at("url"), data, context);
-  const isRegistry = repository?.at("oci")?.value === true;
-  const address = shown(
-    url ? `${isRegistry ? url.replace(/^(?:oci:\/\/)?/, "oci://") : url}`.replace(/\/?$/, `/${rest}`) : chart,
-  );
-  const slash = address.lastIndexOf("/");
-  return url || chart.startsWith("oci://")
-    ? chartArtifact(address.slice(0, slash), address.slice(slash + 1), shown(version))
-    : undefined;
+  const url = repository && shown(evaluated(repository.at("url"), data, context));
+  if (!url) return { name: shown(chart) };
+  const isRegistry = repository.at("oci")?.value === true;
+  return { repository: isRegistry ? url.replace(/^(?:oci:\/\/)?/, "oci://") : url, name: shown(rest) };
+}
+
+type ChartSource = Pick<ChartRequest, "artifact" | "location" | "obstacle"> & { readonly input?: Input };
+
+/** Where a chart is that the repository does not hold. */
+function remoteChart(release: ReleaseSpec, place: Place, run: RunContext, rendering: RenderContext): ChartSource {
+  const { repository, name } = addressOf(release, run);
+  const isIndexed = repository === undefined ? name.startsWith("oci://") : !repository.startsWith("git+");
+  if (isIndexed) {
+    const address = repository === undefined ? name : repository.replace(/\/?$/, `/${name}`);
+    const slash = address.lastIndexOf("/");
+    return { artifact: chartArtifact(address.slice(0, slash), address.slice(slash + 1), shown(release.version)) };
+  }
+  const found = findRemote(repository ?? name, place, rendering);
+  if (!found?.tree) return { obstacle: found?.hint };
+  const { tree, input } = found;
+  if (tree.kind(found.path) === "file") return { location: { tree, path: found.path, isFetched: true }, input };
+  // helm-git serves the chart at its path, or those in the folders below it.
+  const paths = repository === undefined ? [found.path] : [joinPath(found.path, name), found.path];
+  const path = paths.find((it) => tree.kind(joinPath(it, "Chart.yaml")) === "file");
+  return path === undefined ? { obstacle: MADE_ELSEWHERE } : { location: { tree, path }, input };
 }
 
 function isRead({ content }: HelmfileFile): boolean {
   return content !== "missing" && content !== "unknown";
 }
 
-function layersOf(release: ReleaseSpec, context: RunContext): ValueLayer[] {
+function layersOf(release: ReleaseSpec, context: RunContext, downloads: Downloads): ValueLayer[] {
   const { data, from } = release;
-  const layers = release.values.flatMap((entry) =>
-    "list" in entry ? layersIn(entry, data, context) : nodeLayer(entry),
-  );
+  const layers = release.values.flatMap((entry) => {
+    const found = downloads.get(entry);
+    if (found?.tree && found.tree.kind(found.path) === "file") return fileLayer(found.tree, found.path);
+    return "list" in entry ? layersIn(entry, data, context) : nodeLayer(entry);
+  });
   const entries = (...keys: string[]): StateNode[] => keys.flatMap((key) => itemsAt(from(key), key));
   const set = (entry: StateNode, value: string, mode: SetMode): void => {
     const layer = setLayer(

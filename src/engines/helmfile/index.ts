@@ -128,7 +128,7 @@ function isRootAt(configured: ConfiguredRoot | undefined, place: Place, { roots 
 }
 
 function renderRelease(release: DeclaredRelease, context: RenderContext): Rendering {
-  const asked = release.request();
+  const asked = release.request(context);
   const options = { ...asked.options, cluster: configuredCluster(context.settings, context.cluster) };
   const request = { ...asked, options, namespace: release.namespace || DEFAULT_NAMESPACE };
   const advice = { synced: "helmfile apply has upgraded %s" };

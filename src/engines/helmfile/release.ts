@@ -1,6 +1,6 @@
 import { type DataMap, UnknownValue } from "../../gotemplate/index.js";
 import type { ChartRequest } from "../../helm/index.js";
-import { enforceLimit, type Place } from "../../model/index.js";
+import { enforceLimit, type Place, type RenderContext } from "../../model/index.js";
 import { isMapping } from "../../util/index.js";
 import { requestOf } from "./chart.js";
 import type { RunContext } from "./context.js";
@@ -20,7 +20,7 @@ export interface DeclaredRelease extends HelmfileRelease {
   readonly needs: readonly string[];
   readonly installedAt: Place;
   readonly reinstallsIfForbidden: boolean;
-  request(): ChartRequest;
+  request(context: RenderContext): ChartRequest;
 }
 
 /** A release or a template, and the fields that are not inherited from it. */
@@ -148,7 +148,8 @@ function readRelease(
     state: key,
     place: (node.at("name") ?? node).place,
     files: values.filter((entry) => "list" in entry),
-    request: () => requestOf({ ...spec, data: { ...shared, Release: { ...release, Chart: chart } } }, context),
+    request: (rendering) =>
+      requestOf({ ...spec, data: { ...shared, Release: { ...release, Chart: chart } } }, context, rendering),
   };
 }
 
