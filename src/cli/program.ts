@@ -5,7 +5,18 @@ import { logText, printable } from "../report/escape.js";
 import { nearMiss } from "../util/words.js";
 import { commandAction } from "./action.js";
 import { EXAMPLES } from "./examples.js";
-import { baseOption, comparisonOptions, fixOptions, inputOptions, migrationOptions, outputOptions, readingOptions, reportOptions, rootOption, fetchOption } from "./options.js";
+import {
+  baseOption,
+  comparisonOptions,
+  fetchOption,
+  fixOptions,
+  inputOptions,
+  migrationOptions,
+  outputOptions,
+  readingOptions,
+  reportOptions,
+  rootOption,
+} from "./options.js";
 
 const DIRECTORY = "the root, or the part of a repository to report on (default: .)";
 

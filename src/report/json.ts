@@ -28,8 +28,16 @@ function findingJson(finding: Finding): object {
   return { rule, severity, message, remedy, file, line, column, related, fingerprint, clusters, allowDelete };
 }
 
-function unknownJson({ owner, cluster, reason, reference, file, line }: CoverageUnknown | UncheckedEntry): object {
-  return { owner: owner ?? null, cluster: cluster ?? null, reason, reference, file, line };
+function unknownJson({
+  owner,
+  cluster,
+  reason,
+  reference,
+  hint,
+  file,
+  line,
+}: CoverageUnknown | UncheckedEntry): object {
+  return { owner: owner ?? null, cluster: cluster ?? null, reason, reference, hint, file, line };
 }
 
 function entryJson({

@@ -21,6 +21,7 @@ test("json holds the documented fields and no others", () => {
           {
             "cluster": "prod",
             "file": "a",
+            "hint": "h",
             "line": 1,
             "owner": "K/a/b",
             "reason": "plugin",
