@@ -1,4 +1,4 @@
-import { copyFileSync, mkdtempSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Tree } from "../model/index.js";
@@ -89,6 +89,7 @@ function stageWorkingTree(git: Git): void {
     .text(["rev-parse", "--path-format=absolute", "--git-path", "index"], { env: { GIT_INDEX_FILE: undefined } })
     .trim();
   const copy = git.text(["rev-parse", "--path-format=absolute", "--git-path", "index"]).trim();
-  copyFileSync(own, copy);
+  // By the index's own time, git knows which files may have changed within the second in which it was written.
+  if (existsSync(own)) cpSync(own, copy, { preserveTimestamps: true });
   git.text(["add", "--all"]);
 }
