@@ -61,8 +61,10 @@ const nulls = new yaml.Type("tag:yaml.org,2002:null", {
 });
 const KUSTOMIZE_TYPES = [nulls, strictBooleans, ...numbers, times];
 
-// Go keeps the value under a tag that it does not know.
-const anyTag = (["scalar", "sequence", "mapping"] as const).map((kind) => new yaml.Type("", { kind, multi: true }));
+// Go keeps the value under a tag that it does not know. With no value, as in `operator: !=`, that is an empty string.
+const anyTag = (["scalar", "sequence", "mapping"] as const).map(
+  (kind) => new yaml.Type("", { kind, multi: true, construct: (value) => value ?? "" }),
+);
 
 /**
  * A schema that tries `types` only on a scalar which `start` admits. js-yaml would put every key and word to each in turn.

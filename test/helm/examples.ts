@@ -40,6 +40,10 @@ export const CHARTS = {
     }),
     shown: { app: { x: 1, w: 2, z: 3 } },
   },
+  "an unknown tag with no value is an empty string": {
+    files: chart("app", { shows: ".Values", files: { "values.yaml": "operator: !=\n" } }),
+    shown: { app: { operator: "" } },
+  },
   "an alias is a subchart of its own": {
     files: {
       ...chart("app", { dependencies: [needs("db", { alias: "one" }), needs("db", { alias: "two" })] }),
@@ -132,6 +136,12 @@ export const CHARTS = {
       shows: `list (fromYaml "  a: 1\\nb: 2") (fromYaml "a: 1\\n---\\n[") (fromYaml "a: 1\\n...\\n}") (hasKey (fromYaml "[") "Error")`,
     }),
     shown: { app: [{ a: 1 }, { a: 1 }, { a: 1 }, true] },
+  },
+  "durations are written and rounded": {
+    files: chart("app", {
+      shows: 'list (duration "95") (durationRound "2h10m") (durationRound "60s") (durationRound "2400h")',
+    }),
+    shown: { app: ["1m35s", "2h", "60s", "3mo"] },
   },
   "documents are split at any three dashes": {
     files: template(

@@ -51,8 +51,9 @@ export function standInFunctions(make: StandInMaker, hasCluster: boolean): Libra
     const fields = { Unix: UNIX_TIME, UnixMilli: UNIX_TIME * 1000n, UnixNano: UNIX_TIME * 10n ** 9n, Year: 2006n };
     return Struct.of(fields, "2006-01-02 15:04:05 +0000 UTC", methods);
   };
+  // A fixed time is printed in the zone of the machine, which is not known but does not vary.
   const date: TemplateFunction = (...[layout, when]) =>
-    typeof when === "bigint" ? new UnknownValue("date") : random(formatTime(layout));
+    make(formatTime(layout), typeof when === "bigint" ? HIDDEN : RANDOM);
   const each = (names: string, run: TemplateFunction): Library =>
     Object.fromEntries(names.split(" ").map((name) => [name, run]));
   return {
@@ -85,7 +86,7 @@ export function standInFunctions(make: StandInMaker, hasCluster: boolean): Libra
     ago: (_when) => random("0s"),
     ...each("toDate mustToDate", () => make(time(), HIDDEN)),
     duration: (seconds) => durationText(seconds),
-    durationRound: () => new UnknownValue("durationRound"),
+    durationRound: (span) => (typeof span === "string" ? roundedDuration(span) : new UnknownValue("durationRound")),
   };
 }
 
@@ -93,4 +94,15 @@ function durationText(given: GoValue): string {
   const seconds = typeof given === "bigint" || (typeof given === "string" && /^\d+$/.test(given)) ? Number(given) : 0;
   const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
   return `${hours ? `${hours}h` : ""}${hours || minutes ? `${minutes}m` : ""}${seconds % 60}s`;
+}
+
+const SECONDS: Readonly<Record<string, number>> = { y: 365 * 86400, mo: 30 * 86400, d: 86400, h: 3600, m: 60, s: 1 };
+
+/** The count of the largest unit that the duration exceeds. */
+function roundedDuration(text: string): GoValue {
+  if (!/^-?(?:\d+[hms])+$/.test(text)) return new UnknownValue("durationRound");
+  const parts = [...text.matchAll(/(\d+)(.)/g)];
+  const seconds = parts.reduce((sum, [, count, unit = ""]) => sum + Number(count) * (SECONDS[unit] ?? 0), 0);
+  const [unit, size] = Object.entries(SECONDS).find(([, each]) => seconds > each) ?? [];
+  return size ? `${Math.floor(seconds / size)}${unit}` : "0s";
 }
