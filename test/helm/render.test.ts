@@ -30,6 +30,16 @@ test("an object has its template's line and its role", () => {
   ]);
 });
 
+test("a chart's crds/ come before those of its subcharts", () => {
+  const files = {
+    ...chart("app"),
+    ...chart("db", {}, "charts/db/"),
+    "charts/db/crds/a.yaml": "kind: A",
+    "crds/b.yaml": "kind: B",
+  };
+  expect(bodies(render(files))).toEqual([{ kind: "B" }, { kind: "A" }]);
+});
+
 test("a file:// dependency is read from the repository, and any other is missing", () => {
   const needing = (repository) => ({
     chart: {

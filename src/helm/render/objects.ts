@@ -29,7 +29,7 @@ export interface ChartScope {
 
 const files = new WeakMap<Chart["files"], Dict>();
 
-/** The chart and all its subcharts. `shared` holds `Release` and `Capabilities`. */
+/** The chart and then its subcharts, which is the order in which Helm installs `crds/`. `shared` holds `Release` and `Capabilities`. */
 export function scopesOf(
   root: ChartInstance,
   rootValues: Dict,
@@ -39,6 +39,8 @@ export function scopesOf(
   const visit = (instance: ChartInstance, values: Dict, path: string, isUncertain: boolean): Dict => {
     const { chart } = instance;
     values.methods = valuesMethods(values);
+    const dot = new Dict(Object.entries(shared));
+    scopes.push({ chart, path, dot, isUncertain });
     const subcharts = instance.subcharts.map((subchart): [string, GoValue] => {
       const { name } = subchart;
       return [
@@ -46,7 +48,7 @@ export function scopesOf(
         visit(subchart, asDict(values.get(name)), `${path}/charts/${name}`, isUncertain || !!subchart.isUncertain),
       ];
     });
-    const dot = new Dict(Object.entries(shared))
+    return dot
       .set("Chart", toGoValue(chartObject(instance, instance === root), "float"))
       .set(
         "Files",
@@ -54,8 +56,6 @@ export function scopesOf(
       )
       .set("Subcharts", new Dict(subcharts))
       .set("Values", values);
-    scopes.push({ chart, path, dot, isUncertain });
-    return dot;
   };
   visit(root, rootValues, root.name, false);
   return scopes;
