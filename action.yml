@@ -32,6 +32,12 @@ inputs:
   allow-delete:
     description: Patterns of intended deletions, separated by commas or line ends.
     default: ""
+  comment:
+    description: "Whether to keep the report in one comment on the pull request. The job needs `pull-requests: write`."
+    default: "false"
+  token:
+    description: The token with which to write that comment, and to read the description of a merged pull request.
+    default: ${{ github.token }}
   plugins:
     description: Whether to load the config's plugins, which runs code from the change.
     default: "false"
@@ -99,6 +105,8 @@ runs:
         GITOPS_LINT_CACHE_DIR: ${{ steps.caches.outputs.cache-path }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_ALLOW_DELETE: ${{ inputs.allow-delete }}
+        INPUT_COMMENT: ${{ inputs.comment }}
+        INPUT_TOKEN: ${{ inputs.token }}
         INPUT_PLUGINS: ${{ inputs.plugins }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
       run: node "$GITHUB_ACTION_PATH/scripts/action/check.mjs"

@@ -28,17 +28,18 @@ function medians(commands, cwd) {
   );
 }
 
-/** The plan is that of the last commit, where there is one with a parent. */
+/** The plan and the diff are those of the last commit, where there is one with a parent. */
 function measure(name, directory) {
   const hasParent = spawnSync("git", ["rev-parse", "--verify", "HEAD^"], { cwd: directory }).status === 0;
-  const commands = [["check"], ...(hasParent ? [["plan", "--base", "HEAD^"]] : [])];
-  const [lint, plan] = medians(
+  const commands = [["check"], ...(hasParent ? ["plan", "diff"].map((command) => [command, "--base", "HEAD^"]) : [])];
+  const [lint, plan, diff] = medians(
     commands.map((args) => ["--import", REPORT_PEAK, CLI, ...args]),
     directory,
   );
   const figures = ({ seconds, megabytes }) => `${seconds.toFixed(2)} s, ${megabytes.toFixed(0)} MB`;
   const planned = plan ? `; plan ${figures(plan)} (${(plan.seconds / lint.seconds).toFixed(2)} times)` : "";
-  console.log(`${name}: lint ${figures(lint)}${planned}`);
+  const diffed = diff ? `; diff ${figures(diff)} (${(diff.seconds / plan.seconds).toFixed(2)} times the plan)` : "";
+  console.log(`${name}: lint ${figures(lint)}${planned}${diffed}`);
   return lint;
 }
 

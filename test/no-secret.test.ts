@@ -3,12 +3,23 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
+import { diffOf } from "../src/diff/index.js";
 import { formatDiff } from "../src/report/diff.js";
 import { formatGraph } from "../src/report/graph/index.js";
 import { FORMATS, formatReport } from "../src/report/index.js";
+import { formatRenderedDiff } from "../src/report/objects/index.js";
+import { chartFiles, localRelease } from "./helm/support.js";
 import { directoryWith, repositoryWith } from "./support/checkout.js";
-import { application, bootstrap, configMap, fluxKustomization, kustomization, namespace } from "./support/manifests.js";
-import { graphOf, lintFiles, planOf, treeOf } from "./support/repository.js";
+import {
+  application,
+  bootstrap,
+  configMap,
+  fluxKustomization,
+  kustomization,
+  manifest,
+  namespace,
+} from "./support/manifests.js";
+import { graphOf, lintFiles, planOf, renderedDiffOf, treeOf } from "./support/repository.js";
 import { ENC, secretWith, sopsBlock } from "./support/sops.js";
 
 /** Every planted value holds this, amid characters that YAML, dotenv or a template may take for their own. */
@@ -117,6 +128,17 @@ const HOMES = {
       "shop/child.yaml": fluxKustomization("c-${password}", "./child", { targetNamespace: "n-${password}" }),
       "child/env.yaml": configMap("shop/env", {}),
     }),
+  "a Secret's values that a chart copies": ({ field }) => ({
+    ...flux(),
+    ...chartFiles({
+      "a.yaml":
+        "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  a: {{ toJson .Values.password }}\n  b: {{ .Values.password | toString | b64enc }}\n  c: {{ toJson .Values | toJson }}\n",
+    }),
+    "shop/db.yaml": [
+      manifest("v1", "Secret", "shop/db", { stringData: { "values.yaml": field(0) } }),
+      localRelease({ valuesFrom: [{ kind: "Secret", name: "db" }] }),
+    ],
+  }),
   "a literal under a generator's files": ({ secret }) => generated({ files: [`pin=${secret}`] }),
   "a URL under a generator's files": ({ secret }) => generated({ files: [`hook=https://example.com/${secret}`] }),
   "a literal under a generator's envs": ({ secret }) => generated({ envs: [`PIN=${secret}`] }),
@@ -153,7 +175,9 @@ const repositories = fc
         ? `password: ${secret}\n`
         : stringify({ password: secret }, { defaultStringType: style, defaultKeyType: "PLAIN" });
     const field = (indent) => written.replace(/^(?=.)/gm, " ".repeat(indent)) + damage;
-    return { secret, files: home({ secret, field }) };
+    const other = (text) => text.replace(CORE, `${CORE}2`);
+    const rotated = home({ secret: other(secret), field: (indent) => other(field(indent)) });
+    return { secret, files: home({ secret, field }), rotated };
   });
 
 function expectNoTrace(outputs, secret) {
@@ -193,6 +217,26 @@ test("no patch of a migration holds a planted secret", () => {
     expectNoTrace([formatDiff({ before, after }), formatDiff({ before: after, after: before })], secret);
   });
   fc.assert(holds, { seed: 12, numRuns: 300 });
+});
+
+test("no diff or comment holds a planted secret, as it comes, changes or goes", () => {
+  let objects = 0;
+  const holds = fc.property(repositories, ({ secret, files, rotated }) => {
+    const gone = Object.fromEntries(Object.keys(files).map((file) => [file, null]));
+    for (const [base, edits] of [
+      [{}, files],
+      [files, rotated],
+      [rotated, files],
+      [files, gone],
+    ]) {
+      const result = renderedDiffOf(base, edits, { unfold: true });
+      const comment = formatReport(planOf(base, edits, { diff: (plan) => diffOf(plan) }), "markdown");
+      expectNoTrace([comment, ...["text", "json", "markdown"].map((it) => formatRenderedDiff(result, it))], secret);
+      objects += result.changes.length;
+    }
+  });
+  fc.assert(holds, { seed: 12, numRuns: 150 });
+  expect(objects).toBeGreaterThan(500);
 });
 
 const plain = { secret: CORE, field: (indent) => `${" ".repeat(indent)}password: ${CORE}\n` };

@@ -4,6 +4,7 @@ import deletesController from "../change-deletes-controller/rule.js";
 import deletesCrd from "../change-deletes-crd/rule.js";
 import deletesData from "../change-deletes-data/rule.js";
 import deletesNamespace from "../change-deletes-namespace/rule.js";
+import deletesProtected from "../change-deletes-protected/rule.js";
 import deletesUnknown from "../change-deletes-unknown/rule.js";
 import deletesUsedObject from "../change-deletes-used-object/rule.js";
 import deletesWorkloads from "../change-deletes-workloads/rule.js";
@@ -13,6 +14,7 @@ import orphansObjects from "../change-orphans-objects/rule.js";
 import recreatesWorkloads from "../change-recreates-workloads/rule.js";
 import replacesRelease from "../change-replaces-release/rule.js";
 import unchecked from "../change-unchecked/rule.js";
+import valueIgnored from "../change-value-ignored/rule.js";
 
 /** One cause is reported by the first of these that fits. */
 export const CHANGE_RULES: readonly Rule[] = [
@@ -23,11 +25,13 @@ export const CHANGE_RULES: readonly Rule[] = [
   deletesData,
   replacesRelease,
   recreatesWorkloads,
+  deletesProtected,
   deletesWorkloads,
   immutableField,
   deletesUnknown,
   unchecked,
   chartNotReleased,
   deletesUsedObject,
+  valueIgnored,
   orphansObjects,
 ];

@@ -12,7 +12,7 @@ const deployed = new WeakMap<Plan, Map<string, Deployed[]>>();
 
 /**
  * The `Allow-Delete` patterns that cover these changes and no other object. The start of each chain covers it, but for
- * what the head still declares. A wildcard stands only for all of a kind in a namespace, and a pattern names its
+ * what the head still declares or the config protects. A wildcard stands only for all of a kind in a namespace, and a pattern names its
  * cluster if another cluster has the object too.
  */
 export function patternsFor(plan: Plan, changes: readonly Change[]): string[] {
@@ -20,7 +20,7 @@ export function patternsFor(plan: Plan, changes: readonly Change[]): string[] {
     const objects = plan.base.objects.map(({ id, owner }) => ({ id, cluster: owner.cluster.name }));
     return groupBy<Deployed, string>([...objects, ...plan.changes], wildcardOf);
   });
-  const named = changes.map((change) => (change.after ? change : rootCauseOf(change)));
+  const named = changes.map((change) => (change.after || change.isProtected ? change : rootCauseOf(change)));
   return [...groupBy(named, wildcardOf)].flatMap(([wildcard, group]) => {
     const covered = new Set(group.map(onCluster));
     const others = (byWildcard.get(wildcard) ?? []).filter((object) => !covered.has(onCluster(object)));
@@ -28,7 +28,8 @@ export function patternsFor(plan: Plan, changes: readonly Change[]): string[] {
     const exact = new Set(
       group.map((change) => (shared.has(idText(change.id)) ? onCluster(change) : idText(change.id))),
     );
-    return exact.size > MOST_OF_A_KIND && group[0].id.namespace && others.length === 0 ? [wildcard] : [...exact];
+    const isWhole = group[0].id.namespace && others.length === 0 && !group.some(({ isProtected }) => isProtected);
+    return exact.size > MOST_OF_A_KIND && isWhole ? [wildcard] : [...exact];
   });
 }
 

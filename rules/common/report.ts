@@ -48,16 +48,20 @@ export function* reportCauses(
       isDestroyed(lead) &&
       !isAutomatic(lead) &&
       (lead.certainty === "manual" || !subjects.every(({ assumed }) => assumed));
+    const guarded = isDestroyed(lead) ? changes.filter(({ isProtected }) => isProtected) : [];
+    const protection = guarded.length > 0 ? ` The config protects ${namesOf(guarded)}.` : "";
     yield {
       ...words,
+      isProtected: guarded.length > 0,
       ...(isWarned && { severity: "warning" }),
-      message: words.message + restOf(changes, hits),
+      message: words.message + restOf(changes, hits) + protection,
       at: lead.place,
       related: [...relatedTo(lead, hits), ...(words.related ?? [])],
       subjects,
       cause: `change\0${key}`,
       allowDelete: patternsFor(plan, [
         ...fitting,
+        ...guarded,
         ...changes.filter((change) => isDestroyed(change) && harmOf(change) < MINOR),
       ]),
     };

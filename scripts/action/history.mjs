@@ -1,6 +1,5 @@
 // actions/checkout brings one commit. A comparison needs the base, and every commit from there to the head.
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
 
 export class ActionError extends Error {}
 
@@ -8,7 +7,7 @@ export class ActionError extends Error {}
 const DEEPER = ["--depth=50", "--depth=1000", "--unshallow"];
 
 /** Fetches what is missing, and returns the base as `--base` should name it. What stays missing, the CLI reports. */
-export function fetchHistory(directory, base, env) {
+export function fetchHistory(directory, base, env, event) {
   const git = (...args) => {
     const { status, stdout } = spawnSync("git", args, { cwd: directory, encoding: "utf8", maxBuffer: 1 << 30 });
     return status === 0 ? stdout.trim() : undefined;
@@ -22,7 +21,8 @@ export function fetchHistory(directory, base, env) {
 
   const head = commit("HEAD");
   if (!head) throw new ActionError(`${directory} is in no git checkout. Run actions/checkout first.`);
-  const candidates = base === "auto" ? basesOfEvent(env, head, git("cat-file", "commit", head)) : spellings(base, head);
+  const candidates =
+    base === "auto" ? basesOfEvent(env, event, head, git("cat-file", "commit", head)) : spellings(base, head);
   const found = candidates.find(({ name, source }) => commit(name) || (fetch(DEEPER[0], source) && commit(name)));
   if (!found) return base;
 
@@ -61,8 +61,7 @@ function spellings(revision, head) {
 }
 
 /** What `--base auto` may ask for, best first. */
-function basesOfEvent(env, head, headObject) {
-  const event = env.GITHUB_EVENT_PATH ? JSON.parse(readFileSync(env.GITHUB_EVENT_PATH, "utf8")) : {};
+function basesOfEvent(env, event, head, headObject) {
   const { pull_request: request, merge_group: group, before, repository } = event;
   if (request) {
     const holdsRequest = head === request.head?.sha || headObject.includes(`\nparent ${request.head?.sha}\n`);

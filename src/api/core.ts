@@ -24,6 +24,7 @@ export type {
   ValueLayer,
 } from "../model/index.js";
 export { failsToBuild, idKey, isRelease, isStuck, isUnresolved, placeKey, unedited, within } from "../model/index.js";
+export { type ChartPair, chartPairs } from "../plan/charts/pairs.js";
 export { awaitsAdoption, describeGuards, type Guard, guardEdit, guardsFor, mustStay } from "../plan/guards.js";
 export { applierOf } from "../plan/subjects.js";
 export { ancestorsOf, baseName, isExamplePath, isInside, joinPath, parentOf } from "../tree/paths.js";

@@ -5,6 +5,7 @@ Examples:
   gitops-lint                          check the repository that you are in
   gitops-lint --staged                 check what you are about to commit
   gitops-lint plan --base main         see what this branch will delete
+  gitops-lint diff --base main         see what it changes in the rendered objects
   gitops-lint impact apps/shop         see what removing a directory would delete
   gitops-lint migrate --base main      split this branch into merges that lose nothing
   gitops-lint explain empty-path       read about a rule
@@ -24,6 +25,13 @@ Examples:
   gitops-lint plan --base main                       this branch
   gitops-lint plan --head 1a2b3c4                    one commit, against its parent
   gitops-lint plan --allow-delete Namespace/legacy   with an intended deletion`,
+  diff: `
+Examples:
+  gitops-lint diff                                   uncommitted changes
+  gitops-lint diff --base main --fetch               this branch, with its remote charts
+  gitops-lint diff --owner HelmRelease/shop/web      one release
+
+Exit status: 0, or 2 if the run itself failed.`,
   impact: `
 Examples:
   gitops-lint impact apps/shop/namespace.yaml

@@ -1,4 +1,5 @@
 import manifest from "../../package.json" with { type: "json" };
+import type { Analysis } from "../lint/analyse.js";
 import { compareSeverity, type LintResult } from "../model/index.js";
 import { type Format, formatReport, type ReportOptions } from "../report/index.js";
 import type { LintOptions, RunOptions } from "../session/options.js";
@@ -14,6 +15,13 @@ export interface ReportFlags extends Omit<LintOptions, "directory" | "rules">, O
 
 export function runOptions(directory: string | undefined, flags: ReportFlags): RunOptions {
   return { ...flags, directory, rules: flags.rule };
+}
+
+/** Only the markdown report shows the rendered difference, so no other run loads its code. */
+export async function forFormat(analysis: Analysis, { format }: ReportFlags): Promise<Analysis> {
+  if (format !== "markdown" || !analysis.comparison) return analysis;
+  const { diffOf } = await import("../diff/index.js");
+  return { ...analysis, diff: (plan, cluster) => diffOf(plan, { cluster }) };
 }
 
 export function findingsResult(

@@ -42,7 +42,10 @@ const EXAMPLES: readonly (readonly [key: string, text: string])[] = [
   ],
   [
     "dataKinds",
-    `# More kinds whose deletion loses data.
+    `# Objects whose deletion is an error until an Allow-Delete: line names them exactly.
+# protect: [PersistentVolumeClaim/billing/*]
+
+# More kinds whose deletion loses data.
 # dataKinds: [example.com/Database]
 `,
   ],
@@ -79,16 +82,20 @@ export function starterWorkflow(root: string, action: string): string {
   return `name: gitops-lint
 on:
   pull_request:
+    types: [opened, synchronize, reopened, edited]
   merge_group:
 permissions:
   contents: read
+  pull-requests: write
 jobs:
   gitops-lint:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v5
 ${isLocal ? "        with:\n          submodules: true\n" : ""}      - uses: ${action}
-${root === "." ? "" : `        with:\n          path: ${JSON.stringify(root)}\n`}`;
+        with:
+          comment: true
+${root === "." ? "" : `          path: ${JSON.stringify(root)}\n`}`;
 }
 
 function shellWord(text: string): string {

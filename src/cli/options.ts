@@ -6,7 +6,7 @@ const REPORT_FORMATS = ["text", "compact", "json", "sarif", "github", "gitlab", 
 export function comparisonOptions(): Option[] {
   return [
     baseOption(),
-    new Option("--staged", "check the index against HEAD"),
+    stagedOption(),
     new Option("--all", "also report the findings that the base already had"),
     allowDeleteOption(),
     new Option("--message-file [FILE]", "read Allow-Delete: lines from this commit message (default: git's own)"),
@@ -61,6 +61,24 @@ export function readingOptions(): Option[] {
     new Option("--helm", "render charts with the helm on PATH instead of the built-in renderer"),
     repeatable("--source <URL=DIR>", "read this remote source from a checkout"),
   ];
+}
+
+/** A fix is checked on all clusters, since they share its file. */
+export function clusterOption(): Option {
+  return new Option("--cluster <NAME>", "show only what concerns this cluster").conflicts(["fix", "diff"]);
+}
+
+export function diffOptions(): Option[] {
+  return [
+    baseOption(),
+    stagedOption(),
+    new Option("--owner <PATTERN>", "show only the matching owners, as Kind/[namespace/]name[@cluster]"),
+    new Option("--unfold", "also show chart-version labels, checksums and the schemas of large CRDs"),
+  ];
+}
+
+function stagedOption(): Option {
+  return new Option("--staged", "check the index against HEAD");
 }
 
 export function baseOption(): Option {

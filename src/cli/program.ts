@@ -7,7 +7,9 @@ import { commandAction } from "./action.js";
 import { EXAMPLES } from "./examples.js";
 import {
   baseOption,
+  clusterOption,
   comparisonOptions,
+  diffOptions,
   fetchOption,
   fixOptions,
   inputOptions,
@@ -61,7 +63,7 @@ export async function runProgram(args: readonly string[]): Promise<void> {
 
 /** A command that is misspelt, or comes after an option, would be taken for a directory to check. */
 function refuseStrayCommand(program: Command, args: readonly string[], names: readonly string[]): void {
-  const options = [...comparisonOptions(), ...reportOptions(), ...inputOptions()];
+  const options = [...comparisonOptions(), clusterOption(), ...reportOptions(), ...inputOptions()];
   const isValue = (index: number): boolean =>
     options.some(({ long, required, optional }) => (required || optional) && long === args[index - 1]);
   const word = args.find((arg, index) => !arg.startsWith("-") && !isValue(index));
@@ -80,6 +82,7 @@ function declareCommands(program: Command): void {
 
   declare("check", "run the rules (the default command)", [
     ...comparisonOptions(),
+    clusterOption(),
     ...reportOptions(),
     ...fixOptions(),
     ...inputOptions(),
@@ -88,11 +91,20 @@ function declareCommands(program: Command): void {
     .action(commandAction(() => import("./commands/check.js"), { listsRepository: true }));
   declare("plan", "show what a change will delete, replace, move or orphan", [
     ...comparisonOptions(),
+    clusterOption(),
     ...reportOptions(),
     ...inputOptions(),
   ])
     .argument("[DIR]", DIRECTORY)
     .action(commandAction(() => import("./commands/plan.js"), { listsRepository: true }));
+  declare("diff", "show how a change alters the rendered objects, those of charts included", [
+    ...diffOptions(),
+    clusterOption(),
+    ...outputOptions("text", "markdown", "json"),
+    ...inputOptions(),
+  ])
+    .argument("[DIR]", "the root, or a directory in the repository (default: .)")
+    .action(commandAction(() => import("./commands/diff.js"), { listsRepository: true }));
   declare("impact", "show what removing a file, a directory or an object would delete", [
     ...reportOptions(),
     ...inputOptions(),
@@ -108,6 +120,7 @@ function declareCommands(program: Command): void {
     .argument("[DIR]", "the root, or the part of a repository whose findings to mend (default: .)")
     .action(commandAction(() => import("./commands/migrate.js"), { listsRepository: true }));
   declare("graph", "show the clusters, owners and dependencies", [
+    clusterOption(),
     ...outputOptions("tree", "mermaid", "json"),
     ...inputOptions(),
   ])

@@ -20,7 +20,14 @@ export interface Config {
   readonly source?: ConfigSource;
   readonly settings: Pick<
     Settings,
-    "roots" | "clusters" | "kustomizePlugins" | "helmfileEnvironments" | "sources" | "dataKinds" | "versions"
+    | "roots"
+    | "clusters"
+    | "kustomizePlugins"
+    | "helmfileEnvironments"
+    | "sources"
+    | "dataKinds"
+    | "protect"
+    | "versions"
   >;
   readonly rules: Readonly<Record<string, RuleSetting>>;
   readonly ignore: readonly IgnoreEntry[];
@@ -65,6 +72,7 @@ export function parseConfig(source: ConfigSource | undefined): Config {
       helmfileEnvironments: file.helmfile?.environments ?? undefined,
       sources,
       dataKinds: file.dataKinds ?? [],
+      protect: file.protect ?? [],
       versions: file.versions ?? {},
     },
     rules: Object.fromEntries(rules),

@@ -57,6 +57,7 @@ export function configSchema() {
   const argocd = fields({ plugins: optional("What each plugin runs, by its name. * stands for all.", commands) });
   const helmfile = fields({ environments: optional("The environments that are deployed. Default: all.", names) });
   const dataKind = text.check(z.regex(/^[a-z0-9.-]*\/[A-Za-z0-9]+$/, "must be group/Kind, as in example.com/Database"));
+  const pattern = text.check(z.regex(/^[\w*]+\/\S+$/, "must be Kind/name or Kind/namespace/name, with * for any part"));
   const host = text.check(
     z.regex(
       /^(\*|(\*\.)?[\w.-]+(:\d+)?|\[[\da-f:]+\](:\d+)?)$/i,
@@ -79,6 +80,10 @@ export function configSchema() {
     argocd: optional("What the repository does not say of Argo CD.", argocd),
     helmfile: optional("What the repository does not say of Helmfile.", helmfile),
     dataKinds: optional("More kinds whose deletion loses data.", z.array(dataKind)),
+    protect: optional(
+      "Objects whose deletion is an error until an Allow-Delete line names them exactly.",
+      z.array(pattern),
+    ),
     versions: optional(
       "The versions of the controllers and of Kubernetes. Default: read from the repository, else the newest known.",
       fields({ flux: z.optional(version), argocd: z.optional(version), kubernetes: z.optional(version) }),

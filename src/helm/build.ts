@@ -54,7 +54,12 @@ export function buildChart(request: ChartRequest, settings: Settings, cluster?: 
     : EMPTY_BUILD;
   const chart = renderedChart(request, outcome.chart, {
     build: (other) => buildChart(other, settings, cluster),
-    trace: () => renderChart({ ...given, traceValues: true }),
+    trace: (other) =>
+      renderOnCluster(
+        renderChart,
+        { ...given, ...givenValues(other, standIn), skipSchemaValidation: true, traceValues: true },
+        served,
+      ).outcome,
   });
   return { ...partial, resources, inputs, secretValues, charts: [chart] };
 }

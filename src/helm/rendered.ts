@@ -6,8 +6,8 @@ import { chartUnknown } from "./unknown.js";
 
 interface Renderers {
   build(request: ChartRequest): Build;
-  /** The same render again, with the values that it reads. */
-  trace(): ChartRender;
+  /** A render that tells which values it reads. */
+  trace(request: ChartRequest): ChartRender;
 }
 
 /** What the plan may ask of a chart. Nothing is rendered until it does. */
@@ -20,8 +20,8 @@ export function renderedChart(request: ChartRequest, chart: ChartRender["chart"]
     path: location && !location.isFetched ? localOrigin(location.tree, location.path) : undefined,
     asUnknown: () => chartUnknown(request, ""),
     values: request.values,
-    valuesRead() {
-      const outcome = render.trace();
+    valuesRead(values) {
+      const outcome = render.trace({ ...request, values: () => values });
       return outcome.state === "rendered" && outcome.incomplete.length === 0 ? outcome.valuesRead : undefined;
     },
     renderWith({ values, tree }) {

@@ -1,17 +1,25 @@
-import type { Change, ObjectId, Plan } from "../model/index.js";
+import { type Change, idText, type ObjectId, type Plan } from "../model/index.js";
 import { mapChanges } from "../plan/change.js";
 import { parsePattern } from "./patterns.js";
 
-/** A pattern covers what it matches and what that causes; but what the head still declares, only by its own name. */
+/**
+ * A pattern covers what it matches and what that causes. What the head still declares needs a pattern of its own, and
+ * what is protected its exact name.
+ */
 export function acknowledge(plan: Plan, texts: readonly string[]): Plan {
   const patterns = texts.map(parsePattern);
   const matches = (id: ObjectId, cluster: string): boolean => patterns.some((pattern) => pattern(id, cluster));
-  const isNamed = ({ id, cluster }: Change): boolean => matches(id, cluster);
+  const protections = plan.head.settings.protect.map(parsePattern);
+  const isProtected = ({ action, id, cluster }: Change): boolean =>
+    (action === "delete" || action === "replace") && protections.some((pattern) => pattern(id, cluster));
+  const isNamed = (change: Change): boolean =>
+    isProtected(change) ? texts.some((text) => namesExactly(text, change)) : matches(change.id, change.cluster);
   const isCaused = ({ parent }: Change): boolean => parent !== undefined && (isNamed(parent) || isCaused(parent));
   return {
     ...plan,
     changes: mapChanges(plan.changes, (change) => ({
-      acknowledged: isNamed(change) || (!change.after && isCaused(change)),
+      isProtected: isProtected(change),
+      acknowledged: isNamed(change) || (!change.after && !isProtected(change) && isCaused(change)),
     })),
     updates: plan.updates.map((update) => ({
       ...update,
@@ -22,4 +30,11 @@ export function acknowledge(plan: Plan, texts: readonly string[]): Plan {
       acknowledged: entry.owner && matches(entry.owner.id, entry.owner.home.name),
     })),
   };
+}
+
+function namesExactly(text: string, { id, cluster }: Change): boolean {
+  const written = text
+    .trim()
+    .replace(/^\w+/, (kind) => (kind.toLowerCase() === id.kind.toLowerCase() ? id.kind : kind));
+  return written === idText(id) || written === `${idText(id)}@${cluster}`;
 }

@@ -5,6 +5,7 @@ import type {
   IgnoreEntry,
   LintResult,
   Plan,
+  RenderedDiff,
   Rule,
   RuleSetting,
   Settings,
@@ -21,6 +22,7 @@ import { newAgainst } from "./baseline.js";
 import { type Checks, check } from "./check.js";
 import { coverageOf } from "./coverage.js";
 import { toFindings } from "./findings.js";
+import { clusterNamed, graphOn, planOn, reportsOn } from "./one-cluster.js";
 import { planEntries, uncheckedEntries } from "./plan-entries.js";
 import { skippedFileNotes } from "./skipped-files.js";
 import { countAdded } from "./suppressions.js";
@@ -42,6 +44,10 @@ export interface Analysis {
   readonly only?: readonly string[];
   /** Show only the findings below this directory. */
   readonly within?: string;
+  /** Show only what concerns this cluster. */
+  readonly cluster?: string;
+  /** Works out the rendered difference, for a report that shows it. */
+  readonly diff?: (plan: Plan, cluster?: string) => RenderedDiff;
   /** The config names plugins that were not loaded, so a comment may name a rule that is not known here. */
   readonly skippedPlugins?: boolean;
   readonly notes?: readonly string[];
@@ -70,22 +76,25 @@ export function analyse(registry: Registry, analysis: Analysis): LintResult {
   onProgress?.("Rendering");
   const built = buildRevisions(registry, analysis);
   const { graph, bases, deployed, notes = [] } = built;
-  const plan = built.plan && acknowledge(built.plan, comparison?.allowDelete ?? []);
+  const cluster = analysis.cluster === undefined ? undefined : clusterNamed(analysis.cluster, [graph, ...bases]);
+  const whole = built.plan && acknowledge(built.plan, comparison?.allowDelete ?? []);
+  const plan = whole && cluster !== undefined ? planOn(whole, cluster) : whole;
 
   onProgress?.("Checking");
   const checks = checksOf(registry, analysis);
   const { reports, suppressed } = check(checks, graph, plan);
   // A deletion matters wherever its cause lies.
   const changeRules = new Set(registry.rules.filter(({ scope }) => scope === "change").map(({ id }) => id));
-  const here = reports.filter(
+  const here = (cluster === undefined ? reports : reportsOn(reports, cluster)).filter(
     ({ rule, report }) => changeRules.has(rule) || isInside(report.at.file, analysis.within ?? "."),
   );
   const fresh = comparison?.all ? here : bases.reduce((rest, base) => newAgainst(checks, base, graph, rest), here);
   const result: LintResult = {
     findings: toFindings(fresh, head, comparison?.base),
-    coverage: coverageOf(graph),
+    coverage: coverageOf(cluster === undefined ? graph : graphOn(graph, cluster)),
     plan: plan && planEntries(plan),
     unchecked: plan && uncheckedEntries(plan),
+    diff: plan && analysis.diff?.(plan, cluster),
     hidden: {
       existing: here.length - fresh.length,
       suppressed,
@@ -94,7 +103,10 @@ export function analyse(registry: Registry, analysis: Analysis): LintResult {
     rules: checks.rules.map(({ rule: { id, severity, summary } }) => ({ id, severity, summary })),
     notes: [...(analysis.notes ?? []), ...notes, ...skippedFileNotes(graph)],
   };
-  return redactFields(result, redactorOf([graph, ...bases, ...(deployed ? [deployed] : [])]));
+  return redactFields(
+    result,
+    redactorOf([graph, ...bases, ...(plan ? [plan.base] : []), ...(deployed ? [deployed] : [])]),
+  );
 }
 
 /** The graph of one revision, for what needs no rule. */
@@ -112,7 +124,8 @@ export function buildAhead(registry: Registry, revisions: Revisions): void {
   builtAhead.set(revisions.settings, { of: revisions, built: buildRevisions(registry, revisions) });
 }
 
-function buildRevisions(registry: Registry, revisions: Revisions): Built {
+/** The graphs and the plan, before any rule runs. */
+export function buildRevisions(registry: Registry, revisions: Revisions): Built {
   const { head, comparison, settings } = revisions;
   const ahead = builtAhead.get(settings);
   if (ahead?.of.head === head && ahead.of.comparison?.base === comparison?.base) return ahead.built;

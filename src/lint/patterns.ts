@@ -1,5 +1,5 @@
-import type { ObjectId } from "../model/index.js";
-import { RunError } from "../util/index.js";
+import type { Graph, ObjectId, Owner } from "../model/index.js";
+import { nearMiss, RunError } from "../util/index.js";
 
 /** `Kind/name` or `Kind/namespace/name`, with `*` wildcards and an optional `@cluster`. */
 export type Pattern = (id: ObjectId, cluster: string) => boolean;
@@ -29,6 +29,19 @@ export function parsePattern(text: string): Pattern {
   const pattern = tryPattern(text);
   if (pattern) return pattern;
   throw new RunError(`"${text}" is not a pattern: write Kind/name or Kind/namespace/name, optionally with @cluster.`);
+}
+
+/** The test for `--owner`. A pattern that matches no owner is taken for a slip. */
+export function ownerMatcher(pattern: string, graphs: readonly Graph[]): (owner: Owner) => boolean {
+  const matches = parsePattern(pattern);
+  const test = ({ id, home, cluster }: Owner): boolean => matches(id, home.name) || matches(id, cluster.name);
+  const owners = graphs.flatMap((graph) => graph.owners);
+  if (pattern === "*" || owners.some(test)) return test;
+  const names = owners.flatMap(({ id, name }) => [name, `${id.kind}/${id.name}`]);
+  const meant = nearMiss(pattern, names);
+  throw new RunError(
+    `No owner matches ${pattern}: ${meant ? `did you mean ${meant}?` : "gitops-lint graph lists them."}`,
+  );
 }
 
 /** `*` is the only special character, and it also crosses `/`, which clusters and references hold. */

@@ -15,6 +15,7 @@ export function rate(
   rule: Rule,
   { severity: set }: RuleSetting,
 ): { severity: Severity; report: Report } {
+  if (report.isProtected) return { severity: "error", report };
   if (set !== undefined && set !== "off") return { severity: set, report };
   const severity = report.severity ?? rule.severity;
   const [first] = report.subjects;

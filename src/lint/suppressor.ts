@@ -19,7 +19,8 @@ export class Suppressor {
     this.#ignores = ignore.map(({ paths, rules }) => ({ matches: pathMatcher(paths), rules }));
   }
 
-  hides({ rule, report: { at } }: MergedReport): boolean {
+  hides({ rule, report: { at, isProtected } }: MergedReport): boolean {
+    if (isProtected) return false;
     const named = this.#comments.get(at.file)?.filter(({ rules }) => rules.includes(rule)) ?? [];
     const line = named.length > 0 ? locate(this.tree, at).line : 0;
     const covering = named.filter(({ covers }) => covers[0] <= line && line <= covers[1]);

@@ -16,8 +16,8 @@ export interface RenderedChart {
   asUnknown(): Unknown;
   /** The values that it is given, lowest first. */
   values(): readonly ValueLayer[];
-  /** The values that its templates read, each with all that lies below it. Undefined if that cannot be told. */
-  valuesRead(): readonly KeyPath[] | undefined;
+  /** What its templates read of such values, each key with all that lies below it. Undefined if that cannot be told. */
+  valuesRead(values: readonly ValueLayer[]): readonly KeyPath[] | undefined;
   /** Its objects with other values, or with its files as another revision has them. Undefined if that does not render. */
   renderWith(other: { readonly values?: readonly ValueLayer[]; readonly tree?: Tree }): readonly Resource[] | undefined;
 }

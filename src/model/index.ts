@@ -2,6 +2,7 @@ export * from "./artifact.js";
 export * from "./build.js";
 export * from "./cache.js";
 export type * from "./chart.js";
+export type * from "./diff.js";
 export type * from "./engine.js";
 export type * from "./failure.js";
 export * from "./graph.js";

@@ -61,6 +61,8 @@ export interface Change {
   readonly claimKeys?: readonly string[];
   /** The head's line nearest the cause. Entries with the same one have the same cause. */
   readonly place: Place;
+  /** It destroys an object that the config's `protect` matches. */
+  readonly isProtected?: boolean;
   readonly acknowledged: boolean;
 }
 

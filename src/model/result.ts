@@ -1,3 +1,4 @@
+import type { RenderedDiff } from "./diff.js";
 import type { ObjectId } from "./identity.js";
 import type { Action, Certainty, Change } from "./plan.js";
 import type { Fix } from "./rule.js";
@@ -104,6 +105,8 @@ export interface LintResult {
   readonly plan?: readonly PlanEntry[];
   /** Only when two revisions are compared. While it is not empty, the plan may be incomplete. */
   readonly unchecked?: readonly UncheckedEntry[];
+  /** Only for a report that shows it. */
+  readonly diff?: RenderedDiff;
   readonly hidden: {
     /** Findings that the base already had. */
     readonly existing: number;
@@ -116,4 +119,10 @@ export interface LintResult {
   readonly rules: readonly { readonly id: string; readonly severity: Severity; readonly summary: string }[];
   /** Sentences about the run itself, such as that plugins were skipped. */
   readonly notes: readonly string[];
+}
+
+/** What `gitops-lint diff` shows. */
+export interface DiffResult extends RenderedDiff, Pick<LintResult, "coverage" | "notes"> {
+  /** While it is not empty, objects may differ that are not listed. */
+  readonly unchecked: readonly UncheckedEntry[];
 }

@@ -76,6 +76,8 @@ export interface Report {
   readonly name?: string;
   /** The base had the same fault, though the rule had no cause to report it there. It is then not new. */
   readonly existing?: boolean;
+  /** It tells of a protected object's deletion, so it is an error, and neither a comment nor `ignore` hides it. */
+  readonly isProtected?: boolean;
   /** Patterns that would acknowledge it. */
   readonly allowDelete?: readonly string[];
   readonly fix?: Fix;

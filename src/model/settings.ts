@@ -55,6 +55,8 @@ export interface Settings {
   readonly sources: readonly { readonly url: string; readonly path?: string; readonly external?: boolean }[];
   /** `group/Kind` of further kinds whose deletion loses data. */
   readonly dataKinds: readonly string[];
+  /** Patterns of the objects whose deletion is always an error. */
+  readonly protect: readonly string[];
   readonly versions: { readonly flux?: string; readonly argocd?: string; readonly kubernetes?: string };
   /** URLs of the git remotes. */
   readonly remotes: readonly string[];
@@ -78,6 +80,7 @@ export const DEFAULT_SETTINGS: Settings = {
   kustomizePlugins: [],
   sources: [],
   dataKinds: [],
+  protect: [],
   versions: {},
   remotes: [],
   checkouts: [],

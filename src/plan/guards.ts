@@ -29,7 +29,7 @@ const MOST_NAMED = 50;
 export function mustStay(plan: Plan, change: Change): boolean {
   const { action, acknowledged, after, successor, holdsData, id } = change;
   if (action !== "delete" || acknowledged) return false;
-  if (after || successor || holdsData || isNamespace(id) || isCrd(id)) return true;
+  if (after || successor || change.isProtected || holdsData || isNamespace(id) || isCrd(id)) return true;
   return movedUnknown(plan, change) !== undefined || awaitsAdoption(plan, change);
 }
 

@@ -28,7 +28,7 @@ function findingJson(finding: Finding): object {
   return { rule, severity, message, remedy, file, line, column, related, fingerprint, clusters, allowDelete };
 }
 
-function unknownJson({
+export function unknownJson({
   owner,
   cluster,
   reason,

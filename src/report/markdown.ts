@@ -1,16 +1,18 @@
 import type { Finding, LintResult } from "../model/index.js";
 import { count } from "../util/index.js";
-import { logText, printable, printableLines, withoutLogCommands } from "./escape.js";
-import { allowDeleteLines, IF_INTENDED } from "./finding.js";
+import { logText, printable, printableLines } from "./escape.js";
+import { allowDeleteLines } from "./finding.js";
 import { type FindingGroup, groupFindings } from "./groups.js";
+import { bytesIn, code, codeBlock, fitting, folded, prose } from "./markup.js";
+import { COMMENT_BYTES, diffBlocks } from "./objects/markdown.js";
 import { planTreeLines } from "./plan-tree.js";
 import { paragraphs, styleOf } from "./style.js";
 import { clusterList, coverageTotals, findingTotals, hiddenTotals, notesOf, planTotals } from "./summary.js";
 import { uncheckedSentences, unknownLines } from "./unknowns.js";
 
-// A GitHub comment holds 65,536 characters. Each part has its share, so that none crowds out another.
+// Each part has its share of a comment, so that none crowds out another. The diffs get what is left.
 const ROOM = { plan: 16_000, findings: 40_000, unknowns: 4_000, notes: 2_000 } as const;
-const LONGEST_LINE = 1_500;
+const IF_INTENDED = "If this is intended, say so in a commit message or in the description:";
 const MOST_LISTED = 30;
 const ICONS = { error: "🛑", warning: "⚠️", info: "ℹ️" } as const;
 
@@ -19,11 +21,14 @@ export function formatMarkdown(result: LintResult): string {
   const { plan, coverage } = result;
   const style = styleOf({});
   const unknowns = unknownLines(style, coverage.unknowns).slice(1);
-  const blocks = [
-    [`### gitops-lint: ${findingTotals(result).slice(0, -1)}`],
+  const isOpen = result.findings.length === 0 && !!result.unchecked?.length;
+  const above = [
+    [`### gitops-lint: ${prose(findingTotals(result).slice(0, -1))}${isOpen ? ", but not all was checked" : ""}`],
     plan ? [[`**${planTotals(result)}**`, ...uncheckedSentences(result).map(prose)].join(" ")] : [],
     plan?.length ? codeBlock(planTreeLines(style, plan, coverage), ROOM.plan) : [],
     ...findingBlocks(result),
+  ];
+  const below = [
     unknowns.length > 0 ? folded("Not seen, so not checked", codeBlock(unknowns, ROOM.unknowns)) : [],
     fitting(
       notesOf(result).map((note) => `> ${prose(printable(note))}`),
@@ -31,7 +36,8 @@ export function formatMarkdown(result: LintResult): string {
     ),
     [[hiddenTotals(result), coverageTotals(coverage)].filter(Boolean).join(" ")],
   ];
-  return logText(paragraphs(blocks));
+  const room = COMMENT_BYTES - bytesIn([...above, ...below]);
+  return logText(paragraphs([...above, ...(result.diff ? diffBlocks(result.diff, coverage, room) : []), ...below]));
 }
 
 function findingBlocks(result: LintResult): string[][] {
@@ -81,51 +87,4 @@ function remedyBlocks({ remedy }: Finding): string[][] {
 
 function placeText({ file, line }: { readonly file: string; readonly line: number }): string {
   return code(`${printable(file)}:${line}`);
-}
-
-/**
- * A sentence in which nothing is markup. A forge makes links, mentions and emoji even of escaped text, but never inside
- * code, so each word that could be taken for any of these is set as code: which also suits the names that they are.
- */
-function prose(sentence: string): string {
-  return clipped(sentence).replace(/`([^`]+)`(?=[,.:;)]*(?: |$))[^ ]*|[^ ]+/g, (word, quoted: string | undefined) => {
-    if (quoted) return code(quoted) + word.slice(quoted.length + 2);
-    const [, open = "", core = "", close = ""] = /^(\(?)(.*?)((?:'s)?[,.:;)]{0,3})$/.exec(word) ?? [];
-    return /^([\p{L}\p{N}][\p{L}\p{N}'-]*)?$/u.test(core) ? word : `${open}${code(core)}${close}`;
-  });
-}
-
-function code(text: string): string {
-  const shown = clipped(text);
-  const fence = "`".repeat(longestBackticks(shown) + 1);
-  return fence.length > 1 ? `${fence} ${shown} ${fence}` : `${fence}${shown}${fence}`;
-}
-
-function codeBlock(lines: readonly string[], room: number): string[] {
-  const shown = fitting(lines.map(clipped), room);
-  const fence = "`".repeat(Math.max(3, longestBackticks(shown.join("\n")) + 1));
-  const rest = shown.length < lines.length ? [`… and ${count(lines.length - shown.length, "more line")}`] : [];
-  return [`${fence}text`, ...shown, ...rest, fence];
-}
-
-function longestBackticks(text: string): number {
-  return (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
-}
-
-function clipped(text: string): string {
-  const short = withoutLogCommands(text).replace(/`{9,}/g, "````````…");
-  return short.length > LONGEST_LINE ? `${short.slice(0, LONGEST_LINE)}…` : short;
-}
-
-function folded(summary: string, lines: readonly string[]): string[] {
-  return [`<details><summary>${summary}</summary>`, "", ...lines, "", "</details>"];
-}
-
-/** As many from the start as fit, counted in bytes, which is never less than any forge counts. */
-function fitting(texts: readonly string[], room: number): string[] {
-  let used = 0;
-  return texts.filter((text) => {
-    used += Buffer.byteLength(text) + 2;
-    return used <= room;
-  });
 }

@@ -1,6 +1,5 @@
-import yaml from "js-yaml";
 import type { Manifest, UnknownReason } from "../model/index.js";
-import { plainValue } from "../yaml/schema.js";
+import { dumpYaml } from "../yaml/dump.js";
 import { jsonText, logText, printable, printableLines } from "./escape.js";
 import { unknownNoun } from "./unknowns.js";
 
@@ -27,30 +26,16 @@ export interface Render {
 
 export function formatRenders(renders: readonly Render[], format: "yaml" | "json"): string {
   if (format === "json") return renders.map((render) => `${jsonText(render).replaceAll(/\n */g, "")}\n`).join("");
-  // A string that Go would read as something else, such as 1_000, needs quotes too.
-  const ambiguous = new yaml.Type("!ambiguous", {
-    kind: "scalar",
-    resolve: (text: string) => plainValue(text) !== text,
-  });
-  const schema = yaml.DEFAULT_SCHEMA.extend({ implicit: [ambiguous] });
   const documents = renders.flatMap(({ owner, cluster, dir, objects }) => {
     const title = owner ? `${owner}@${cluster}` : renders.length > 1 && dir;
     const heading = title ? logText([`# ${printable(title)}`]) : "";
-    return objects.map((object, index) => (index === 0 ? heading : "") + yamlText(object, schema));
+    return objects.map((object, index) => (index === 0 ? heading : "") + yamlText(object));
   });
   return documents.join("---\n");
 }
 
-function yamlText(object: Manifest, schema: yaml.Schema): string {
-  const options = {
-    schema,
-    sortKeys: true,
-    noRefs: true,
-    noArrayIndent: true,
-    lineWidth: -1,
-    quotingType: '"',
-  } as const;
-  const text = yaml.dump(object, options);
+function yamlText(object: Manifest): string {
+  const text = dumpYaml(object);
   // A block scalar can escape nothing, so an object that would command a terminal or a CI log is written as JSON.
   const spaced = text.replaceAll("\t", " ");
   return logText(printableLines(spaced.slice(0, -1))) === spaced ? text : jsonText(object);

@@ -1,5 +1,6 @@
-import { type Coverage, type LintResult, type PlanEntry, SEVERITIES } from "../model/index.js";
+import { type Coverage, idText, type LintResult, type PlanEntry, SEVERITIES } from "../model/index.js";
 import { count, groupBy, listed } from "../util/index.js";
+import { printable } from "./escape.js";
 import { uncheckedSentences } from "./unknowns.js";
 
 export function findingTotals({ findings, plan }: LintResult): string {
@@ -8,7 +9,20 @@ export function findingTotals({ findings, plan }: LintResult): string {
     const amount = bySeverity.get(severity)?.length;
     return amount ? [count(amount, severity, severity === "info" ? severity : undefined)] : [];
   });
-  return `${totals.join(", ") || (plan ? "No new findings" : "No findings")}.`;
+  return `${totals.join(", ") || (plan ? "No new findings" : "No findings")}${acknowledgedTotals(plan)}.`;
+}
+
+export function acknowledgedDeletions(plan: readonly PlanEntry[] = []): PlanEntry[] {
+  return plan.filter((entry) => entry.acknowledged && destroys(entry));
+}
+
+/** One wildcard can acknowledge a whole cluster, so the headline says how much it covers. */
+function acknowledgedTotals(plan: LintResult["plan"]): string {
+  const deletions = acknowledgedDeletions(plan);
+  if (deletions.length === 0) return "";
+  const data = deletions.filter((entry) => entry.data).map(({ object }) => printable(idText(object)));
+  const among = data.length > 0 ? `${data.length} with data: ${listed(data, 2)}` : "none with data";
+  return `, and ${count(deletions.length, "acknowledged deletion")} (${among})`;
 }
 
 /** What the report leaves out, or nothing. */

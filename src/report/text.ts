@@ -5,7 +5,7 @@ import { groupFindings } from "./groups.js";
 import type { ReportOptions } from "./options.js";
 import { planTreeLines } from "./plan-tree.js";
 import { paragraphs, type Style, severityPaint, styleOf, wrap } from "./style.js";
-import { coverageTotals, findingTotals, hiddenTotals, notesOf, planTotals } from "./summary.js";
+import { acknowledgedDeletions, coverageTotals, findingTotals, hiddenTotals, notesOf, planTotals } from "./summary.js";
 import { uncheckedSentences, unknownLines } from "./unknowns.js";
 
 export function formatText(result: LintResult, options: ReportOptions): string {
@@ -32,7 +32,10 @@ function findingsView(style: Style, result: LintResult): string[][] {
 
 function planView(style: Style, result: LintResult): string[][] {
   const { coverage, findings, plan = [] } = result;
-  const totals = [style.paint.bold(planTotals(result)), findings.length > 0 && verdict(style, result)].filter(Boolean);
+  const totals = [
+    style.paint.bold(planTotals(result)),
+    (findings.length > 0 || acknowledgedDeletions(plan).length > 0) && verdict(style, result),
+  ].filter(Boolean);
   const seen = [hiddenTotals(result), coverageTotals(coverage)].filter(Boolean).join(" ");
   const isHarmless = plan.length === 0 && findings.length === 0 && !result.unchecked?.length;
   return [
@@ -63,7 +66,8 @@ function noteLines(style: Style, result: LintResult): string[] {
 
 function verdict(style: Style, result: LintResult): string {
   const [worst] = result.findings;
-  const calm = result.unchecked?.length ? style.paint.bold : style.paint.green.bold;
+  const isClear = !result.unchecked?.length && acknowledgedDeletions(result.plan).length === 0;
+  const calm = isClear ? style.paint.green.bold : style.paint.bold;
   return (worst ? severityPaint(style, worst.severity) : calm)(findingTotals(result));
 }
 

@@ -23,6 +23,8 @@ export interface LintOptions extends GraphOptions {
   readonly fetch?: boolean;
   /** Compare with the merge base of this revision and the head. `auto` takes it from the CI environment. */
   readonly base?: string;
+  /** Show only what concerns this cluster. */
+  readonly cluster?: string;
   /** Keep the findings that the base already had. */
   readonly all?: boolean;
   /** Patterns of intended deletions. */

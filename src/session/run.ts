@@ -31,6 +31,7 @@ export async function openRun(builtIn: Registry, options: RunOptions, location?:
     ignore: config.ignore,
     only: options.rules,
     within: workspace.shown,
+    cluster: options.cluster,
     skippedPlugins,
     notes: [...workspace.notes, ...notes, ...allowed.notes],
   };

@@ -15,7 +15,7 @@ export function shallowCheckout(origin, commit) {
 }
 
 /** Runs the Action's shell steps as GitHub's runner does, up to the first that fails. */
-export function runAction(workspace, name, event, inputs = {}) {
+export function runAction(workspace, name, event, inputs = {}, variables = {}) {
   const runner = directoryWith({ "event.json": JSON.stringify(event), summary: "", output: "" });
   const github = {
     GITHUB_ACTIONS: "true",
@@ -26,11 +26,13 @@ export function runAction(workspace, name, event, inputs = {}) {
     GITHUB_OUTPUT: runner.path("output"),
     RUNNER_TEMP: runner.directory,
     GITOPS_LINT_CACHE_DIR: undefined,
+    ...variables,
   };
   const outputs = {};
   const evaluate = (text) =>
     text
       .replace(/\$\{\{ inputs\.(\S+) \}\}/g, (_, id) => inputs[id] ?? ACTION.inputs[id].default)
+      .replace("${{ github.token }}", "job-token")
       .replace(/\$\{\{ steps\.(\S+)\.outputs\.(\S+) \}\}/g, (_, id, name) => outputs[id][name]);
   let last = { status: 0, stdout: "" };
   for (const step of ACTION.runs.steps.filter(({ run }) => run)) {

@@ -18,7 +18,11 @@ test("the documented GitLab job fails a merge request and leaves a Code Quality 
   const checkout = repositoryWith(SHOP);
   const gitlab = { GITLAB_CI: "true", CI_MERGE_REQUEST_DIFF_BASE_SHA: checkout.git("rev-parse", "HEAD") };
   checkout.commit(REMOVAL);
-  const { status, stdout } = checkout.spawn("sh", ["-ec", script.join("\n")], { ...installed(), ...gitlab });
+  const { status, stdout } = checkout.spawn(
+    "sh",
+    ["-ec", script.join("\n").replaceAll("/tmp/", `${directoryWith().directory}/`)],
+    { ...installed(), ...gitlab },
+  );
   expect(stdout).toContain("delete Namespace/shop");
   expect(status).toBe(1);
   expect(JSON.parse(checkout.read(artifacts.reports.codequality))[0].check_name).toBe("change-deletes-namespace");

@@ -27,7 +27,15 @@ describe("init", () => {
     const directory = directoryWith(FLEET);
     directory.run(["init"]);
     const config = directory.read(".gitops-lint.yaml").replace(/^# (?=\w+:| )/gm, "");
-    expect(Object.keys(parse(config))).toEqual(["rules", "ignore", "sources", "roots", "fetch", "dataKinds"]);
+    expect(Object.keys(parse(config))).toEqual([
+      "rules",
+      "ignore",
+      "sources",
+      "roots",
+      "fetch",
+      "protect",
+      "dataKinds",
+    ]);
     expect(directory.write({ ".gitops-lint.yaml": config }).run().stderr).toBe("");
   });
 
@@ -38,7 +46,7 @@ describe("init", () => {
       { entry: "gitops-lint --root 'my fleet' --fetch --staged --message-file", always_run: true },
     ]);
     const { steps } = parse(repository.read(WORKFLOW)).jobs["gitops-lint"];
-    expect(steps.at(-1)).toEqual({ uses: "platform/gitops-lint@v1", with: { path: "my fleet" } });
+    expect(steps.at(-1)).toEqual({ uses: "platform/gitops-lint@v1", with: { comment: true, path: "my fleet" } });
     expect(repository.read("my fleet/.gitops-lint.yaml")).toContain("# rules:");
   });
 

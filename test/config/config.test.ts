@@ -19,6 +19,7 @@ sources: [{ url: "oci://registry.example.com/fleet", path: ./kubernetes/ }, { ur
 roots: [{ name: prod, engine: flux, path: ./clusters/prod, variables: { ENV: prod } }]
 dataKinds: [example.com/Database]
 versions: { flux: "2.10" }
+protect: [Namespace/*]
 plugins: [./rule.mjs]
 `);
     expect(config).toEqual({
@@ -44,6 +45,7 @@ plugins: [./rule.mjs]
         clusters: [],
         kustomizePlugins: [],
         dataKinds: ["example.com/Database"],
+        protect: ["Namespace/*"],
         versions: { flux: "2.10" },
       },
     });

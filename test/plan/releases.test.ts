@@ -66,7 +66,9 @@ describe("an upgrade", () => {
       `delete certain ${DATA}`,
       "replace certain HelmRelease/shop/web",
     ]);
-    expect(result.findings).toMatchObject([{ rule: "change-deletes-data", remedy: /releaseName: web/ }]);
+    expect(result.findings).toMatchObject([
+      { rule: "change-deletes-data", remedy: expect.stringMatching(/releaseName: web/) },
+    ]);
   });
 });
 

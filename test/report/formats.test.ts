@@ -176,7 +176,7 @@ describe("markdown", () => {
       1. Set \`prune: false\`.
       2. Wait.
 
-      If this is intended, say so in a commit message:
+      If this is intended, say so in a commit message or in the description:
 
       \`\`\`text
       Allow-Delete: Pod/a/b

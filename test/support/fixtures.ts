@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
+import { parseConfig } from "../../src/config/config.js";
 import { directoryTree } from "../../src/tree/directory.js";
 import { walk } from "../../src/tree/views.js";
 import { withFreshKeys } from "./keys.js";
@@ -20,7 +21,9 @@ export function lintFixture(id, files, resave = (same) => same) {
   if (!existsSync(`fixtures/${id}/base`)) return lintFiles(resave(files));
   const base = resave(fixtureFiles(id, "base"));
   const removed = Object.fromEntries(Object.keys(base).map((path) => [path, null]));
-  return planOf(base, { ...removed, ...resave(files) });
+  const text = base[".gitops-lint.yaml"];
+  const { settings } = parseConfig(text && { file: ".gitops-lint.yaml", directory: ".", text: String(text) });
+  return planOf(base, { ...removed, ...resave(files) }, { settings });
 }
 
 /** The files that a section of a rule's page shows: each block names its file on its first line. */

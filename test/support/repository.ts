@@ -4,6 +4,7 @@ import { argocd } from "../../src/engines/argocd/index.js";
 import { flux } from "../../src/engines/flux/index.js";
 import { helmfile } from "../../src/engines/helmfile/index.js";
 import { analyse, graphOf as build } from "../../src/lint/analyse.js";
+import { renderedDiff } from "../../src/lint/rendered-diff.js";
 import { DEFAULT_SETTINGS, idText } from "../../src/model/index.js";
 import { memoryTree } from "../../src/tree/memory.js";
 import { Memo } from "../../src/util/index.js";
@@ -41,6 +42,18 @@ export function planOf(base, edits, { settings = {}, comparison = {}, ...options
   return analyse(PRODUCT, {
     head: treeOf({ ...base, ...edits }, memo),
     comparison: { base: treeOf(base, memo), ...comparison },
+    settings: { ...SETTINGS, ...settings },
+    ...options,
+  });
+}
+
+/** What `gitops-lint diff` makes of a change. `options` are those of `DiffRequest`. */
+export function renderedDiffOf(base, edits, { settings = {}, ...options } = {}) {
+  const memo = new Memo();
+  const [before, head] = [treeOf(base, memo), treeOf({ ...base, ...edits }, memo)];
+  return renderedDiff(PRODUCT, {
+    head,
+    comparison: { base: before },
     settings: { ...SETTINGS, ...settings },
     ...options,
   });

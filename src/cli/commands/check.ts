@@ -6,7 +6,7 @@ import type { RunLocation } from "../../session/location.js";
 import { openRun } from "../../session/run.js";
 import { writeFixes } from "../../session/write-fixes.js";
 import { type CommandResult, presentation } from "../command.js";
-import { findingsResult, type ReportFlags, runOptions } from "../findings.js";
+import { findingsResult, forFormat, type ReportFlags, runOptions } from "../findings.js";
 
 interface CheckFlags extends ReportFlags {
   readonly fix?: boolean;
@@ -19,7 +19,8 @@ export async function run(
   location: RunLocation,
 ): Promise<CommandResult> {
   const { registry, analysis, workspace } = await openRun(BUILT_IN, runOptions(directory, flags), location);
-  if (!flags.fix && !flags.diff) return findingsResult(analyse(registry, analysis), workspace, flags, "findings");
+  if (!flags.fix && !flags.diff)
+    return findingsResult(analyse(registry, await forFormat(analysis, flags)), workspace, flags, "findings");
   const fixes = planFixes(registry, analysis);
   if (flags.diff) {
     const { status } = findingsResult(fixes.found, workspace, flags, "findings");

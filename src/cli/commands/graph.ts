@@ -1,5 +1,6 @@
 import { BUILT_IN } from "../../built-in.js";
 import { graphOf } from "../../lint/analyse.js";
+import { clusterNamed, graphOn } from "../../lint/one-cluster.js";
 import { formatGraph, type GraphFormat } from "../../report/graph/index.js";
 import { withFetched } from "../../session/fetching.js";
 import type { RunLocation } from "../../session/location.js";
@@ -9,6 +10,7 @@ import { type CommandResult, type OutputFlags, presentation } from "../command.j
 
 interface GraphFlags extends GraphOptions, OutputFlags {
   readonly format: GraphFormat;
+  readonly cluster?: string;
 }
 
 export async function run(
@@ -21,5 +23,7 @@ export async function run(
     openWorkspace(BUILT_IN, { ...flags, directory }, location),
     flags,
   );
-  return { text: formatGraph(graphOf(BUILT_IN, head, settings), flags.format, presentation(flags)) };
+  const graph = graphOf(BUILT_IN, head, settings);
+  const shown = flags.cluster === undefined ? graph : graphOn(graph, clusterNamed(flags.cluster, [graph]));
+  return { text: formatGraph(shown, flags.format, presentation(flags)) };
 }

@@ -3,7 +3,7 @@ import { analyse } from "../../lint/analyse.js";
 import type { RunLocation } from "../../session/location.js";
 import { openRun } from "../../session/run.js";
 import type { CommandResult } from "../command.js";
-import { findingsResult, type ReportFlags, runOptions } from "../findings.js";
+import { findingsResult, forFormat, type ReportFlags, runOptions } from "../findings.js";
 
 export async function run(
   directory: string | undefined,
@@ -12,5 +12,5 @@ export async function run(
 ): Promise<CommandResult> {
   const options = { ...runOptions(directory, flags), alwaysCompare: true };
   const { registry, analysis, workspace } = await openRun(BUILT_IN, options, location);
-  return findingsResult(analyse(registry, analysis), workspace, flags, "plan");
+  return findingsResult(analyse(registry, await forFormat(analysis, flags)), workspace, flags, "plan");
 }

@@ -2,7 +2,7 @@ import { BUILT_IN } from "../../built-in.js";
 import { build } from "../../kustomize/build.js";
 import { inPrintedOrder } from "../../kustomize/resources/order.js";
 import { graphOf } from "../../lint/analyse.js";
-import { parsePattern } from "../../lint/patterns.js";
+import { ownerMatcher } from "../../lint/patterns.js";
 import type { Build, Failure, Owner, Resource, Tree } from "../../model/index.js";
 import { formatRenders, type Render, renderMessages } from "../../report/render.js";
 import { maskManifests } from "../../secrets/index.js";
@@ -12,7 +12,7 @@ import { openDirectories } from "../../session/directories.js";
 import { withFetched } from "../../session/fetching.js";
 import type { GraphOptions } from "../../session/options.js";
 import { openWorkspace } from "../../session/workspace.js";
-import { nearMiss, RunError } from "../../util/index.js";
+import { RunError } from "../../util/index.js";
 import { locate } from "../../yaml/locate.js";
 import type { CommandResult } from "../command.js";
 
@@ -64,7 +64,6 @@ function withoutGuesses(built: Build): Build {
 
 async function renderOwners(pattern: string, directories: readonly string[], flags: RenderFlags): Promise<Render[]> {
   if (directories.length > 1) throw new RunError("With --owner, give at most one directory: the root.");
-  const matches = parsePattern(pattern);
   const { head, settings } = await withFetched(
     BUILT_IN,
     openWorkspace(BUILT_IN, { ...flags, directory: directories[0] }),
@@ -73,17 +72,7 @@ async function renderOwners(pattern: string, directories: readonly string[], fla
   const graph = graphOf(BUILT_IN, head, settings);
   const { tree, owners } = graph;
   const redact = redactorOf(flags.showSecrets ? [] : [graph]);
-  const chosen = owners.filter(({ id, home, cluster }) => matches(id, home.name) || matches(id, cluster.name));
-  if (chosen.length === 0 && pattern !== "*") {
-    const meant = nearMiss(
-      pattern,
-      owners.flatMap(({ id, name }) => [name, `${id.kind}/${id.name}`]),
-    );
-    throw new RunError(
-      `No owner matches ${pattern}: ${meant ? `did you mean ${redact(meant)}?` : "gitops-lint graph lists them."}`,
-    );
-  }
-  return chosen.map((owner) => {
+  return owners.filter(ownerMatcher(pattern, [graph])).map((owner) => {
     const [source, second] = owner.sources;
     const failure = owner.failure ?? missingPath(owner);
     const built = {

@@ -53,16 +53,14 @@ function placeOfEdit(sides: Sides, pair: ChartPair, object: Resource, isUndone: 
   return values.placeOf(isUndone, other !== undefined) ?? other;
 }
 
-/** In a chart that the repository holds: the object's own template, else a file of helpers, else the new version. */
+/** In a chart that the repository holds: the object's own template, else the only edited file, else the new version. */
 function editedChart({ before, after }: Sides, { after: chart }: ChartPair, { origin }: Resource): Place | undefined {
   if (chart.path === undefined) return undefined;
   const [base, head] = [before.tree, after.tree];
   const edited = editedFiles(base, head, chart.path).filter((file) => file !== `${chart.path}/values.yaml`);
-  const suspects = edited.includes(origin.place.file)
-    ? [origin.place.file]
-    : edited.filter((file) => baseName(file).startsWith("_"));
-  const template = suspects.find((file) => head.kind(file) === "file");
-  if (template) return firstEditedLine(base, head, template);
+  const [only, second] = edited.filter((file) => baseName(file) !== "Chart.yaml");
+  const template = edited.includes(origin.place.file) ? origin.place.file : second ? undefined : only;
+  if (template && head.kind(template) === "file") return firstEditedLine(base, head, template);
   const version = chartVersion(head, chart.path);
   if (version?.value !== chartVersion(base, chart.path)?.value) return version?.place;
   return edited.length > 0 ? chart.asUnknown().place : undefined;

@@ -1,0 +1,16 @@
+import { localPlace } from "../graph/places.js";
+import { failsToBuild, type Plan, placeOf, type Unchecked } from "../model/index.js";
+
+/** The owners that a change breaks, or edits while they are broken. The plan leaves those to the rules. */
+export function failedBuilds({ base, head, changedFiles }: Plan): Unchecked[] {
+  const changed = new Set(changedFiles);
+  return head.owners.filter(failsToBuild).flatMap((owner) => {
+    const old = base.owner(owner.key);
+    if (old && failsToBuild(old) && !owner.inputs.some(({ file }) => changed.has(file))) return [];
+    const missing = owner.sources.find(({ state }) => state === "missing");
+    const reference = owner.failure?.message ?? `${missing?.path} does not exist`;
+    const place = localPlace(head, owner.failure?.place ?? missing?.place ?? placeOf(owner.resource), owner);
+    const hint = "Until it builds, it applies nothing. `gitops-lint check` says how to mend it.";
+    return [{ reason: "build-failure", reference, owner, place, message: `${owner.name} does not build.`, hint }];
+  });
+}
