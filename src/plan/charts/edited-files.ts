@@ -2,12 +2,23 @@ import type { Place, Placed, Tree } from "../../model/index.js";
 import { joinPath } from "../../tree/paths.js";
 import { textOf } from "../../tree/text.js";
 import { walk } from "../../tree/views.js";
-import { valueAt } from "../../util/index.js";
+import { remember, valueAt } from "../../util/index.js";
 import { loadYaml } from "../../yaml/parse.js";
 import { isDocument } from "../unchecked/files.js";
 
-/** The files of a chart that are added, edited or removed, but for its documents. */
-export function editedFiles(base: Tree, head: Tree, chart: string): string[] {
+const compared = (): Map<Tree, Map<Tree, Map<string, readonly string[]>>> => new Map();
+
+/** The files of a chart that are added, edited or removed, but for its documents. Many releases ask for one chart. */
+export function editedFiles(base: Tree, head: Tree, chart: string): readonly string[] {
+  const heads = remember(head.memo.table(compared), base, () => new Map());
+  return remember(
+    remember(heads, head, () => new Map()),
+    chart,
+    () => differingFiles(base, head, chart),
+  );
+}
+
+function differingFiles(base: Tree, head: Tree, chart: string): string[] {
   const idIn = (tree: Tree, file: string): string | undefined =>
     tree.kind(file) === "file" ? tree.id(file) : undefined;
   const files = [head, base].flatMap((tree) => (tree.kind(chart) === "directory" ? walk(tree, chart) : [chart]));
