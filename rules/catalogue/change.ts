@@ -8,6 +8,7 @@ import deletesProtected from "../change-deletes-protected/rule.js";
 import deletesUnknown from "../change-deletes-unknown/rule.js";
 import deletesUsedObject from "../change-deletes-used-object/rule.js";
 import deletesWorkloads from "../change-deletes-workloads/rule.js";
+import dropsSopsKey from "../change-drops-sops-key/rule.js";
 import guardTooLate from "../change-guard-too-late/rule.js";
 import immutableField from "../change-immutable-field/rule.js";
 import orphansObjects from "../change-orphans-objects/rule.js";
@@ -33,5 +34,6 @@ export const CHANGE_RULES: readonly Rule[] = [
   chartNotReleased,
   deletesUsedObject,
   valueIgnored,
+  dropsSopsKey,
   orphansObjects,
 ];

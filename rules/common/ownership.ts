@@ -3,6 +3,7 @@ import {
   isNamespace,
   isPermanentNamespace,
   isSameValue,
+  type Resource,
   type Value,
   withValue,
 } from "../../src/api/index.js";
@@ -16,8 +17,8 @@ export function isPrunable(object: AppliedObject): boolean {
   return policy.prune === "automatic" && policy.guard(manifest, "prune") === undefined;
 }
 
-/** Whether two owners would apply the same thing. One may spell out the namespace that the other is given. */
-export function haveSameContent(one: AppliedObject, other: AppliedObject): boolean {
-  const content = ({ manifest }: AppliedObject): Value => withValue(manifest, ["metadata", "namespace"], undefined);
+/** Whether two copies of an object are the same. One may spell out the namespace that the other is given. */
+export function haveSameContent(one: Resource, other: Resource): boolean {
+  const content = ({ manifest }: Resource): Value => withValue(manifest, ["metadata", "namespace"], undefined);
   return isSameValue(content(one), content(other));
 }

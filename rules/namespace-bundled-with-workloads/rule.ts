@@ -1,6 +1,7 @@
 import {
   type AppliedObject,
   annotationOf,
+  configMadeBy,
   count,
   defineRule,
   type Fix,
@@ -82,7 +83,10 @@ function report(
   const known = contents.filter((object) => object.owner === owner || !object.owner.assumed);
   const stateful = known.filter((object) => graph.holdsData(object) || object.id.kind === "StatefulSet");
   // A release's objects go with the release, so they are no other owner's.
-  const foreign = known.filter((object) => (isRelease(object.owner) ? object.owner.parent : object.owner) !== owner);
+  const foreign = known
+    .filter((object) => (isRelease(object.owner) ? object.owner.parent : object.owner) !== owner)
+    // A monitor or a schedule is of no use without what it watches, and its owner puts it back.
+    .filter((object) => isWorkload(object) || object.id.kind === "Secret" || configMadeBy(object.manifest).length > 0);
   const elsewhere = workloads.filter(({ origin }) => origin.place.file !== namespace.origin.place.file);
   const bystanders = elsewhere.length < workloads.length ? elsewhere : [];
   const atStake = [...new Set([...stateful, ...foreign, ...bystanders])];

@@ -65,7 +65,10 @@ function hasOwnRule({ owner }: AppliedObject): boolean {
 
 function report(overlaps: readonly [Overlap, ...Overlap[]]): Report {
   const differs = overlaps.find(([first, ...others]) => others.some((other) => !haveSameContent(first, other)));
-  const prunable = overlaps.find((copies) => copies.some(isPrunable));
+  // Deleting a source deletes nothing else, and the other owner puts it back.
+  const prunable = overlaps.find(
+    (copies) => copies[0].id.group !== "source.toolkit.fluxcd.io" && copies.some(isPrunable),
+  );
   const example = prunable ?? differs ?? overlaps[0];
   const [first, second] = example;
   const owners = example.map(({ owner }) => owner);

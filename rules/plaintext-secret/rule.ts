@@ -10,8 +10,11 @@ import {
   secretFields,
   sopsFiles,
   type Tree,
+  type ValuesDocument,
 } from "../../src/api/index.js";
 import { type ExposureCause, exposedIn, isMoreThanSetting, isNamedEncrypted } from "./files.js";
+import { literalPasswords } from "./helm-values.js";
+import { missedByScope } from "./narrow-scope.js";
 
 const ROTATE = "If it has been pushed, change the secret too: history keeps it.";
 
@@ -34,7 +37,8 @@ export default defineRule({
   id: "plaintext-secret",
   severity: "error",
   summary: "A secret value can be read in the repository.",
-  *check({ graph: { tree, objects } }) {
+  *check({ graph }) {
+    const { tree, objects } = graph;
     const promised = new Set([...sopsFiles(tree), ...tree.files.filter(isNamedEncrypted)]);
     for (const file of promised) {
       const documents = readValues(tree, file);
@@ -46,6 +50,7 @@ export default defineRule({
           const related = [...(report.related ?? []), ...(scope ? [{ at: scope.place, label: "the scope" }] : [])];
           yield { ...report, related };
         }
+        if (fields.length === 0) yield* reportMissed(tree, document);
       }
     }
     for (const object of objects.filter(({ id }) => id.kind === "Secret")) {
@@ -56,8 +61,31 @@ export default defineRule({
         for (const report of reportOn(inFile, file, why, remedy)) yield { ...report, severity: "warning" };
       }
     }
+    const passwords = literalPasswords(graph).filter(({ place }) => !promised.has(place.file));
+    for (const [file, inFile] of groupBy(passwords, ({ place }) => place.file)) {
+      const why = "It is among a chart's values, where git, the controller's UI and its logs show it.";
+      const remedy = "Have the chart read it from a Secret, or move it to values that are encrypted.";
+      for (const report of reportOn(inFile, file, why, remedy)) yield { ...report, severity: "warning" };
+    }
   },
 });
+
+function* reportMissed(tree: Tree, document: ValuesDocument): Iterable<Report> {
+  const missed = missedByScope(tree, document);
+  const why = "A creation rule for the file covers that, but the file was encrypted with a narrower scope.";
+  const remedy =
+    "sops uses only the first rule that matches. Widen that one, then decrypt the file and encrypt it again.";
+  const rules = missed
+    .slice(0, 1)
+    .map(({ rule }) => ({ at: rule.scope.option?.place ?? rule.place, label: "meant to cover it" }));
+  for (const report of reportOn(
+    missed.map(({ field }) => field),
+    document.place.file,
+    why,
+    remedy,
+  ))
+    yield { ...report, severity: "warning", related: [...(report.related ?? []), ...rules] };
+}
 
 function* reportOn(fields: readonly Field[], file: string, why: string, remedy: string): Iterable<Report> {
   const first = fields.find((field) => exposureOf(field) === "credential") ?? fields[0];

@@ -1,9 +1,10 @@
 export { mergeLayers, placeOfValue } from "../helm/values.js";
-export { apiVersionOf, groupOf, versionOf } from "../kubernetes/manifest.js";
+export { apiVersionOf, groupOf, idOf, versionOf } from "../kubernetes/manifest.js";
 export { mayBeProduced } from "../kubernetes/producers.js";
+export type { NeededConfig } from "../kubernetes/references.js";
 export { configMadeBy, configNeededBy } from "../kubernetes/references.js";
-export { isPermanentNamespace } from "../kubernetes/scope.js";
-export { nonStringFields } from "../kubernetes/string-fields.js";
+export { definedKind, isPermanentNamespace } from "../kubernetes/scope.js";
+export { nonStringFields, podTemplatePath } from "../kubernetes/string-fields.js";
 export { isKustomizationFile } from "../kustomize/file-name.js";
 export { isChartTemplate } from "../kustomize/outermost.js";
 export type {

@@ -15,6 +15,7 @@ export {
   isCiphertext,
   isSopsFile,
   isSopsText,
+  matchingRules,
   privateKeysIn,
   readValues,
   secretFields,

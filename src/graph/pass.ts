@@ -109,9 +109,11 @@ export class Pass {
     return undefined;
   }
 
-  *#childrenOf(parent: RenderedOwner): Iterable<PendingOwner> {
+  /** Of two with one identity, the last is applied. */
+  #childrenOf(parent: RenderedOwner): Iterable<PendingOwner> {
     const { resources, defaultNamespace, target: home = parent.home } = parent.rendering;
     this.#index(home).add(resources, defaultNamespace);
+    const children = new Map<string, PendingOwner>();
     for (const rendered of resources) {
       const engine = this.#engineOf(rendered);
       if (!engine) continue;
@@ -121,8 +123,17 @@ export class Pass {
       const holder = this.owners.get(key);
       if (holder && !holder.parent && holder.clusterRoot === parent.clusterRoot)
         remember(this.selfRendered, key, () => resource);
-      yield { engine, resource, key, home, clusterRoot: parent.clusterRoot, parent, depth: parent.depth + 1 };
+      children.set(key, {
+        engine,
+        resource,
+        key,
+        home,
+        clusterRoot: parent.clusterRoot,
+        parent,
+        depth: parent.depth + 1,
+      });
     }
+    return children.values();
   }
 }
 

@@ -4,7 +4,7 @@ export { maskManifest, maskManifests } from "./masking/manifests.js";
 export { type Exposure, exposureOf } from "./readable.js";
 export { secretFields } from "./secret-fields.js";
 export { hasSopsMetadata, isCiphertext, isSopsFile, isSopsText } from "./sops/ciphertext.js";
-export { type CreationRule, creationRulesFor } from "./sops/creation-rules.js";
+export { type CreationRule, creationRulesFor, matchingRules } from "./sops/creation-rules.js";
 export { readValues, type SopsMetadata, sopsFiles, type ValuesDocument } from "./sops/documents.js";
 export type { Field } from "./sops/fields.js";
 export type { KeyGroups } from "./sops/recipients.js";

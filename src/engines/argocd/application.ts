@@ -14,6 +14,7 @@ import { isNeverApplied } from "./hooks.js";
 import { isAtLeast } from "./installation.js";
 import { CONTESTED } from "./kinds.js";
 import { applicationPolicy } from "./policy.js";
+import { projectDenials } from "./project.js";
 import { type Application, readApplication } from "./schema.js";
 import { renderSource } from "./source/render.js";
 import { type AppSource, placeIn, sourcesOf } from "./source/spec.js";
@@ -33,6 +34,8 @@ export function renderApplication(app: Resource, context: RenderContext): Render
   // The Flux subsystem hands the sync to a Kustomization, which may decrypt.
   const isAppliedByFlux = application.spec.syncPolicy.syncOptions.includes("FluxSubsystem=true");
   const target = targetOf(app, application.spec, context);
+  const denials = invalid ? [] : projectDenials(app, application.spec.destination, sources, context);
+  const denial = app.assumed ? undefined : denials.find(({ certain }) => certain);
   // Spelt out, because spreading a build is slow for thousands of Applications.
   return {
     dropped: whole.dropped,
@@ -48,6 +51,7 @@ export function renderApplication(app: Resource, context: RenderContext): Render
       }),
     ),
     failure,
+    refusal: denial && { message: `the project ${denial.project} does not permit its ${denial.subject}` },
     resources: failure || isMissing ? [] : whole.resources.filter(({ manifest }) => !isNeverApplied(manifest)),
     target: target?.name,
     server: target?.server,
@@ -62,6 +66,8 @@ export function renderApplication(app: Resource, context: RenderContext): Render
       buildOptions: rendered.find(({ buildOptions }) => buildOptions)?.buildOptions,
       strayGenerators,
       refusedNames: [],
+      denials,
+      renderedBySource: rendered.map(({ build }) => build.resources),
     },
   };
 }

@@ -10,6 +10,21 @@ export interface ArgocdDetails {
   readonly strayGenerators: readonly Resource[];
   /** The names that an ApplicationSet cannot make an Application of. */
   readonly refusedNames: readonly RefusedName[];
+  /** What an Application's project does not permit. */
+  readonly denials?: readonly ProjectDenial[];
+  /** What each source of an Application renders, with repeats. */
+  readonly renderedBySource?: readonly (readonly Resource[])[];
+}
+
+export interface ProjectDenial {
+  readonly subject: "destination" | "repository";
+  readonly project: string;
+  /** The Application's field. */
+  readonly place: Place;
+  /** The project's `destinations` or `sourceRepos`. */
+  readonly list: Place;
+  /** False if the project is declared in the repository, but nothing is seen to apply it. */
+  readonly certain: boolean;
 }
 
 export interface KustomizeOptions {

@@ -60,10 +60,14 @@ export const readSource = struct({
   plugin: struct({ name: string }),
 });
 
+const destination = struct({ server: string, name: string, namespace: string });
+
+export const readProject = struct({ spec: struct({ destinations: list(destination), sourceRepos: list(string) }) });
+
 export const readApplication = struct({
   metadata: struct({ finalizers: list(string) }),
   spec: struct({
-    destination: struct({ server: string, name: string, namespace: string }),
+    destination,
     syncPolicy: struct({
       automated: optional(struct({ enabled: givenFlag, prune: flag, allowEmpty: flag })),
       syncOptions: list(string),
@@ -96,6 +100,7 @@ export const readGitGenerator = struct({
 
 export type SourceSpec = ReturnType<typeof readSource>;
 export type Application = ReturnType<typeof readApplication>;
+export type Project = ReturnType<typeof readProject>;
 export type ApplicationSet = ReturnType<typeof readApplicationSet>;
 export type GitGenerator = ReturnType<typeof readGitGenerator>;
 

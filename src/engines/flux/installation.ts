@@ -1,5 +1,5 @@
 import { labelOf, versionOf } from "../../kubernetes/manifest.js";
-import type { AppliedObject, Cluster, Graph } from "../../model/index.js";
+import type { AppliedObject, Cluster, Graph, ObjectId } from "../../model/index.js";
 import { textOf } from "../../tree/text.js";
 import { listAt, stringAt } from "../../util/index.js";
 import { VERSION_LABEL } from "./api.js";
@@ -11,6 +11,7 @@ export interface FluxVersion {
 
 const CONTROLLER =
   /^(?:(?:source|kustomize|helm|notification|image-reflector|image-automation)-controller(?:-.+)?|source-watcher|flux-operator)$/;
+const INSTALLERS = ["Kustomization", "HelmRelease", "FluxInstance"];
 const CHARTS = ["flux-operator", "flux-instance", "flux2", "flux2-sync"];
 
 /** Whether an object is part of Flux itself: a controller, a controller's volume, or a release that installs them. */
@@ -23,9 +24,30 @@ export function isFluxComponent({ id, manifest, release, owner }: AppliedObject)
     listAt(controller.manifest, "spec", "template", "spec", "volumes").some(
       (volume) => stringAt(volume, "persistentVolumeClaim", "claimName") === id.name,
     );
-  return owner.cluster
-    .inNamespace(id.namespace)
-    .some((other) => other.id.kind === "Deployment" && isFluxComponent(other) && mountsIt(other));
+  return (
+    owner.cluster
+      .inNamespace(id.namespace)
+      .some((other) => other.id.kind === "Deployment" && isFluxComponent(other) && mountsIt(other)) ||
+    INSTALLERS.some((kind) => owner.cluster.ofKind(kind).some((installer) => givesToFlux(installer, id)))
+  );
+}
+
+/** Where the controllers cannot be seen, the patches or values of whatever installs them still name the claim. */
+function givesToFlux(installer: AppliedObject, claim: ObjectId): boolean {
+  if (installer.id.namespace !== claim.namespace) return false;
+  const isInstaller = installer.id.kind === "FluxInstance" || (!!installer.release && isFluxComponent(installer));
+  const settings = isInstaller ? [installer.manifest.spec] : listAt(installer.manifest, "spec", "patches");
+  return settings
+    .map((setting) =>
+      JSON.stringify(setting ?? "")
+        .replaceAll("\\n", " ")
+        .split(/[^\w.-]+/),
+    )
+    .some(
+      (words) =>
+        words.some((word, index) => word === "claimName" && words[index + 1] === claim.name) &&
+        (isInstaller || words.some((word) => CONTROLLER.test(word))),
+    );
 }
 
 /** The Flux that runs on a cluster, if the config or what is deployed there says. A range such as `2.x` does not. */

@@ -1,12 +1,13 @@
 import { type DataMap, UnknownValue } from "../../gotemplate/index.js";
 import type { ChartRequest } from "../../helm/index.js";
-import { enforceLimit, type Place, type RenderContext } from "../../model/index.js";
+import { enforceLimit, type Failure, type Place, type RenderContext } from "../../model/index.js";
 import { isMapping } from "../../util/index.js";
 import { requestOf } from "./chart.js";
 import type { RunContext } from "./context.js";
 import type { HelmfileFile, HelmfileRelease } from "./details.js";
 import { filesOf } from "./files.js";
 import { allAt, HIDDEN, itemsAt, lastAt, type StateNode, shown } from "./node.js";
+import { missingChart, missingValues, type Need, type ReleaseId, undefinedNeed } from "./refusals.js";
 import { isGuess, type State } from "./state.js";
 import { evaluated, get } from "./templating.js";
 import { dataOf } from "./values.js";
@@ -20,6 +21,9 @@ export interface DeclaredRelease extends HelmfileRelease {
   readonly needs: readonly string[];
   readonly installedAt: Place;
   readonly reinstallsIfForbidden: boolean;
+  readonly needed: readonly Need[];
+  /** Why helmfile stops, if it selects this release. */
+  failure(): Failure | undefined;
   request(context: RenderContext): ChartRequest;
 }
 
@@ -39,9 +43,15 @@ const DECISIVE = [
 export function releasesOf(state: State, key: string, context: RunContext): DeclaredRelease[] {
   const data = dataOf(state.values, context);
   const overwritten = new Map<string, StateNode>();
-  return state.releases.flatMap((node) =>
-    isMapping(node.value) ? (readRelease(node, state, key, data, overwritten, context) ?? []) : [],
+  const ids: ReleaseId[] = [];
+  const releases = state.releases.flatMap((node) =>
+    isMapping(node.value) ? (readRelease(node, state, key, data, { overwritten, ids }, context) ?? []) : [],
   );
+  const isWhole = !isGuess(state) && !state.layers.some((layer) => layer.hidesKeys);
+  return releases.map((release) => ({
+    ...release,
+    failure: () => release.failure() ?? (isWhole ? undefinedNeed(release.needed, ids) : undefined),
+  }));
 }
 
 function readRelease(
@@ -49,7 +59,7 @@ function readRelease(
   state: State,
   key: string,
   shared: DataMap,
-  overwritten: Map<string, StateNode>,
+  { overwritten, ids }: { overwritten: Map<string, StateNode>; ids: ReleaseId[] },
   context: RunContext,
 ): DeclaredRelease | undefined {
   const { layers, complete } = inherited(node, state, context);
@@ -78,6 +88,7 @@ function readRelease(
   const release = identify((field) => text(field, written));
   const field = (name: string): string => text(lastAt(nodes, name), release);
 
+  ids.push(release);
   const enabled = isEnabled(field("conditionTemplate") || field("condition"), shared);
   const merged = mergedSwitch(allAt(nodes, "installed"), overwritten);
   const installedNode = lastAt(nodes, "installedTemplate") ?? merged;
@@ -129,6 +140,10 @@ function readRelease(
       lastAt(state.layers, "helmDefaults", "skipSchemaValidation"),
     ].some((setting) => setting !== undefined && setting.value !== false),
   };
+  const needed = itemsAt(nodes, "needs").map((need) => ({ node: need, text: text(need, release), of: release }));
+  const files = values.filter((entry) => "list" in entry);
+  // A hook may write the files before helmfile reads them.
+  const readsFiles = !isFalse(installed) && itemsAt([...state.layers, ...nodes], "hooks").length === 0;
   const builtIn = { name: release.Name, namespace: release.Namespace, chart: chart.replace(/.*\//s, "") };
   return {
     name: shown(release.Name),
@@ -137,7 +152,8 @@ function readRelease(
     labels: { ...release.Labels, ...builtIn },
     chart: shown(chart),
     version: shown(version),
-    needs: itemsAt(nodes, "needs").map((need) => shown(text(need, release))),
+    needs: needed.map((need) => shown(need.text)),
+    needed,
     installed: !isFalse(installed),
     reinstallsIfForbidden: lastAt(nodes, "updateStrategy")?.text === "reinstallIfForbidden",
     installedAt: (installedNode ?? node).place,
@@ -147,7 +163,8 @@ function readRelease(
     assumed,
     state: key,
     place: (node.at("name") ?? node).place,
-    files: values.filter((entry) => "list" in entry),
+    files,
+    failure: () => (readsFiles ? (missingChart(from("chart"), context) ?? missingValues(files)) : undefined),
     request: (rendering) =>
       requestOf({ ...spec, data: { ...shared, Release: { ...release, Chart: chart } } }, context, rendering),
   };

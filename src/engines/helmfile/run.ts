@@ -4,8 +4,10 @@ import { isList } from "../../util/index.js";
 import type { RunContext } from "./context.js";
 import { Diagnostics } from "./diagnostics.js";
 import { isLenient } from "./files.js";
+import { unknownKey } from "./keys.js";
 import { allAt, HIDDEN, itemsAt, lastAt, type StateNode } from "./node.js";
 import { kindAt, realPath, statesIn } from "./paths.js";
+import { missingValues } from "./refusals.js";
 import { type DeclaredRelease, releasesOf } from "./release.js";
 import { includedBy, isGuess, loadState, type State } from "./state.js";
 import { evaluated } from "./templating.js";
@@ -79,7 +81,13 @@ export function runHelmfile(
     for (const release of releasesOf(state, key, context)) {
       const selected = isSelected(release, call.selectors);
       if (selected !== false) releases.push(selected ? release : { ...release, assumed: true });
+      if (selected && !release.assumed) diagnostics.failure ??= release.failure();
     }
+    // A file of another name, with none of helmfile's own settings, may be some other tool's.
+    const isHelmfile =
+      /helmfile/i.test(call.including.join()) || ["helmDefaults", "repositories"].some((it) => lastAt(own.layers, it));
+    if (isHelmfile && !call.assumed)
+      diagnostics.failure ??= unknownKey(own.layers, context) ?? missingValues(diagnostics.files);
     enforceLimit("buildObjects", releases.length, file);
     all.absorb(diagnostics);
   };

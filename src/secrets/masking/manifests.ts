@@ -25,6 +25,8 @@ interface MaskContext {
 const FREE_FORM = /^(?:values(?:Object|Inline|Content)?|parameters|set(?:String)?|substitute|secrets|env)$/;
 /** Fields of free-form values that findings point at. */
 const DESCRIPTIVE = /^(?:path|image|\w+[_-]version|kustomize\.buildOptions)$/i;
+const NAMING = /^(?:name|namespace|kind|secretName|claimName|serviceAccountName|existingSecret|existingClaim)$/;
+const WORD = /^(?:[A-Z]?[a-z]{2,16}|[A-Z]{2,16}|[a-zA-Z]\d[a-z]?)$/;
 /** The fields of a Secret, or of an encrypted manifest, that say which object it is. */
 const ENVELOPE = /^(?:apiVersion|kind|metadata|type|immutable|sops|\$patch)$/;
 const SECRET_POINTER = /^[./]*(?:data|stringData)\b/i;
@@ -76,6 +78,7 @@ function maskField(parent: Mapping, key: string, field: Value, context: MaskCont
   if (key === "literals") return isList(field) ? field.map(maskLiteral) : as("secret");
   if (parent.kind === "SecretGenerator" && SOURCES.test(key)) return as(context.secrecy, maskSources(field));
   if (key === "secretGenerator" && isList(field)) return as(context.secrecy, field.map(maskGeneratorSources));
+  if (context.secrecy === "values" && isPlainName(key, field)) return field;
   if (context.secrecy === "values") return as(typeof field === "string" && DESCRIPTIVE.test(key) ? "open" : "values");
   if (key === "value" && /\/(?:values|helm)\b/.test(stringAt(parent, "path") ?? "")) return as(context.values);
   if (key === "patch") return mask(field, { ...context, patched: patchSecrecy(parent, context) });
@@ -84,6 +87,15 @@ function maskField(parent: Mapping, key: string, field: Value, context: MaskCont
   if (!isList(field)) return as(context.values);
   // In a helmfile, a string in such a list is the name of a file.
   return field.map((item) => as(typeof item === "string" ? "open" : context.values, item));
+}
+
+/** The name of a variable, a parameter or an object gives nothing away. What is not made of words may be a stray value. */
+function isPlainName(key: string, field: Value): boolean {
+  return (
+    NAMING.test(key) &&
+    typeof field === "string" &&
+    field.split(/[-_./]|(?<=[a-z])(?=[A-Z])/).every((word) => WORD.test(word))
+  );
 }
 
 function patchSecrecy(entry: Mapping, { values }: MaskContext): Secrecy {

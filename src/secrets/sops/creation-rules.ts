@@ -1,13 +1,15 @@
-import type { Place, Tree } from "../../model/index.js";
+import { type Place, type Tree, within } from "../../model/index.js";
 import { ancestorsOf, joinPath, pathBelow } from "../../tree/paths.js";
-import { listAt, valueAt } from "../../util/index.js";
+import { listAt, mappingAt, valueAt } from "../../util/index.js";
 import { loadYaml } from "../../yaml/parse.js";
 import { type KeyGroups, recipientsOfRule } from "./recipients.js";
+import { type EncryptionScope, scopeOf } from "./scope.js";
 import { searchFor } from "./search.js";
 
 export interface CreationRule {
   readonly place: Place;
   readonly recipients: KeyGroups;
+  readonly scope: EncryptionScope;
 }
 
 /**
@@ -15,20 +17,30 @@ export interface CreationRule {
  * sops looks for its config from the working directory, so which of them applies depends on where it is run.
  */
 export function creationRulesFor(tree: Tree, file: string): CreationRule[] {
+  return matchingRules(tree, file).flatMap(([first]) => first ?? []);
+}
+
+/** For each `.sops.yaml` above a file, nearest first, all the rules that match it. sops uses only the first. */
+export function matchingRules(tree: Tree, file: string): CreationRule[][] {
   return ancestorsOf(file).flatMap((directory) => {
     const config = tree.resolve(joinPath(directory, ".sops.yaml"));
     if (config === undefined || tree.kind(config) !== "file") return [];
-    return firstMatch(tree, config, pathBelow(directory, file)) ?? [];
+    return [[...matches(tree, config, pathBelow(directory, file))]];
   });
 }
 
 /** See `parseCreationRuleForFile` in sops: the search is unanchored, and a pattern that does not compile ends it. */
-function firstMatch(tree: Tree, config: string, path: string): CreationRule | undefined {
+function* matches(tree: Tree, config: string, path: string): Iterable<CreationRule> {
   for (const [index, rule] of listAt(loadYaml(tree, config).documents[0], "creation_rules").entries()) {
     const search = searchFor(String(valueAt(rule, "path_regex") ?? ""), tree.memo);
-    if (!search) return undefined;
+    if (!search) return;
     if (!search(path)) continue;
-    return { place: { file: config, path: ["creation_rules", index] }, recipients: recipientsOfRule(rule) };
+    const place = { file: config, path: ["creation_rules", index] };
+    const settings = Object.entries(mappingAt(rule) ?? {}).map(([key, value = null]) => ({
+      path: [key],
+      value,
+      place: within(place, key),
+    }));
+    yield { place, recipients: recipientsOfRule(rule), scope: scopeOf(settings, tree.memo) };
   }
-  return undefined;
 }

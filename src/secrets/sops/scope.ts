@@ -2,7 +2,7 @@ import type { KeyPath, Memo } from "../../util/index.js";
 import { type Field, settingOf } from "./fields.js";
 import { searchFor } from "./search.js";
 
-/** Which values sops encrypts. It comes from the file's own metadata, never from `.sops.yaml`. */
+/** Which values sops encrypts. A file's comes from its own metadata, whatever `.sops.yaml` says now. */
 export interface EncryptionScope {
   /** The option that sets it, if one does. */
   readonly option?: Field;
