@@ -19,7 +19,7 @@ const PASSWORD_KEY =
 const POINTS_AT_SECRET = /^(?:existing|secretKeys$|keys$|keyMapping$)|Ref$|From$/;
 /** Words joined as in the name of a Secret, a key or a variable, or a path. */
 const NAME =
-  /^(?:[a-z]+\d?(?:[-_./:]+[a-z]+\d?)+|[A-Z]+(?:_[A-Z\d]+)+|\.{0,2}\/[\w./-]+|(?:[a-z]+[A-Z])?[a-z]*(?:assword|oken))$/;
+  /^(?:[a-z]+\d?(?:[-_./:]+[a-z]+\d?)+|(?:[a-z-]+\/)?[A-Z]+(?:_[A-Z\d]+)+|\.{0,2}\/[\w./-]+|(?:[a-z]+[A-Z])?[a-z]*(?:assword|oken))$/;
 
 /** The passwords and tokens that are written out in the values of the charts that are deployed, rendered or not. */
 export function literalPasswords({ owners, tree }: Graph): Field[] {

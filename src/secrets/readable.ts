@@ -5,7 +5,7 @@ import type { Field } from "./sops/fields.js";
 
 /** Something that another tool fills in: a variable, a template tag, a vault's path, another tool's ciphertext. */
 const REFERENCE =
-  /\$\{[^}]{1,200}\}|\$\([^)]{1,200}\)|\{\{.{1,400}?\}\}|\{%|#\{.{1,200}?\}#|<<.{1,200}?>>|<%|<path:|ref\+\w+:\/\/|^\$[A-Z_][A-Z\d_]*$|^\$[\w.-]+:[\w.-]+$|^(?:op|vault|bws?|awssm|gcpsm):\S*\/|^__\w+__$|^\$ANSIBLE_VAULT|^vault:v\d+:|^ENC[[(]|^EJ\[/;
+  /\$\{[^}]{1,200}\}|\$__\w{1,10}\{|\$\([^)]{1,200}\)|\{\{.{1,400}?\}\}|\{%|#\{.{1,200}?\}#|<<.{1,200}?>>|<%|<path:|ref\+\w+:\/\/|^\$[A-Z_][A-Z\d_]*$|^\$[\w.-]+:[\w.-]+$|^(?:op|vault|bws?|awssm|gcpsm):\S*\/|^__\w+__$|^\$ANSIBLE_VAULT|^vault:v\d+:|^ENC[[(]|^EJ\[/;
 
 const PUBLIC_ARMOUR =
   /-----BEGIN ((?:[A-Z\d]+ )*(?:CERTIFICATE(?: REQUEST)?|PUBLIC KEY(?: BLOCK)?|CRL|PARAMETERS))-----/;

@@ -54,5 +54,5 @@ export function fixedPart(path: string, isVariable: (segment: string) => boolean
 
 /** The path lies in a folder whose files are written to be copied, not applied. */
 export function isExamplePath(path: string): boolean {
-  return /(?:^|\/)(?:_?(?:examples?|samples?|demos?|skeleton)|_templates?)\//.test(path);
+  return /(?:^|\/)(?:_?(?:examples?|samples?|demos?|skeleton)_?|_templates?)\//.test(path);
 }

@@ -3,6 +3,7 @@ import { join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, it } from "vitest";
 import { EXAMPLES } from "../engines/helmfile/examples.js";
+import { FILES, REFUSALS } from "../engines/helmfile/refusals.js";
 import { graphOf } from "../support/repository.js";
 import { runProgram, withDirectory } from "./programs.js";
 
@@ -41,4 +42,16 @@ describe("releases, against helmfile list", () => {
       }
     });
   });
+});
+
+describe("refusals, against helmfile template", () => {
+  it.each(REFUSALS.map(([name, state, message]) => [name, state, message !== undefined]))(
+    "%s",
+    (_, state, isRefused) => {
+      withDirectory({ ...FILES, "helmfile.yaml": state }, (cwd) => {
+        const { status, stderr } = runProgram("helmfile", ["template", "--skip-deps"], { cwd });
+        expect(status !== 0, stderr).toBe(isRefused);
+      });
+    },
+  );
 });

@@ -42,7 +42,13 @@ const LAYOUTS = {
   "namespace-bundled-with-workloads": [
     ["only its own workload", flux([namespace("shop"), WEB]), ["warning"]],
     ["a claim", flux([namespace("shop"), WEB, claim("shop/data")]), ["error"]],
-    ["another owner's object", { ...flux([namespace("shop"), WEB]), ...second(configMap("shop/a")) }, ["error"]],
+    ["another owner's workload", { ...flux([namespace("shop"), WEB]), ...second(deployment("shop/a")) }, ["error"]],
+    [
+      "another owner's Secret",
+      { ...flux([namespace("shop"), WEB]), ...second(manifest("v1", "Secret", "shop/a")) },
+      ["error"],
+    ],
+    ["another owner's ConfigMap", { ...flux([namespace("shop"), WEB]), ...second(configMap("shop/a")) }, ["warning"]],
     [
       "another file's workload",
       { ...flux([namespace("shop"), WEB]), "shop/api.yaml": deployment("shop/api") },

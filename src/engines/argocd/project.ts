@@ -10,6 +10,7 @@ import {
   type Tree,
 } from "../../model/index.js";
 import { globMatcher } from "../../tree/glob.js";
+import { parentOf } from "../../tree/paths.js";
 import { textOf } from "../../tree/text.js";
 import { remember, stringAt } from "../../util/index.js";
 import { SECRET_TYPE } from "./clusters.js";
@@ -73,7 +74,7 @@ function isRestrictive({ manifest }: Resource): boolean {
   return isProject(manifest) && (!permitsAll || JSON.stringify([destinations, sourceRepos]).includes('"!'));
 }
 
-/** The project that is applied beside the Application, else the only one of that name that the repository declares. */
+/** The project that is applied beside the Application, else the one that lies with its root and is applied by hand too. */
 function projectOf(app: Resource, context: RenderContext): { project: Resource; isApplied: boolean } | undefined {
   const { tree } = context;
   const [name = "", namespace] = [stringAt(app.manifest, "spec", "project"), namespaceOf(app.manifest)];
@@ -86,8 +87,13 @@ function projectOf(app: Resource, context: RenderContext): { project: Resource; 
   const [only, other] = oncePerTree(tree, "projects", () => declaredResources(tree, ["AppProject"], isProject))
     .map(({ resource }) => resource)
     .filter(isIt);
-  if (!only || other || !isRestrictive(only) || context.find("AppProject", namespace, name)) return undefined;
+  if (!only || other || directoryOf(only) !== directoryOf(context.root.resource)) return undefined;
+  if (!isRestrictive(only) || context.find("AppProject", namespace, name)) return undefined;
   return { project: only, isApplied: false };
+}
+
+function directoryOf({ origin }: Resource): string {
+  return parentOf(origin.place.file);
 }
 
 /** A repository's or a cluster's Secret that names the project adds itself to it (`GetAppProjectByName`). */

@@ -1,5 +1,5 @@
 import { type ConfiguredRoot, placeKey, type Settings, type Tree } from "../../model/index.js";
-import { isInside, joinPath, parentOf } from "../../tree/paths.js";
+import { isExamplePath, isInside, joinPath, parentOf } from "../../tree/paths.js";
 import { textOf } from "../../tree/text.js";
 import { remember } from "../../util/index.js";
 import { findCandidates, type HelmfileCandidate, isFoundByDefault } from "./discover.js";
@@ -14,7 +14,7 @@ export interface Entrypoint {
   /** What to call the cluster of a release that names no kube context. */
   readonly cluster: string;
   readonly runs: readonly HelmfileRun[];
-  /** It may be a piece that another helmfile has switched off, and that no one runs by itself. */
+  /** No one may run it: it is an example, or a piece that another helmfile has switched off. */
   readonly assumed: boolean;
   readonly configured?: ConfiguredRoot;
 }
@@ -64,7 +64,8 @@ function survey(tree: Tree, roots: Settings["roots"]): Entrypoint[] {
       run.declared.size > 1 || run.releases.some((release) => release.chart);
     if (!named && !runs.some(hasContent)) continue;
     const mayBePiece = !named && !includesOthers(runs);
-    const assumed = mayBePiece && found.some((it) => includesOthers(it.runs) && isInside(path, parentOf(it.path)));
+    const isPiece = mayBePiece && found.some((it) => includesOthers(it.runs) && isInside(path, parentOf(it.path)));
+    const assumed = isPiece || (isExamplePath(path) && candidates.some((it) => !isExamplePath(it.path)));
     add({ ...namesOf(path), runs, assumed });
   }
   // Of two that include each other, the first stays.
