@@ -12,7 +12,7 @@ verb=create
 if [ -d .tools/conda-meta ]; then verb=install; fi
 
 micromamba "$verb" --yes --quiet --prefix "$PWD/.tools" --override-channels --channel conda-forge \
-  kustomize=5.8 flux=2.8 kubernetes-helm=4 helmfile=1 go-sops=3 age=1 pre-commit=4 actionlint=1
+  kustomize=5.8 flux=2.8 kubernetes-helm=4 helmfile=1 go-sops=3 age=1 pre-commit=4 actionlint=1 openssl
 
 # The package is unpacked rather than installed, which would start a registry that listens on every address.
 if ! PATH="$PWD/.tools/bin:$PATH" command -v docker-registry >/dev/null; then

@@ -3,7 +3,7 @@ import { analyse, graphOf } from "./lint/analyse.js";
 import { type RuleTest, runRuleTest } from "./lint/rule-tester.js";
 import type { FetchOutcome, Finding, Graph, LintResult, PlanEntry, Rule } from "./model/index.js";
 import { withMasking } from "./secrets/output.js";
-import { fetchArtifacts } from "./session/fetching.js";
+import { fillCache } from "./session/fetching.js";
 import type { GraphOptions, LintOptions, RunOptions } from "./session/options.js";
 import { openRun } from "./session/run.js";
 import { openWorkspace } from "./session/workspace.js";
@@ -37,7 +37,7 @@ export function buildGraph(options: GraphOptions = {}): Graph {
 
 /** Fills the cache, as `gitops-lint fetch` does, and tells what became of each remote source. */
 export function fetchSources(options: GraphOptions & Pick<LintOptions, "base"> = {}): Promise<FetchOutcome[]> {
-  return withMasking(async () => (await fetchArtifacts(BUILT_IN, openWorkspace(BUILT_IN, options), options)).outcomes);
+  return withMasking(async () => fillCache(BUILT_IN, openWorkspace(BUILT_IN, options), options));
 }
 
 /** Runs one rule on a small repository, and throws if its findings are not the expected ones. */

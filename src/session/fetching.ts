@@ -31,11 +31,28 @@ export async function withFetched(
   return { ...workspace, settings, notes: [...workspace.notes, ...notes] };
 }
 
+/** Fills the cache, and tells what became of each remote source that the revisions need. */
+export async function fillCache(
+  registry: Registry,
+  workspace: Workspace,
+  options: RunOptions,
+): Promise<FetchOutcome[]> {
+  const { outcomes, settings } = await fetchArtifacts(registry, workspace, options);
+  if (outcomes.every(({ isCached }) => isCached)) return outcomes;
+  // A build also asks for the sources of owners that turn out not to be deployed. Those leave no unknown.
+  const graphs = [workspace.head, workspace.comparison?.base].flatMap((tree) =>
+    tree ? graphOf(registry, tree, settings) : [],
+  );
+  const unknowns = graphs.flatMap(({ owners }) => owners.flatMap((owner) => owner.unknowns));
+  const hints = [...new Set(unknowns.flatMap(({ hint }) => hint ?? []))].map(maskMessage);
+  return outcomes.filter(({ isCached, problem = "" }) => isCached || hints.some((hint) => hint.includes(problem)));
+}
+
 /**
  * Builds, downloads what the build asked for, and builds again while that brings anything new. The settings that it
  * gives are those of the last build, if that build still holds.
  */
-export async function fetchArtifacts(
+async function fetchArtifacts(
   registry: Registry,
   workspace: Workspace,
   { onProgress }: RunOptions,

@@ -74,6 +74,17 @@ test("what cannot be had fails the fetch command, and no check", async () => {
   }
 });
 
+test("a source that only a switched-off Application names does not fail the fetch command", async () => {
+  const server = await serve({ "*": answer(401) });
+  const { run } = fleetWith({
+    "setup/root/root.yaml": application("root", "apps"),
+    "apps/kustomization.yaml": kustomization(["a.yaml"]),
+    "apps/a.yaml": KEPT,
+    "apps/shop.yaml": chartAt(server.url, "1.0.0")["shop.yaml"],
+  });
+  expect(await run(["fetch"])).toMatchObject({ status: 0, stdout: "0 of 0 remote sources fetched.\n" });
+});
+
 describe("a host that the base does not name", () => {
   const allowing = ({ host }) => ({ ".gitops-lint.yaml": { fetch: { allow: [host] } } });
 

@@ -1,12 +1,15 @@
-import { execFileSync, spawn } from "node:child_process";
+import { execFile, execFileSync, spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:https";
 import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
-import { answer, chartRoutes, serve } from "../remote/servers.js";
+import { answer, chartRoutes, gitBackend, serve } from "../remote/servers.js";
 import { chartAt, userWith } from "../remote/support.js";
-import { directoryWith } from "../support/checkout.js";
-import { runProgram, TOOLS_PATH } from "./programs.js";
+import { CLEAN_ENV, CLI, directoryWith, repositoryWith } from "../support/checkout.js";
+import { configMap, kustomization } from "../support/manifests.js";
+import { contentOf } from "../support/repository.js";
+import { objectsIn, runProgram, TOOLS_PATH } from "./programs.js";
 
 const VERSIONS = ["1.0.0", "1.10.0+build.7", "1.2.0", "2.0.0-rc.1"];
 const RANGES = ["1.2.0", "", "~1.2", ">=1.0.0, <1.10.0", ">=2.0.0-0", "1.10.0+build.7"];
@@ -109,4 +112,40 @@ test("a private authority is trusted only when it is named, and https does not l
   const user = userWith({ env: { SSL_CERT_FILE: home.path("cert") } });
   expect((await user.fetch(chartAt(url))).version).toBe("1.0.0");
   expect((await user.fetch(chartAt(`${url}/old`))).hint).toMatch(/redirects from https to http/);
+});
+
+test.each([
+  ["a base at a tag, under a prefix", (url) => kustomization([`${url}/shop.git//base?ref=v1`], { namePrefix: "a-" })],
+  ["a base whose repository ends after two segments", (url) => kustomization([`${url}/vendor/shop/overlay`])],
+  ["a Component", (url) => kustomization([`${url}/shop.git/base`], { components: [`${url}/shop.git//component`] })],
+  ["a file and a patch", (url) => kustomization([`${url}/a.yaml`], { patches: [{ path: `${url}/patch.yaml` }] })],
+  ["a file outside a remote kustomization", (url) => kustomization([`${url}/shop.git//loose`])],
+  ["a path that the tag lacks", (url) => kustomization([`${url}/shop.git//overlay?ref=v1`])],
+])("%s builds, or fails, as in kustomize", async (_, written) => {
+  const upstream = repositoryWith({
+    "base/kustomization.yaml": kustomization(["a.yaml"]),
+    "base/a.yaml": configMap("shop/a"),
+  });
+  upstream.git("tag", "v1");
+  upstream.commit({
+    "overlay/kustomization.yaml": kustomization(["../base"], { nameSuffix: "-b" }),
+    "loose/kustomization.yaml": kustomization(["../base/a.yaml"]),
+    "component/kustomization.yaml": { kind: "Component", configMapGenerator: [{ name: "c", files: ["c.txt"] }] },
+    "component/c.txt": "text",
+  });
+  const git = gitBackend(upstream.directory);
+  const { url } = await serve({
+    "/a.yaml": contentOf(configMap("shop/a")),
+    "/patch.yaml": contentOf(configMap("shop/a", { patched: "yes" })),
+    "*": (request, reply, path) => git(request, reply, path.replace(/^.*?shop(\.git)?/, "")),
+  });
+  const { directory } = directoryWith({ "kustomization.yaml": written(url) });
+  const objectsFrom = (program, ...args) =>
+    promisify(execFile)(program, args, { cwd: directory, env: { ...CLEAN_ENV, PATH: TOOLS_PATH } }).then(
+      ({ stdout }) => objectsIn(stdout),
+      ({ code }) => `exit ${code}`,
+    );
+  expect(await objectsFrom(process.execPath, CLI, "render", "--fetch")).toEqual(
+    await objectsFrom("kustomize", "build", "--load-restrictor", "LoadRestrictionsNone"),
+  );
 });

@@ -1,6 +1,6 @@
 import { BUILT_IN } from "../../built-in.js";
 import { logText, printable } from "../../report/escape.js";
-import { fetchArtifacts } from "../../session/fetching.js";
+import { fillCache } from "../../session/fetching.js";
 import type { RunLocation } from "../../session/location.js";
 import type { RunOptions } from "../../session/options.js";
 import { openWorkspace } from "../../session/workspace.js";
@@ -14,7 +14,7 @@ export async function run(
   location: RunLocation,
 ): Promise<CommandResult> {
   const workspace = openWorkspace(BUILT_IN, { ...flags, directory }, location);
-  const { outcomes } = await fetchArtifacts(BUILT_IN, workspace, flags);
+  const outcomes = await fillCache(BUILT_IN, workspace, flags);
   const failed = outcomes.filter(({ problem }) => problem);
   // One host that is down fails many references for one reason.
   const lines = [...groupBy(failed, ({ problem }) => problem)].flatMap(([problem, group]) => [

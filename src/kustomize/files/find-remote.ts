@@ -16,7 +16,7 @@ export function findRemote(
     const here = loader.find(".").origin === "." && settings.isRepositoryTop ? loader.find(path) : undefined;
     return here?.kind === "directory"
       ? here
-      : { hint: "It is a branch of this repository: name it by a relative path." };
+      : { hint: `It is this repository, where ${path} is not found. Name it by a relative path.` };
   }
   const found = findExternal({ tree: loader.tree, settings }, { reference, path, isThisRepository });
   if (!found.tree) return found;
