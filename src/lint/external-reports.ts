@@ -18,6 +18,7 @@ export function inRepository(report: Report, rule: Rule, graph: Graph): Report {
     ...report,
     severity: isAuthors ? report.severity : MILDER[report.severity ?? rule.severity],
     at: localPlace(graph, report.at, owners[0]),
+    remedy: `${report.remedy}\nThat file lies in another source: make the change there, or with a patch here.`,
     label: "brought in here",
     group: report.group ?? report.label,
     related: [{ at: report.at, label: report.label ?? "in this file" }, ...(report.related ?? [])],

@@ -49,24 +49,26 @@ export function uncheckedSentences({ unchecked = [] }: LintResult): string[] {
 }
 
 const MOST_EXAMPLES = 3;
-const MOST_HINTS = 2;
 
-/** One entry a reason, the most widespread first, with examples and what would resolve it. */
+/** One entry a reason, the most widespread first, with examples, each above what would resolve it. */
 export function unknownLines(style: Style, unknowns: readonly CoverageUnknown[]): string[] {
   const { paint } = style;
   const groups = [...groupBy(unknowns, (unknown) => unknown.reason)];
   groups.sort(([a, first], [b, second]) => second.length - first.length || compareText(a, b));
   const lines = groups.flatMap(([reason, group]) => {
     const noun = NOUNS[reason];
-    const distinct = [...groupBy(group, (unknown) => unknown.reference).values()];
+    const distinct = [...groupBy(group, (unknown) => unknown.reference).values()].map(([first]) => first);
     const owners = new Set(group.map(({ cluster, owner }) => `${cluster}\0${owner}`));
-    const shown = distinct.slice(0, distinct.length > MOST_EXAMPLES ? MOST_EXAMPLES - 1 : MOST_EXAMPLES);
-    const examples = shown.map(
-      ([{ file, line, reference }]) => `${printable(file)}:${line}  ${paint.dim(printable(reference))}`,
-    );
-    const hints = [...new Set(group.flatMap((unknown) => unknown.hint ?? []))].slice(0, MOST_HINTS);
+    const byHint = [...groupBy(distinct, (unknown) => unknown.hint).values()].sort((a, b) => b.length - a.length);
+    // Where there is no room for all, each hint gets an example before any gets a second.
+    const each = distinct.length <= MOST_EXAMPLES ? MOST_EXAMPLES : byHint.length > 1 ? 1 : MOST_EXAMPLES - 1;
+    const examples = byHint.slice(0, MOST_EXAMPLES).map((alike) => alike.slice(0, each));
+    const details = examples.flatMap((alike) => [
+      ...alike.map(({ file, line, reference }) => `${printable(file)}:${line}  ${paint.dim(printable(reference))}`),
+      ...(alike[0]?.hint ? wrap(style, printable(alike[0].hint), 4) : []),
+    ]);
+    const shown = examples.flat();
     const title = `${count(distinct.length, noun)} in ${count(owners.size, "owner")}`;
-    const details = [...examples, ...hints.flatMap((hint) => wrap(style, printable(hint), 4))];
     return [`  ${title}${shown.length < distinct.length ? ", such as" : ""}:`, ...details.map((line) => `    ${line}`)];
   });
   return lines.length > 0 ? [paint.bold("Not seen, so not checked:"), ...lines] : [];

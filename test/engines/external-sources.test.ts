@@ -207,6 +207,30 @@ describe("Argo CD", () => {
     expect(namesOf(graphOf(files, settings), "shop")).toEqual(["lent-url"]);
   });
 
+  test("gives a kustomization's chart its values from a URL", () => {
+    const files = {
+      "argocd/shop.yaml": application("shop", "shop"),
+      "shop/kustomization.yaml": { helmCharts: [{ name: "web", valuesFile: "https://example.com/values.yaml" }] },
+      "shop/charts/web/Chart.yaml": { apiVersion: "v2", name: "web", version: "1.0.0" },
+      "shop/charts/web/templates/a.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: {{ .Values.a }}\n",
+    };
+    const settings = fetched({ "https://example.com/values.yaml": { download: { a: "url" } } });
+    expect(namesOf(graphOf(files, settings), "shop")).toEqual(["url"]);
+  });
+
+  test("a fetched source that may be this repository leaves an edit to its path unchecked", () => {
+    const files = {
+      ...viaArgocd("main"),
+      "argocd/own.yaml": application("own", "own"),
+      "own/a.yaml": configMap("a/a"),
+      ...V1,
+    };
+    const settings = fetched({ [`${SHOP}@main`]: V1 });
+    expect(planOf(files, V2, { settings }).unchecked).toMatchObject([{ hint: expect.stringContaining("`sources`") }]);
+    const stated = { ...settings, sources: [{ url: SHOP, external: true }] };
+    expect(planOf(files, V2, { settings: stated }).unchecked).toEqual([]);
+  });
+
   const set = (revision) => ({
     "argocd/set.yaml": manifest("argoproj.io/v1alpha1", "ApplicationSet", "argocd/set", {
       spec: {

@@ -12,8 +12,9 @@ import { type Input, type Place, type ValueLayer, withFields, within } from "../
 import { isMapping } from "../../util/index.js";
 import { addUnknown, type BuildContext, pathOf } from "../context.js";
 import { BuildError } from "../failure.js";
+import { findRemote } from "../files/find-remote.js";
 import type { PathTarget } from "../files/loader.js";
-import { isRemote } from "../files/remote.js";
+import { isRemote, remoteTarget } from "../files/remote.js";
 import { helmChart, type Kustomization } from "../kustomization/fields.js";
 import { includedVia, newResource } from "../resources/resource.js";
 
@@ -55,7 +56,9 @@ function requestOf(context: BuildContext, chart: HelmChartEntry, home: string, n
     chart;
   const { tree } = context.loader;
   const at = (field: string) => (): Place => within(place, field);
-  const files = [chart.valuesFile, ...chart.additionalValuesFiles].map((file) => find(context, file));
+  const files = [chart.valuesFile, ...chart.additionalValuesFiles].map((file) =>
+    isRemote(file) ? download(context, file) : find(context, file),
+  );
   // A chart that is already there is used unchecked.
   const local = find(context, repo && version ? `${home}/${name}-${version}/${name}` : `${home}/${name}`);
   const isLocal = local !== undefined && (local.kind === "directory" || (!repo && local.kind === "missing"));
@@ -69,7 +72,9 @@ function requestOf(context: BuildContext, chart: HelmChartEntry, home: string, n
     releaseName: releaseName || "release-name",
     namespace,
     values: () => layersOf(context, chart, files),
-    inputs: files.flatMap((file): Input[] => (file ? [{ file: file.origin, role: "other", place }] : [])),
+    inputs: files.flatMap((file): Input[] =>
+      file ? [{ file: file.origin, role: "other", place, external: file.remote && { identity: file.origin } }] : [],
+    ),
     parameters: parametersOf({
       version: [version, at("version")],
       releaseName: [releaseName, at("releaseName")],
@@ -94,6 +99,11 @@ function find({ loader, directory }: BuildContext, reference: string): PathTarge
   return found?.kind === "outside" ? undefined : found;
 }
 
+function download({ loader, mode }: BuildContext, url: string): PathTarget | undefined {
+  const found = mode.charts && findRemote(remoteTarget(url, "file"), loader, mode.charts);
+  return found && "kind" in found ? found : undefined;
+}
+
 /** `valuesMerge` decides between the file and the inline values. Further files go over both. */
 function layersOf(
   { loader }: BuildContext,
@@ -104,7 +114,7 @@ function layersOf(
   const [own = [], ...further] = [valuesFile, ...additionalValuesFiles].map((written, index) => {
     const file = files[index];
     if (!written) return [];
-    return [file?.kind === "file" ? fileLayer(loader.tree, file.path) : unreadLayer(written, place)];
+    return [file?.kind === "file" ? fileLayer(file.remote ?? loader.tree, file.path) : unreadLayer(written, place)];
   });
   if (!isMapping(valuesInline) || Object.keys(valuesInline).length === 0) return [...own, ...further.flat()];
   const inline: ValueLayer = { values: valuesInline, placeOf: (...path) => within(place, "valuesInline", ...path) };

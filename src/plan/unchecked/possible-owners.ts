@@ -33,18 +33,32 @@ export function possibleOwners(sides: Sides, history: InventoryHistory, file: st
     ];
   }
   const unknowns = head.owners.flatMap((owner) => owner.unknowns.map((unknown) => ({ owner, unknown })));
-  const external = unknowns.filter(
-    ({ unknown: { reason, reference } }) =>
-      reason === "external-source" && !head.settings.sources.some(({ url }) => reference.startsWith(url)),
-  );
+  const isUnstated = ({ unknown: { reason, reference } }: OwnedUnknown): boolean =>
+    reason === "external-source" && !head.settings.sources.some(({ url }) => reference.startsWith(url));
+  const external = unknowns.filter(isUnstated);
   const readsNothing = [...base.owners, ...head.owners].every(({ inputs }) => inputs.length === 0);
   return [
     ...unknowns.filter(({ owner, unknown }) => unknown.reachesAll && base.owner(owner.key)).map(makerOfOwners),
-    ...external.map(possiblyLocalSource),
+    ...[...external, ...fetchedSources(head).filter(isUnstated)].map(possiblyLocalSource),
     ...brokenParents(head, history),
     ...sides.head.engines.flatMap((engine) => engine.possibleOwners?.(head) ?? []),
     ...external.filter((it) => readsNothing || isSiblingRoot(head, it)).map(repositoryOfOwners),
   ];
+}
+
+/** A download says nothing of whether its source is this repository after all, so each still counts as an unknown would. */
+function fetchedSources(head: Graph): OwnedUnknown[] {
+  const urls = head
+    .sourceDecisions()
+    .flatMap(({ url, directory }) => (directory === undefined ? normaliseUrl(url) : []))
+    .filter((url) => !head.settings.checkouts.includes(url));
+  return head.owners.flatMap((owner) =>
+    owner.inputs.flatMap(({ external, place }): OwnedUnknown[] => {
+      if (!external || !place) return [];
+      const isOther = urls.includes(normaliseUrl(external.identity.replace(/(?<!:)\/\/.*/s, "")));
+      return isOther ? [{ owner, unknown: { reason: "external-source", reference: external.identity, place } }] : [];
+    }),
+  );
 }
 
 function through({ owner, unknown }: OwnedUnknown, explanation: string, hint: string): PossibleOwner {
