@@ -35,7 +35,8 @@ const V1 = {
   "deploy/all.yaml": [deployment("shop/web"), claim("shop/data")],
 };
 const V2 = { ...V1, "deploy/all.yaml": deployment("shop/web") };
-const source = (kind, name, spec) => manifest("source.toolkit.fluxcd.io/v1", kind, `flux-system/${name}`, { spec });
+const source = (kind, name, spec) =>
+  manifest("source.toolkit.fluxcd.io/v1", kind, `flux-system/${name}`, { spec: { interval: "1m", ...spec } });
 const fromShop = (path, kind = "GitRepository") =>
   fluxKustomization("shop", path, { sourceRef: { kind, name: "shop" } });
 const viaFlux = (tag, kind = "GitRepository", url = SHOP) => ({
