@@ -30,9 +30,11 @@ export default defineRule({
   },
 });
 
-/** A chart is taken to bring another's CRDs only if its name says so. */
+/** A chart is taken to bring another's CRDs only if its name says so. Flux's manifests have only its own. */
 function mayHoldCrds(unknown: Unknown): boolean {
-  return unknown.reason === "helm-chart" ? /crd/i.test(unknown.reference) : hidesObjects(unknown);
+  return unknown.reason === "helm-chart"
+    ? /crd/i.test(unknown.reference)
+    : hidesObjects(unknown) && !unknown.reference.endsWith("/flux-manifests");
 }
 
 function* deadlocks(graph: Graph, cluster: Cluster): Iterable<Report> {

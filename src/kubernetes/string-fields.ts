@@ -52,13 +52,16 @@ export function nonStringFields(manifest: Manifest): readonly KeyPath[] {
 function search(manifest: Manifest): KeyPath[] {
   const kind = `${groupOf(manifest)}/${kindOf(manifest)}`;
   const paths: KeyPath[] = [];
-  for (const path of METADATA.concat(STRING_MAPS.get(kind) ?? [])) {
+  const searchMap = (path: KeyPath): void => {
     const map = valueAt(manifest, ...path);
     if (isMapping(map)) for (const key in map) if (isNonString(map[key])) paths.push([...path, key]);
-  }
+  };
+  METADATA.forEach(searchMap);
+  STRING_MAPS.get(kind)?.forEach(searchMap);
   const pod = POD_TEMPLATES.get(kind);
-  for (const field of pod ? ["initContainers", "containers"] : []) {
-    const at = [...(pod ?? []), "spec", field];
+  if (!pod) return paths;
+  for (const field of ["initContainers", "containers"]) {
+    const at = [...pod, "spec", field];
     for (const [index, container] of listAt(manifest, ...at).entries()) {
       for (const [position, variable] of listAt(container, "env").entries()) {
         if (isNonString((variable as Mapping | null)?.value)) paths.push([...at, index, "env", position, "value"]);

@@ -98,6 +98,9 @@ describe("non-string-value", () => {
 describe("flux-source-missing", () => {
   const check = (objects, files = {}) => severities("flux-source-missing", objects, {}, files);
   const release = helmRelease("shop/db", "db");
+  const otherRelease = (chart, values = {}) => ({
+    "apps/more.yaml": [helmRepository("more/charts"), helmRelease("more/other", chart, { values })],
+  });
   const withValues = (entry) => [
     helmRepository("shop/charts"),
     helmRelease("shop/db", "db", { valuesFrom: [{ kind: "Secret", name: "db-login", ...entry }] }),
@@ -107,6 +110,10 @@ describe("flux-source-missing", () => {
     ["nothing else", {}, ["error"]],
     ["a remote base", beside(REMOTE_BASE), []],
     ["a remote base in another namespace", beside(REMOTE_BASE, { targetNamespace: "other" }), ["error"]],
+    ["a remote bundle of CRDs", beside(kustomization(["https://example.com/stack/crds/all.yaml"])), ["error"]],
+    ["a release of Flux itself", otherRelease("flux-operator"), ["error"]],
+    ["a chart that makes sources", otherRelease("flux2-sync"), []],
+    ["a chart whose values hold it", otherRelease("app", { extraObjects: [helmRepository("shop/charts")] }), []],
     ["a build that fails", beside(kustomization(["gone.yaml"])), []],
     ["a template that declares it", { "setup/charts.yaml.tmpl": helmRepository("shop/charts") }, ["warning"]],
   ])("beside %s", (_, files, expected) => {

@@ -25,7 +25,10 @@ export interface Absence {
 const SOURCE_KINDS = ["GitRepository", "OCIRepository", "Bucket", "HelmRepository", "HelmChart", "ExternalArtifact"];
 
 /** Other charts make no sources, or else a missing HelmRepository could always come from its own release. */
-const CHART_OF_ANY_OBJECTS = /flux|\braw\b|tenant/i;
+const CHART_OF_ANY_OBJECTS = /(?:flux|\braw\b|tenant)[^/]*$/i;
+/** What installs Flux makes no source but the root's own, and a bundle of CRDs makes none. */
+const INSTALLER =
+  /\/(?:flux-(?:manifests|operator|instance)|flux2)(?:@|$)|\/flux2\/+(?:manifests|releases)\/|\bcrds?\b/;
 
 /** What is on one cluster for Flux's objects to name, and what may be there unseen. */
 class Supply {
@@ -33,6 +36,7 @@ class Supply {
   readonly #kinds = new Map<string, ObjectId[]>();
   /** The namespaces into which something unseen may put objects, with `*` for any. */
   readonly #open = new Set<string>();
+  #values?: readonly string[];
 
   constructor(readonly cluster: Cluster) {
     const roots = cluster.owners.filter(({ root, engine }) => root && engine === "flux");
@@ -60,6 +64,7 @@ class Supply {
       // One with no namespace has a finding of its own.
       (peer.namespace === id.namespace || !peer.namespace || isUnresolved({ ...peer, name: "" }));
     if (!id.name || !id.namespace || isUnresolved(id) || peers.some(mayBeIt)) return undefined;
+    if (this.#isInValues(id)) return undefined;
     const beside = peers.filter(({ namespace }) => namespace === id.namespace);
     const spelt = nearMiss(
       id.name,
@@ -72,6 +77,15 @@ class Supply {
       beside.find(({ name }) => name === spelt);
     // Any controller may make an ExternalArtifact.
     return meant || id.kind !== "ExternalArtifact" ? { meant } : undefined;
+  }
+
+  /** Many charts render whatever objects their values spell out. */
+  #isInValues({ kind, name }: ObjectId): boolean {
+    this.#values ??= this.cluster.owners
+      .flatMap(({ unknowns }) => unknowns.flatMap(({ values = [] }) => values))
+      .map(({ values }) => JSON.stringify(values))
+      .filter((text) => text.includes("apiVersion"));
+    return this.#values.some((text) => text.includes(kind) && text.includes(name));
   }
 
   #ofKind(kind: string): ObjectId[] {
@@ -126,5 +140,7 @@ export function isRootedHere({ owners }: Cluster): boolean {
 }
 
 function mayHoldAnything(unknown: Unknown): boolean {
-  return unknown.reason === "helm-chart" ? CHART_OF_ANY_OBJECTS.test(unknown.reference) : hidesObjects(unknown);
+  const { reason, reference, paths } = unknown;
+  if (!hidesObjects(unknown) || INSTALLER.test(reference)) return false;
+  return reason !== "helm-chart" || !!paths?.length || CHART_OF_ANY_OBJECTS.test(reference);
 }
