@@ -31,6 +31,21 @@ it("passes over Flux itself: controllers, their volume and their charts", () => 
   expect(check({ ...generated(), "clusters/prod/flux.yaml": flux })).toEqual([]);
 });
 
+it("passes over a volume that whatever installs Flux gives to a controller", () => {
+  const patchFor = (name) => ({
+    target: { kind: "Deployment", name },
+    patch: "volumes:\n- persistentVolumeClaim:\n    claimName: artifacts\n",
+  });
+  const patches = [patchFor("source-controller")];
+  const beside = (installer) =>
+    check({ ...generated(), "clusters/prod/flux.yaml": [claim("flux-system/artifacts"), installer] });
+  expect(beside(fluxKustomization("flux", "./flux", { patches }))).toEqual([]);
+  expect(
+    beside(helmRelease("flux-system/flux", "flux-instance", { values: { instance: { kustomize: { patches } } } })),
+  ).toEqual([]);
+  expect(beside(fluxKustomization("web", "./web", { patches: [patchFor("web")] }))).toHaveLength(1);
+});
+
 it("passes over a child, also one whose parent is outside the repository", () => {
   expect(check(withApps({ "apps/shop.yaml": held }))).toEqual([]);
   expect(check({ "sync/shop.yaml": fluxKustomization("shop", "./apps/shop"), "apps/shop/all.yaml": held })).toEqual([]);

@@ -8,6 +8,7 @@ import {
   deployment,
   fluxKustomization,
   helmRelease,
+  helmRepository,
   kustomization,
   manifest,
   namespace,
@@ -87,6 +88,12 @@ const LAYOUTS = {
   "overlapping-owners": [
     ["several objects of one pair", { ...flux([WEB, claim("shop/a")]), ...second([WEB, claim("shop/a")]) }, ["error"]],
     ["the same guarded object", { ...flux(annotated(WEB, GUARD)), ...second(annotated(WEB, GUARD)) }, ["warning"]],
+    ["the same source", { ...flux(helmRepository("shop/a")), ...second(helmRepository("shop/a")) }, ["warning"]],
+    [
+      "sources that differ",
+      { ...flux(helmRepository("shop/a")), ...second(annotated(helmRepository("shop/a"), { a: "b" })) },
+      ["error"],
+    ],
     ["another target namespace", { ...flux(WEB), ...second(WEB, { targetNamespace: "other" }) }, []],
     ["another cluster", { ...flux(WEB), ...second(WEB, { kubeConfig: { secretRef: { name: "edge" } } }) }, []],
   ],

@@ -96,3 +96,15 @@ describe("argocd-sync-order", () => {
     expect(severities("argocd-sync-order", files)).toEqual(expected);
   });
 });
+
+test.each([
+  ["demo", "warning"],
+  ["live", "error"],
+])("a stale Application in the folder %s is a %s", (folder, severity) => {
+  const files = {
+    "shop.yaml": application("shop", "shop"),
+    "shop/a.yaml": configMap("a"),
+    [`${folder}/wiki.yaml`]: application("wiki", "gone"),
+  };
+  expect(severities("missing-path", files)).toEqual([severity]);
+});

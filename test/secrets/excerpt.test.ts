@@ -38,6 +38,7 @@ describe("excerptOf", () => {
       "items: [{kind: Secret, data: {a: ***}}]",
     ],
     ["any encrypted manifest", owner("a: tulip") + sopsBlock(), "  a: ***"],
+    ["a name in values that is not made of words", "db:\n  name: x9tulip", "  name: ***"],
     ["Helm values", "db:\n  a: tulip", "  a: ***"],
     ["inline Helm values", owner("values: {a: tulip, crds: false}"), "  values: {a: ***, crds: false}"],
     ["an inline patch", owner("patch: |\n  stringData:\n    a: tulip"), "      a: ***"],
@@ -112,4 +113,9 @@ describe("excerptOf", () => {
     expect(excerpt(`a: 1 ${comment}`, comment).text).toBe("a: * # gitops-lint: ignore[a]");
     expect(excerpt(`${comment}\n${owner("a: b")}`, comment).text).toBe(comment);
   });
+});
+
+it.each(["auth.adminPassword", "DB_PASSWORD", "s3-credentials"])("shows the name %s, and not its value", (name) => {
+  const text = owner(`parameters:\n  - {name: ${name}, value: tulip}`);
+  expect(excerpt(text, name).text).toBe(`    - {name: ${name}, value: ***}`);
 });
