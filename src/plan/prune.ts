@@ -16,6 +16,7 @@ import {
   renders,
   unknownChange,
   unknownsBeyond,
+  valuesReadOnlyBy,
 } from "./unknowns.js";
 
 export function prunedBy(owners: readonly Owner[], sides: Sides): Change[] {
@@ -54,7 +55,8 @@ class Pruning {
     const { old, next, sides } = this;
     const withOldSpec = this.#withOldSpec && new Set(this.#withOldSpec.objects.map(({ key }) => key));
     // Nothing is known of the objects of a chart or a source that the head cannot render. The change to it is unchecked.
-    const unrendered = new Set(renderedOnlyBy(old, next).map(identityOf));
+    const unseen = [...renderedOnlyBy(old, next), ...valuesReadOnlyBy(old, next), ...valuesReadOnlyBy(next, old)];
+    const unrendered = new Set(unseen.map(identityOf));
     const isNewlyRead = renderedOnlyBy(next, old).some(({ reason }) => reason === "remote-base");
     for (const before of old.objects) {
       if (isNewlyRead && isReshapedFromOutside(before, next)) continue;

@@ -37,6 +37,16 @@ export function renderedOnlyBy(other: Owner, owner: Owner): Unknown[] {
   return unknownsBeyond(owner, other).filter((it) => renders(other, it) && !renders(owner, it));
 }
 
+/** The charts that `owner` renders without values which `other` gets from outside the repository. */
+export function valuesReadOnlyBy(other: Owner, owner: Owner): Unknown[] {
+  const lacking = unknownsBeyond(owner, other).filter(({ values }) =>
+    values?.some(({ unread }) => unread !== undefined),
+  );
+  if (lacking.length === 0) return [];
+  const read = new Set(owner.inputs.map(({ external }) => external?.identity));
+  return other.inputs.some(({ external }) => external && !read.has(external.identity)) ? lacking : [];
+}
+
 /** One unknown in both revisions. */
 export interface UnknownPair {
   readonly before: Unknown;

@@ -13,7 +13,7 @@ import {
   manifest,
   namespace,
 } from "../support/manifests.js";
-import { entriesOf, graphOf, lintFiles, planOf, REMOTE, treeOf } from "../support/repository.js";
+import { contentOf, entriesOf, graphOf, lintFiles, planOf, REMOTE, treeOf } from "../support/repository.js";
 import { tgz } from "../tree/tgz.js";
 
 const SHOP = "https://git.example.com/vendor/shop";
@@ -206,6 +206,30 @@ describe("Argo CD", () => {
       "https://example.com/more.yaml": { download: { b: "url" } },
     });
     expect(namesOf(graphOf(files, settings), "shop")).toEqual(["lent-url"]);
+  });
+
+  test.each([
+    ["both", ["v1.0.0", "v2.0.0"], ["delete certain PersistentVolumeClaim/shop/data"], 0],
+    ["the base", ["v1.0.0"], [], 1],
+    ["the head", ["v2.0.0"], [], 1],
+  ])("plans a bump of lent values that are seen at %s", (_, seen, entries, unchecked) => {
+    const at = (targetRevision) => ({
+      "argocd/shop.yaml": application("shop", "", {
+        source: undefined,
+        sources: [
+          { repoURL: REMOTE, path: "chart", helm: { valueFiles: ["$values/prod.yaml"] } },
+          { repoURL: SHOP, targetRevision, ref: "values" },
+        ],
+      }),
+      "chart/Chart.yaml": { apiVersion: "v2", name: "web", version: "1.0.0" },
+      "chart/values.yaml": { byDefault: true },
+      "chart/templates/a.yaml": configMap("shop/a"),
+      "chart/templates/b.yaml": `{{ if .Values.wanted }}\n${contentOf(claim("shop/data"))}{{ end }}`,
+      "chart/templates/c.yaml": `{{ if .Values.byDefault }}\n${contentOf(claim("shop/default"))}{{ end }}`,
+    });
+    const lent = (tag) => [`${SHOP}@${tag}`, { "prod.yaml": { wanted: tag === "v1.0.0", byDefault: false } }];
+    const result = planOf(at("v1.0.0"), at("v2.0.0"), { settings: fetched(Object.fromEntries(seen.map(lent))) });
+    expect([entriesOf(result), result.unchecked.length]).toEqual([entries, unchecked]);
   });
 
   test("gives a kustomization's chart its values from a URL", () => {
