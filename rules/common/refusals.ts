@@ -1,4 +1,4 @@
-import { type AppliedObject, fluxDetails, isRelease, isSkipped, type KeyPath } from "../../src/api/index.js";
+import { type AppliedObject, fluxDetails, isRelease, isTestHook, type KeyPath } from "../../src/api/index.js";
 
 /** What follows when the cluster refuses an object, as a clause. */
 export function stallOf({ owner, manifest }: AppliedObject): string {
@@ -8,9 +8,10 @@ export function stallOf({ owner, manifest }: AppliedObject): string {
   return owner.policy.force(manifest) ? `${stall}. Under force, it first deletes the live object` : stall;
 }
 
-/** False if Flux is told not to apply it, or if its chart may not render it at all. */
+/** False if its owner is told to skip it, if it is one of a chart's tests, or if the chart may not render it at all. */
 export function isCheckedByServer({ owner, manifest, origin }: AppliedObject): boolean {
-  return !origin.chart?.conditional && !(fluxDetails(owner) && isSkipped(manifest));
+  const isTest = isRelease(owner) && isTestHook(manifest);
+  return !isTest && !origin.chart?.conditional && !owner.policy.skips?.(manifest);
 }
 
 /** Whether a chart makes a field of something that cannot be seen. */

@@ -1,3 +1,4 @@
+export { isTestHook } from "../helm/hooks.js";
 export { mergeLayers, placeOfValue } from "../helm/values.js";
 export { apiVersionOf, groupOf, idOf, versionOf } from "../kubernetes/manifest.js";
 export { mayBeProduced } from "../kubernetes/producers.js";

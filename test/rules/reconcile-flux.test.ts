@@ -57,6 +57,7 @@ describe("flux-invalid-spec", () => {
     ["a key of a newer Flux", child({ buildMetadata: [] }), []],
     ["an encrypted value", child({ interval: ENC }), []],
     ["a version that is a number", helmRelease("shop/db", "db", { chart: chart({ version: 1.2 }) }), ["error"]],
+    ["values of any type", helmRelease("shop/db", "db", { values: [] }), []],
     ["no chart", helmRelease("shop/db", "db", { chart: undefined }), ["error"]],
     ["two charts", helmRelease("shop/db", "db", { chartRef: { kind: "OCIRepository", name: "db" } }), ["error"]],
   ])("with %s", (_, object, expected) => {

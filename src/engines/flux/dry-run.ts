@@ -4,8 +4,8 @@ import { definedKind, isClusterScoped } from "../../kubernetes/scope.js";
 import { nonStringFields } from "../../kubernetes/string-fields.js";
 import { type ApplyRefusal, idText, type Lookup, type Manifest, type Resource } from "../../model/index.js";
 import { fieldName, type KeyPath } from "../../util/index.js";
-import { KUSTOMIZE_GROUP, markerPath } from "./api.js";
 import { specProblems } from "./crd/validate.js";
+import { skipMarker } from "./policy.js";
 
 /**
  * Why the server-side dry run stops the apply, and with it the prune: fluxcd/pkg, `ssa/manager_apply.go`, `ApplyAll`.
@@ -50,12 +50,5 @@ export function isOwnLabel(path: KeyPath): boolean {
 
 /** Whether it surely reaches the server as it is rendered here. */
 function isDryRun({ manifest, assumed }: Resource): boolean {
-  return !assumed && nameOf(manifest) !== "" && !isSkipped(manifest);
-}
-
-/** fluxcd/pkg, `ssa/manager_apply.go`, `shouldSkipApply`. */
-export function isSkipped(manifest: Manifest): boolean {
-  const marker = (key: string, value: string): KeyPath | undefined =>
-    markerPath(manifest, `${KUSTOMIZE_GROUP}/${key}`, value);
-  return (marker("reconcile", "disabled") ?? marker("ssa", "ignore")) !== undefined;
+  return !assumed && nameOf(manifest) !== "" && !skipMarker(manifest);
 }

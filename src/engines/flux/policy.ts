@@ -112,6 +112,6 @@ function forceMarker(manifest: Manifest, group: string): Force | undefined {
 }
 
 /** fluxcd/pkg, `ssa.shouldSkipApply`. */
-function skipMarker(manifest: Manifest): string | undefined {
+export function skipMarker(manifest: Manifest): string | undefined {
   return SKIP_MARKERS.find(([key, value]) => markerPath(manifest, key, value.toLowerCase()))?.join(": ");
 }

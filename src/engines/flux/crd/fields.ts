@@ -2,7 +2,7 @@
 // requires is marked as required, and a field that is not listed is taken for one of a newer Flux.
 
 /** `mapping` is one with free keys. */
-export type ScalarType = "string" | "boolean" | "integer" | "duration" | "mapping";
+export type ScalarType = "string" | "boolean" | "integer" | "duration" | "mapping" | "any";
 
 export type FieldType = ScalarType | { readonly oneOf: readonly string[] } | { readonly items: FieldType } | StructType;
 
@@ -113,7 +113,7 @@ const helmRelease = struct(applier, {
     ignore: listOf(struct({ "paths!": strings, target })),
   }),
   postRenderers: listOf(struct({ kustomize: struct(overlay) })),
-  values: "mapping",
+  values: "any",
   valuesFrom: listOf(
     struct({ "kind!": dataKind, "name! valuesKey targetPath": "string", "optional literal": "boolean" }),
   ),

@@ -28,7 +28,9 @@ export interface SpecProblem {
 const GROUP_SUFFIX = ".toolkit.fluxcd.io";
 const DURATION = /^(?:\d+(?:\.\d+)?(?:ms|s|m|h))+$/;
 
-const SCALARS: Readonly<Record<ScalarType, { name: string; remedy: string; test(value: Value): boolean }>> = {
+const SCALARS: Readonly<
+  Record<Exclude<ScalarType, "any">, { name: string; remedy: string; test(value: Value): boolean }>
+> = {
   string: { name: "a string", remedy: "Write it as text, in quotes.", test: (value) => typeof value === "string" },
   boolean: {
     name: "a boolean",
@@ -62,6 +64,7 @@ export function specProblems({ manifest, origin }: Resource): readonly SpecProbl
 }
 
 function check(value: Value, type: FieldType, path: KeyPath, found: SpecProblem[]): void {
+  if (type === "any") return;
   const refuse = (expected: string, remedy: string): void => {
     // What a variable or ciphertext stands for may be of any type.
     if (typeof value === "string" && (isUnresolvedText(value) || isCiphertext(value))) return;
