@@ -32,27 +32,34 @@ export function markersInValues(layers: readonly ValueLayer[], key: string): Giv
 }
 
 /** Flux's marker, given to a release whose chart is not rendered. Whatever object it lands on, Helm does the deleting. */
-export function* unseenChartFaults(subject: Owner): Iterable<IneffectiveGuard> {
-  if (!isRelease(subject) || subject.engine !== "flux" || subject.charts?.length) return;
-  const { guard } = subject.policy.advice;
-  const [{ values = [], parameters = {} } = {}] = subject.unknowns;
-  const { commonMetadata } = parameters;
+export function unseenChartFaults(subject: Owner): IneffectiveGuard[] {
+  if (!isRelease(subject) || subject.engine !== "flux" || subject.charts?.length) return [];
+  const [{ values = [], parameters: { commonMetadata, postRenderers } = {} } = {}] = subject.unknowns;
   const common: ValueLayer[] = isMapping(commonMetadata?.value)
     ? [{ values: commonMetadata.value, placeOf: (...path) => within(commonMetadata.place, ...path) }]
     : [];
-  for (const layers of [values, common]) {
-    for (const { path, value, at } of markersInValues(layers, FLUX_MARKER)) {
-      const isKept = valueAt(mergeLayers(layers), ...path.slice(0, -1), guard?.annotation ?? "") === guard?.value;
-      // A chart may hand its `commonMetadata` on to a Kustomization that it makes.
-      if (value.toLowerCase() !== "disabled" || isKept || path.includes("commonMetadata")) continue;
-      const problem = `Helm does not read \`${FLUX_MARKER}\``;
-      yield {
-        subject,
-        at,
-        problem,
-        protects: `what ${subject.name} installs`,
-        remedy: guardAdvice(subject, "the object"),
-      };
-    }
-  }
+  const places = [values, common].flatMap(lonelyMarkers);
+  forEachLeaf(postRenderers?.value, (patch, path) => {
+    const [text] = /kustomize\.toolkit\.fluxcd\.io(?:\/|~1)prune/.exec(String(patch)) ?? [];
+    if (text && postRenderers && !String(patch).includes("resource-policy"))
+      places.push({ ...within(postRenderers.place, ...path), text });
+  });
+  return places.map((at) => ({
+    subject,
+    at,
+    problem: `Helm does not read \`${FLUX_MARKER}\``,
+    protects: `what ${subject.name} installs`,
+    remedy: guardAdvice(subject, "the object"),
+  }));
+}
+
+/** The markers without Helm's own beside them. A chart may hand its `commonMetadata` on to a Kustomization that it makes. */
+function lonelyMarkers(layers: readonly ValueLayer[]): Place[] {
+  const isKept = (path: KeyPath): boolean =>
+    valueAt(mergeLayers(layers), ...path.slice(0, -1), "helm.sh/resource-policy") === "keep";
+  return markersInValues(layers, FLUX_MARKER)
+    .filter(
+      ({ path, value }) => value.toLowerCase() === "disabled" && !isKept(path) && !path.includes("commonMetadata"),
+    )
+    .map(({ at }) => at);
 }

@@ -53,6 +53,14 @@ test("a change that is the same on two clusters is shown once", () => {
   `);
 });
 
+test("one edit is shown once, even if the lines around it differ by cluster", () => {
+  const result = renderedDiffOf(FLEET, BUMP);
+  const shifted = ({ cluster, diff }) =>
+    diff.replace("@@ -5,", `@@ -${cluster.length},`).replace(" spec:", ` ${cluster}:`);
+  const changes = result.changes.map((change) => ({ ...change, diff: shifted(change) }));
+  expect(formatRenderedDiff({ ...result, changes }, "text").match(/^update /gm)).toHaveLength(1);
+});
+
 test("the comment has the verdict, the plan, the versions and the collapsed diffs, in that order", () => {
   const comment = formatReport(planOf(FLEET, BUMP, { diff: (plan) => diffOf(plan) }), "markdown");
   expect(comment).toMatch(/^### gitops-lint: No new findings\n.*Plan: 2 to delete.*#### Versions.*<details>.*```diff/s);

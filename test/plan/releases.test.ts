@@ -247,6 +247,15 @@ describe("rules about layout", () => {
   });
 });
 
+test.each([
+  { commonMetadata: { annotations: { "kustomize.toolkit.fluxcd.io/prune": "disabled" } } },
+  { postRenderers: [{ kustomize: { patches: [{ patch: pvc("kustomize.toolkit.fluxcd.io/prune: disabled") }] } }] },
+])("Flux's marker is flagged in %j, though the chart is not rendered", (spec) => {
+  const files = cluster(helmRelease("shop/web", "web", spec));
+  const { findings } = lintFiles(files, { only: ["ineffective-guard"] });
+  expect(findings.map((finding) => lineOf(files, finding))).toEqual([expect.stringContaining("prune: disabled")]);
+});
+
 test("a Secret that an operator goes on making is not missed", () => {
   const web = manifest("apps/v1", "Deployment", "shop/web", {
     spec: { template: { spec: { containers: [], volumes: [{ secret: { secretName: "login" } }] } } },

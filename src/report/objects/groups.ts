@@ -16,9 +16,7 @@ const ACTIONS = ["delete", "update", "create"] as const;
 
 /** A change that is the same on several clusters is shown once. */
 export function ownerDiffs({ changes }: RenderedDiff): OwnerDiff[] {
-  const alike = groupBy(changes, ({ owner, object, diff, orphaned }) =>
-    [owner, idText(object), orphaned, diff].join("\0"),
-  );
+  const alike = groupBy(changes, (it) => [it.owner, idText(it.object), it.orphaned, editsOf(it)].join("\0"));
   const distinct = Array.from(alike.values(), (all) => ({ change: all[0], clusters: all.map((it) => it.cluster) }));
   const groups = groupBy(distinct, ({ change, clusters }) => [change.owner, ...clusters].join("\0"));
   return Array.from(groups.values(), (group) => {
@@ -30,6 +28,11 @@ export function ownerDiffs({ changes }: RenderedDiff): OwnerDiff[] {
       folded: own.filter(({ diff }) => !diff).map(({ object }) => printable(idText(object))),
     };
   });
+}
+
+/** The edited lines and their blocks. The lines around them, and so their numbers, often differ from cluster to cluster. */
+function editsOf({ diff }: ObjectDiff): string {
+  return diff.replace(/(?<=\n)(?: [^\n]*\n|@@ [^@]*@@)/g, "");
 }
 
 export const FOLDED = "Only chart-version labels or checksums change in";

@@ -1,5 +1,5 @@
 import type { DiffResult } from "../../model/index.js";
-import { count, groupBy, listed } from "../../util/index.js";
+import { groupBy, listed } from "../../util/index.js";
 import { jsonText, logText, printable } from "../escape.js";
 import { unknownJson } from "../json.js";
 import { bytesIn, codeBlock, fitting, prose } from "../markup.js";
@@ -81,7 +81,7 @@ function headline(result: DiffResult): string {
   const { changes, unchecked } = result;
   if (unchecked.length === 0) return changes.length > 0 ? diffTotals(result) : "No rendered object differs";
   const seen = changes.length > 0 ? diffTotals(result) : "No difference seen";
-  return `${seen}; ${count(unchecked.length, "part")} of the change not checked`;
+  return `${seen}; not all of the change was checked`;
 }
 
 /** Each entry once for all its clusters, and each hint once below its entries. */
