@@ -17,9 +17,10 @@ export async function play(scenario, engine, cluster, directory) {
   if (trouble) throw new Error(`the base did not sync: ${trouble}`);
 
   const steps = [];
-  for (const change of scenario.changes) {
+  const changes = scenario.migration ? await repository.migrate(scenario.migration) : scenario.changes;
+  for (const change of changes) {
     const before = scope.objects();
-    const head = await repository.commit(change);
+    const head = await (scenario.migration ? repository.advanceTo(change) : repository.commit(change));
     await engine.sync(context, head, { isChange: true });
     steps.push({ base, head, vanished: vanished(before, scope.objects()), trouble: engine.troubleIn(scope.objects()) });
     base = head;

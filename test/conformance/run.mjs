@@ -24,6 +24,7 @@ const scenarios = SCENARIOS.filter(
 );
 if (scenarios.length === 0) throw new Error(`No scenario's name matches ${words.join(" or ")}.`);
 
+execFileSync(process.execPath, ["scripts/build.mjs", "--no-types"], { cwd: project, stdio: "inherit" });
 const lab = findLab(project);
 const directory = resolve(options.records ?? mkdtempSync(join(tmpdir(), "gitops-lint-records-")));
 mkdirSync(directory, { recursive: true });
@@ -37,7 +38,6 @@ for (const [engine, { needs }] of Object.entries(ENGINES)) {
   else for (const batch of batchesOf(waiting)) playOnFreshCluster(engine, batch);
 }
 
-execFileSync(process.execPath, ["scripts/build.mjs", "--no-types"], { cwd: project, stdio: "inherit" });
 const agreed = await report(scenarios, records, unavailable);
 if (!agreed) console.error(`The scenarios' repositories are kept in ${directory}`);
 else if (!options.records) rmSync(directory, { recursive: true });

@@ -13,6 +13,7 @@ import fluxPruning from "./flux/pruning.mjs";
 import recipes from "./flux/recipes.mjs";
 import releases from "./flux/releases.mjs";
 import helmfile from "./helmfile.mjs";
+import { argocdMigrations, fluxMigrations } from "./migrations.mjs";
 import { ARGOCD, FLUX } from "./random/dialects.mjs";
 import { randomScenario } from "./random/repository.mjs";
 import updates from "./updates/index.mjs";
@@ -26,13 +27,15 @@ const GROUPS = {
   operator: operator.map((scenario) => bootstrapped({ ...scenario, engine: "Flux Operator" })),
   argocd: [...argocdPruning, ...applications, ...sets, ...rendering].map(underRoot),
   helmfile,
+  migrations: [...fluxMigrations.map(bootstrapped), ...argocdMigrations.map(underRoot)],
   "random-flux": seeds(300).map((seed) => bootstrapped(randomScenario(seed, FLUX))),
   "random-argocd": seeds(100).map((seed) => underRoot(randomScenario(seed, ARGOCD))),
 };
 
 /**
  * A scenario has a `name`, an `engine`, the files of its first commit in `before`, and those that each later commit
- * writes, or removes with null, in `changes`. Its `byHand` objects are created before the first sync. One that is
+ * writes, or removes with null, in `changes`. With a `migration`, those commits are what `migrate` makes of its
+ * `change` or `rule`. Its `byHand` objects are created before the first sync. One that is
  * `alone` gets a cluster to itself. Its id is a hash of all that is played.
  */
 export const SCENARIOS = Object.entries(GROUPS).flatMap(([group, scenarios]) =>
