@@ -6,6 +6,7 @@ import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } f
 import { createRequire, isBuiltin } from "node:module";
 import { join, relative } from "node:path";
 import { build } from "rolldown";
+import { writeCodeCache } from "./code-cache.mjs";
 
 /** Large packages that many runs never call. Each is a file of its own, loaded when an export is first used. */
 const DEFERRED = ["tar", "yaml", "re2js", "fast-glob", "picomatch", "semver", "chalk"];
@@ -114,4 +115,5 @@ const chunks = await Promise.all([
 chmodSync("dist/cli.js", 0o755);
 writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
 writeFileSync("dist/THIRD_PARTY_NOTICES.txt", licenceNotices(chunks.flat()));
+writeCodeCache();
 if (!process.argv.includes("--no-types")) writeTypes();

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import manifest from "../../package.json" with { type: "json" };
+import { useCodeCache } from "./code-cache.js";
 import { fail } from "./output.js";
 
 for (const stream of [process.stdout, process.stderr]) {
@@ -14,4 +15,10 @@ for (const stream of [process.stdout, process.stderr]) {
 const args = process.argv.slice(2);
 // Scripts ask for the version to see that it is installed, which need not load the rest.
 if (args.join(" ") === "--version") process.stdout.write(`${manifest.version}\n`);
-else import("./program.js").then(({ runProgram }) => runProgram(args)).catch(fail);
+else start().catch(fail);
+
+async function start(): Promise<void> {
+  useCodeCache(import.meta.filename);
+  const { runProgram } = await import("./program.js");
+  await runProgram(args);
+}
