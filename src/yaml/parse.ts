@@ -4,6 +4,7 @@ import { isSkipped } from "../tree/text.js";
 import { isList, isMapping, remember, type Value } from "../util/index.js";
 import { blockScalarListener, type Listener } from "./block-scalars.js";
 import { splitDocuments } from "./documents.js";
+import { MISSED_COMMA, withFlowIndented } from "./flow.js";
 import { type Dialect, SCHEMAS, SPELLING_SCHEMA, withoutMergeTags } from "./schema.js";
 
 export interface Parsed {
@@ -79,6 +80,10 @@ export function parseYaml(text: string, file: string, dialect: Dialect = "kustom
   const strict = attempt(source, file, dialect, false);
   // A block scalar may hold such a line, so only a text that fails as it is loses the tags.
   if (strict.error && withoutMergeTags(source) !== source) return parseYaml(withoutMergeTags(source), file, dialect);
+  if (strict.error?.message === MISSED_COMMA) {
+    const indented = attempt(withFlowIndented(source), file, dialect, false);
+    return indented.error ? strict : indented;
+  }
   if (strict.error?.message !== "duplicated mapping key") return strict;
   const { line, column } = strict.error;
   return { ...attempt(source, file, dialect, true), repeatedKey: { line, column } };
@@ -129,14 +134,16 @@ export function spellingOf(text: string, count: number): (document: number) => V
 }
 
 function parseSpelling(text: string): readonly Value[] {
-  const source = withoutMergeTags(withoutInnerMarks(text));
-  const options = {
-    ...BOUNDS,
-    schema: SPELLING_SCHEMA,
-    json: true,
-    listener: blockScalarListener(source, "kubernetes"),
+  const load = (source: string): Value[] => {
+    const listener = blockScalarListener(source, "kubernetes");
+    return yaml.loadAll(source, undefined, { ...BOUNDS, schema: SPELLING_SCHEMA, json: true, listener }) as Value[];
   };
-  return yaml.loadAll(source, undefined, options) as Value[];
+  const source = withoutMergeTags(withoutInnerMarks(text));
+  try {
+    return load(source);
+  } catch {
+    return load(withFlowIndented(source));
+  }
 }
 
 /** Refuses a long text before all of it is in memory. js-yaml opens a value and its key three times at most. */

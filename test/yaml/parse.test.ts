@@ -54,3 +54,10 @@ test("reads a tagged merge key under an anchor, as yq writes it", () => {
   const { documents } = parse("a: &a\n  x: 1\nb: &b\n  !!merge <<: *a\n  z: 2\n");
   expect(documents).toEqual([{ a: { x: 1 }, b: { x: 1, z: 2 } }]);
 });
+
+test("a plain scalar between brackets goes on in a line of any indentation, as in Go", () => {
+  const text = "a:\n  - b: [x\n  y\n  w, z\nq]\nc: 010\n";
+  expect(parseYaml(text, "a.yaml").documents).toEqual([{ a: [{ b: ["x y w", "z q"] }], c: 8 }]);
+  expect(JSON.stringify(spellingOf(text, 1)(0))).toContain("x y w");
+  expect(parseYaml("a:\n  b: [x\n  c: d\n", "a.yaml").error).toMatchObject({ cause: "syntax", line: 3 });
+});
