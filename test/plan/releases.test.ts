@@ -108,6 +108,37 @@ describe("a template's edit", () => {
   });
 });
 
+test.each([
+  ["", "warning change-immutable-field"],
+  [", updateStrategy: reinstallIfForbidden", "error change-deletes-data"],
+])("a refused StatefulSet in a helmfile's release%s gives %s", (setting, finding) => {
+  const helmfile = (app) => ({
+    "helmfile.yaml": `releases:\n  - {name: web, chart: ./chart, values: [{app: ${app}}]${setting}}\n`,
+  });
+  const chart = chartFiles({ "claim.yaml": pvc(), "web.yaml": SELECTOR.replace("Deployment", "StatefulSet") });
+  expect(rulesOf(planOf({ ...chart, ...helmfile("a") }, helmfile("b")))).toEqual([finding]);
+});
+
+test("under kustomize's helmCharts, a chart that comes to render nothing is blamed on its value", () => {
+  const inflated = (valuesInline) => ({
+    "kustomization.yaml": {
+      helmGlobals: { chartHome: "." },
+      helmCharts: [{ name: "chart", valuesInline }],
+      resources: ["a.yaml"],
+    },
+  });
+  const base = {
+    ...chartFiles({ "claim.yaml": when(".Values.enabled", pvc()) }),
+    "a.yaml": object("ConfigMap", "a"),
+    "app.yaml": application("web", "."),
+  };
+  const head = inflated({ a: 2, enabled: false });
+  const { findings } = planOf({ ...base, ...inflated({ a: 1, enabled: true }) }, head);
+  expect(findings.map((finding) => [finding.rule, lineOf(head, finding)])).toEqual([
+    ["change-deletes-data", "enabled: false"],
+  ]);
+});
+
 describe("a cascade", () => {
   const CRD = manifest("apiextensions.k8s.io/v1", "CustomResourceDefinition", "widgets.example.com");
   const base = { ...chartFiles({ "claim.yaml": pvc() }), "chart/crds/crd.yaml": CRD, ...release({}) };
