@@ -10,11 +10,14 @@ export default defineRule({
       const owners = [...new Set(group.map(({ owner }) => owner))];
       const { what, label, remedy } = describe(group[0].dropped);
       const prunes = owners.some((owner) => owner.policy.prune === "automatic" && !isStuck(owner));
+      const names = listed(owners.map(({ name }) => name));
+      const effect =
+        group[0].dropped.cause === "no-api-version"
+          ? `\`flux build\` leaves it out with no error, but on the cluster ${names} stops at it and applies nothing`
+          : `It is left out of ${names} with no error${prunes ? ", and what it used to apply is pruned" : ""}`;
       yield {
         severity: owners.every(({ assumed }) => assumed) ? "warning" : "error",
-        message:
-          `${what}. It is left out of ${listed(owners.map(({ name }) => name))} with no error` +
-          `${prunes ? ", and what it used to apply is pruned" : ""}.`,
+        message: `${what}. ${effect}.`,
         remedy,
         at: group[0].dropped.place,
         label,

@@ -12,7 +12,7 @@ import { report } from "./report.mjs";
 import { SCENARIOS } from "./scenarios/index.mjs";
 
 /** Scenarios stay on their cluster when they end, so a fresh one takes over after this many. */
-const PER_CLUSTER = 120;
+const PER_CLUSTER = 250;
 
 const project = fileURLToPath(new URL("../..", import.meta.url));
 const { values: options, positionals: words } = parseArgs({

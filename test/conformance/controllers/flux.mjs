@@ -107,7 +107,9 @@ function activityOf(object, live) {
   const requested = metadata.annotations?.[REQUESTED];
   if (requested && requested !== status.lastHandledReconcileAt) return `${name} has not answered a request`;
   if (!isReady(object)) return undefined;
-  if (readiness(object).observedGeneration !== metadata.generation) return `${name} has not seen its new spec`;
+  // A condition that is written after a concurrent update gets that update's generation, so the status is asked first.
+  const observed = status.observedGeneration ?? readiness(object).observedGeneration;
+  if (observed !== metadata.generation) return `${name} has not seen its new spec`;
   const source =
     kind === "Kustomization" &&
     live.find((other) => other.kind === "GitRepository" && other.metadata.name === spec.sourceRef.name);

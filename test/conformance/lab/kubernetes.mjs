@@ -34,6 +34,7 @@ async function startApiServer(servers, work) {
 
   servers.start("etcd", {
     "data-dir": "etcd",
+    "unsafe-no-fsync": true,
     "listen-client-urls": ETCD,
     "advertise-client-urls": ETCD,
     "listen-peer-urls": "http://127.0.0.1:2380",
@@ -45,6 +46,7 @@ async function startApiServer(servers, work) {
     "etcd-servers": ETCD,
     "storage-media-type": "application/json",
     "disable-admission-plugins": "ServiceAccount",
+    "enable-priority-and-fairness": false,
     "cert-dir": "certs",
     "bind-address": "127.0.0.1",
     "advertise-address": "127.0.0.1",
