@@ -3,6 +3,7 @@ import { Repository } from "./lab/repository.mjs";
 
 /** Kubernetes and Flux make these for their own use. */
 const INTERNAL_KINDS = ["Pod", "ControllerRevision", "HelmChart", "APIService", "Lease", "FluxReport"];
+const RELEASE_RECORD = "helm.sh/release.v1";
 
 /** Syncs a scenario's `before`, then each of its `changes`. Gives what each change made vanish. */
 export async function play(scenario, engine, cluster, directory) {
@@ -25,6 +26,7 @@ export async function play(scenario, engine, cluster, directory) {
     steps.push({ base, head, vanished: vanished(before, scope.objects()), trouble: engine.troubleIn(scope.objects()) });
     base = head;
   }
+  await engine.leave?.(context);
   return steps;
 }
 
@@ -33,7 +35,7 @@ function vanished(before, after) {
   const surviving = new Set(after.map(({ metadata }) => metadata.uid));
   const gone = before.filter((object) => !surviving.has(object.metadata.uid) && !isInternal(object));
   return gone.flatMap((object) => {
-    const { kind, metadata } = object.type === "helm.sh/release.v1" ? releaseOf(object, before) : object;
+    const { kind, metadata } = object.type === RELEASE_RECORD ? releaseOf(object, before) : object;
     return kind ? [{ kind, namespace: metadata.namespace, name: metadata.name, uid: object.metadata.uid }] : [];
   });
 }
@@ -45,9 +47,14 @@ function isInternal({ kind, metadata }) {
   return INTERNAL_KINDS.includes(kind) || isPartOfFlux;
 }
 
-/** Helm's record of a first revision goes when the release is uninstalled, so it stands for the release. */
+/** Helm trims old records, and deletes the latest only when it uninstalls. So that one stands for the release. */
 function releaseOf({ metadata: { namespace, labels } }, objects) {
-  if (labels.version !== "1") return {};
+  const isLater = ({ type, metadata }) =>
+    type === RELEASE_RECORD &&
+    metadata.namespace === namespace &&
+    metadata.labels.name === labels.name &&
+    Number(metadata.labels.version) > Number(labels.version);
+  if (objects.some(isLater)) return {};
   const helmRelease = objects.find(
     ({ kind, status }) =>
       kind === "HelmRelease" && status?.storageNamespace === namespace && status.history?.[0].name === labels.name,

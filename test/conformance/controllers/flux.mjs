@@ -58,6 +58,11 @@ export const flux = {
     if (source) throw new Error(`the commit was not seen: ${troubleOf(source)}`);
   },
 
+  /** source-controller rebuilds a chart whenever a source of that name changes, in any namespace. */
+  async leave({ cluster, scope }) {
+    for (const chart of scope.objects().filter(({ kind }) => kind === "HelmChart")) await cluster.patch(chart, { spec: { sourceRef: { name: "none" }, suspend: true } });
+  },
+
   troubleIn(objects) {
     const failing = objects.filter(
       (object) => RECONCILED.includes(object.kind) && !isSuspended(object) && !isReady(object),
@@ -106,14 +111,16 @@ function activityOf(object, live) {
   if ((readiness(object)?.status ?? "Unknown") === "Unknown") return `${name} is reconciling`;
   const requested = metadata.annotations?.[REQUESTED];
   if (requested && requested !== status.lastHandledReconcileAt) return `${name} has not answered a request`;
+  const source =
+    kind === "Kustomization" &&
+    live.find((other) => other.kind === "GitRepository" && other.metadata.name === spec.sourceRef.name);
+  const offered = source && revisionOf(source);
+  if (offered && readiness(object).message.startsWith("Source artifact not found")) return `${name} has not seen its source`;
   if (!isReady(object)) return undefined;
   // A condition that is written after a concurrent update gets that update's generation, so the status is asked first.
   const observed = status.observedGeneration ?? readiness(object).observedGeneration;
   if (observed !== metadata.generation) return `${name} has not seen its new spec`;
-  const source =
-    kind === "Kustomization" &&
-    live.find((other) => other.kind === "GitRepository" && other.metadata.name === spec.sourceRef.name);
-  if (source && revisionOf(source) && revisionOf(source) !== revisionOf(object))
+  if (offered && offered !== revisionOf(object))
     return `${name} has not seen the new revision`;
 }
 

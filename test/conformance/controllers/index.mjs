@@ -5,7 +5,8 @@ import { helmfile } from "./helmfile.mjs";
 
 /**
  * What can play a scenario. Each `needs` files in the lab, can `start` on a fresh cluster, can `sync` a commit until
- * nothing more happens, and says what `troubleIn` the objects shows that a sync failed.
+ * nothing more happens, and says what `troubleIn` the objects shows that a sync failed. It may `leave` a
+ * scenario that has ended in a state that costs nothing.
  */
 export const ENGINES = {
   "the API server": apiServer,
