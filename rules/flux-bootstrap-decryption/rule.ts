@@ -8,7 +8,7 @@ export default defineRule({
     for (const edit of bootstrapEdits(graph)) {
       if (edit.path.at(-1) !== "decryption") continue;
       yield {
-        message: `The next flux bootstrap, which is also how Flux is upgraded, overwrites this file and takes decryption from ${edit.root.name}. The root then stops at its first encrypted Secret and applies nothing, not even the repair.`,
+        message: `The next flux bootstrap, which is also how Flux is upgraded, overwrites this file and takes decryption from ${edit.root.name}. The root then overwrites its Secrets with ciphertext, or stops at one and applies nothing, not even the repair.`,
         remedy:
           "Move decryption to a patch in the kustomization.yaml beside this file, which bootstrap keeps. One commit is safe: the root stays the same.",
         at: placeOf(edit.resource, ...edit.path),

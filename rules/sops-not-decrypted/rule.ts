@@ -1,5 +1,5 @@
 import { argocdDetails, defineRule, groupBy, listed, type Owner, placeOf, type Report } from "../../src/api/index.js";
-import { type AppliedCiphertext, ciphertextAppliedBy } from "./ciphertext.js";
+import { ciphertextAppliedBy } from "./ciphertext.js";
 
 type Explanation = Pick<Report, "message" | "remedy">;
 
@@ -17,7 +17,7 @@ export default defineRule({
         const files = groupBy(ciphertexts, ({ place }) => place.file);
         const [, ...others] = [...files.values()].map(([first]) => first);
         yield {
-          ...WORDS[cause](owner, listed(files.keys()), ciphertexts),
+          ...WORDS[cause](owner, listed(files.keys())),
           at: ciphertexts[0].place,
           label: "encrypted",
           group: `${cause} ${owner.engine}`,
@@ -40,8 +40,8 @@ function hasOwnRule(owner: Owner): boolean {
 }
 
 const WORDS = {
-  undecrypted: (owner: Owner, files: string, ciphertexts: readonly AppliedCiphertext[]): Explanation => ({
-    message: `${owner.name} applies ${files} without decrypting. ${effect(owner, ciphertexts)}`,
+  undecrypted: (owner: Owner, files: string): Explanation => ({
+    message: `${owner.name} applies ${files} without decrypting. ${effect(owner)}`,
     remedy:
       owner.engine === "flux"
         ? fluxRemedy(owner)
@@ -58,10 +58,8 @@ const WORDS = {
   }),
 } as const;
 
-function effect(owner: Owner, ciphertexts: readonly AppliedCiphertext[]): string {
-  const refused = ciphertexts.some(({ route, object }) => route === "manifest" && object?.id.kind === "Secret");
+function effect(owner: Owner): string {
   if (owner.failure) return "It stops there, and applies nothing.";
-  if (owner.engine === "flux" && refused) return "Flux refuses an encrypted Secret, and then applies nothing.";
   return "The cluster refuses the ciphertext, or stores it as if it were the value.";
 }
 

@@ -10,7 +10,9 @@ export const CHART_OF_RELEASE = "the chart of the release";
 
 const RESOURCE_POLICY = "helm.sh/resource-policy";
 
-export interface ReleaseSettings extends Pick<Rendering, "target" | "dependsOn">, Pick<Policy, "waitsForChartVersion"> {
+export interface ReleaseSettings
+  extends Pick<Rendering, "target" | "dependsOn">,
+    Pick<Policy, "waitsForChartVersion" | "uninstallsInNewNamespace"> {
   /** It is neither upgraded nor, when it is deleted, uninstalled. */
   readonly suspended: boolean;
   readonly advice: Omit<Advice, "guard">;
@@ -55,7 +57,7 @@ function sourceOf({ reference, place, location }: ChartRequest, { failure, resou
 }
 
 function releasePolicy(settings: ReleaseSettings): Policy {
-  const { suspended, advice, waitsForChartVersion, reinstallsIfRefused } = settings;
+  const { suspended, advice, waitsForChartVersion, uninstallsInNewNamespace, reinstallsIfRefused } = settings;
   return {
     prune: "automatic",
     allowEmpty: true,
@@ -67,6 +69,7 @@ function releasePolicy(settings: ReleaseSettings): Policy {
     // Helm deletes by its stored manifest, and does not ask whose the live object is (`pkg/kube/client.go`, `update`).
     ignoresTakeover: true,
     waitsForChartVersion,
+    uninstallsInNewNamespace,
     untracked,
     isTransient: isTransientHook,
     // An upgrade deletes only after every create and update has succeeded (`pkg/kube/client.go`, `update`).

@@ -35,6 +35,8 @@ export interface Policy {
   readonly appliesAfter: readonly ObjectId[];
   /** It deletes what it once applied, even if another owner has taken that over. */
   readonly ignoresTakeover?: boolean;
+  /** When its namespace changes, it looks in the new one for the objects that name none, and so leaves them behind. */
+  readonly uninstallsInNewNamespace?: boolean;
   /** Edits to the chart that it builds reach the cluster only with a new version in `Chart.yaml`. */
   readonly waitsForChartVersion?: boolean;
   /** For an object that it creates but keeps out of its inventory, and so never prunes: what that is, as in `a hook`. */

@@ -1,10 +1,11 @@
 import { isCrd, isNamespace } from "../kubernetes/kinds.js";
-import { idOf } from "../kubernetes/manifest.js";
+import { idOf, namespaceOf } from "../kubernetes/manifest.js";
 import { definedKind, isPermanentNamespace } from "../kubernetes/scope.js";
 import { type AppliedObject, type Change, idKey, type Owner } from "../model/index.js";
 import { changeOf, gainsGuard, keyOf, leftBehind } from "./change.js";
 import { dependentClaims, podClaims } from "./claims.js";
 import { ASSUMED, CERTAIN, MANUAL, RACE, rankOf, weakest } from "./likelihood.js";
+import { renderedWithOldSpec } from "./old-spec.js";
 import { declared, type Sides } from "./sides.js";
 import { unknownChange, unknownsBeyond } from "./unknowns.js";
 
@@ -81,6 +82,13 @@ function finalize(sides: Sides, parent: Change, owner: Owner): Change[] {
     losesDestination(sides, owner) ? ASSUMED : CERTAIN,
   );
   const cause = { route: "owner", place: parent.place, parent } as const;
+  // An owner that sees the commit before it is deleted puts its own labels back on all that it still renders.
+  let reapplied: ReadonlySet<string> | undefined;
+  const reappliesFirst = ({ key }: AppliedObject): boolean => {
+    const cluster = sides.after.clusters.get(owner.cluster.name);
+    reapplied ??= new Set(renderedWithOldSpec(sides, owner, cluster)?.objects.map((object) => object.key));
+    return reapplied.has(key);
+  };
   const changes = owner.objects.flatMap((before): Change[] => {
     const after = declared(sides.after, before);
     const guard = owner.policy.guard(before.manifest, "cascade");
@@ -88,8 +96,9 @@ function finalize(sides: Sides, parent: Change, owner: Owner): Change[] {
     // An object that the new owner skips keeps the labels of the old one.
     const isRelabelled = !owner.policy.ignoresTakeover && !(after && newOwner?.policy.skips?.(after.manifest));
     const rival = isRelabelled ? newOwner : undefined;
-    const isKept = policy === "never" || guard === "keep" || owner.policy.untracked?.(before);
-    if (isKept || (rival && takesOverFirst(rival, parent))) {
+    const isKept =
+      policy === "never" || guard === "keep" || owner.policy.untracked?.(before) || isOverlooked(sides, parent, before);
+    if (isKept || (rival && takesOverFirst(rival, parent) && !reappliesFirst(before))) {
       return after && !newOwner ? [] : [leftBehind(before, weakest(parent), { ...cause, after })];
     }
     const overall = weakest(likelihood, guard ? GUARDED[guard] : CERTAIN, rival ? RACE : CERTAIN);
@@ -106,6 +115,12 @@ function losesDestination({ after }: Sides, { policy: { registration }, home }: 
   if (!registration) return false;
   const [applied] = home.objects.get(idKey(idOf(registration.manifest))) ?? [];
   return applied ? !declared(after, applied) : after.tree.kind(registration.origin.place.file) !== "file";
+}
+
+/** A release that moves to another namespace is uninstalled from that one, where the object is not. */
+function isOverlooked({ after }: Sides, { route }: Change, { id, manifest, owner }: AppliedObject): boolean {
+  if (route !== "reinstall" || !owner.policy.uninstallsInNewNamespace || namespaceOf(manifest)) return false;
+  return id.namespace !== "" && id.namespace !== after.owner(owner.key)?.defaultNamespace;
 }
 
 function takesOverFirst(newOwner: Owner, deletion: Change): boolean {

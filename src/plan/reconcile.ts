@@ -6,6 +6,7 @@ import { mapChanges } from "./change.js";
 import { type ChartVersions, deletedAtNextVersion } from "./charts/versions.js";
 import { scaledDownClaims } from "./claims.js";
 import { unserved } from "./components.js";
+import { heldUp, obstaclesOf } from "./held-up.js";
 import { prunedBy } from "./prune.js";
 import { prunedBeforeDeletion } from "./prune-before-deletion.js";
 import { removedSources } from "./removed-sources.js";
@@ -66,5 +67,9 @@ function compare(sides: Sides, early: readonly Change[] = []): Reconciled {
   const replaced = [...replacements(sides, updates)];
   const byUpdates = updates.flatMap((update) => [...scaledDownClaims(sides, update), ...unserved(sides, update)]);
   const upgraded = whereUpgraded(sides, [...pruned, ...byUpdates, ...deletedAtNextVersion(sides)], replaced, updates);
-  return { sides, updates, changes: cascade(sides, [...uninstalls(sides), ...upgraded, ...replaced]) };
+  const direct = [...uninstalls(sides), ...upgraded, ...replaced];
+  const unhindered = cascade(sides, direct);
+  const obstacles = direct.length > 0 ? obstaclesOf(sides, updates, unhindered) : new Map();
+  const hindered = direct.map((change) => heldUp(change, obstacles));
+  return { sides, updates, changes: obstacles.size > 0 ? cascade(sides, hindered) : unhindered };
 }

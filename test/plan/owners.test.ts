@@ -118,7 +118,8 @@ describe("a migration to the Flux Operator", () => {
 });
 
 test("what an owner was always refused to apply is only a guess at its inventory", () => {
-  const base = { ...bootstrap(), "clusters/prod/all.yaml": [DATA, encryptedSecret("shop/token")] };
+  const { stringData, ...secret } = encryptedSecret("shop/token");
+  const base = { ...bootstrap(), "clusters/prod/all.yaml": [DATA, { ...secret, data: stringData }] };
   const result = planOf(base, { "clusters/prod/all.yaml": KEPT });
   expect(entriesOf(result)).toContain(`delete possible ${LOST}`);
   expect(rulesOf(result)).toContain("warning change-deletes-data");

@@ -15,8 +15,9 @@ import {
   type Unknown,
   withParameters,
 } from "../../model/index.js";
+import { isCiphertext } from "../../secrets/index.js";
 import { textOf } from "../../tree/text.js";
-import { valueAt } from "../../util/index.js";
+import { mappingAt, valueAt } from "../../util/index.js";
 import { adoptedByOperator, adoptionByHand } from "./adoption.js";
 import { KUSTOMIZE_GROUP, SOURCE_GROUP } from "./api.js";
 import { withCommonMetadata } from "./common-metadata.js";
@@ -137,12 +138,17 @@ function inGeneratorInput(problem: VariableProblem, inputs: readonly Input[], tr
   return input && text ? { ...problem, place: { file: input.file, text } } : problem;
 }
 
-/** The controller refuses to apply anything. The objects stay in view, since what they declare is still meant. */
+/**
+ * The controller refuses to apply anything. The objects stay in view, since what they declare is still meant. It drops
+ * the `sops` field of a Secret that decodes, before it looks for it, so ciphertext in `stringData` alone is applied.
+ * kustomize-controller, `apply`, with fluxcd/pkg, `ssa/normalize`.
+ */
 function undecryptedSecret(resources: readonly Resource[]): Failure | undefined {
   const secret = resources.find(
     ({ manifest }) =>
       isKind(manifest, "", "Secret") &&
       valueAt(manifest, "sops") !== undefined &&
+      Object.values(mappingAt(manifest, "data") ?? {}).some(isCiphertext) &&
       annotationOf(manifest, `${KUSTOMIZE_GROUP}/decrypt`)?.toLowerCase() !== "disabled",
   );
   if (!secret) return undefined;

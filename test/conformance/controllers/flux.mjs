@@ -60,7 +60,8 @@ export const flux = {
 
   /** source-controller rebuilds a chart whenever a source of that name changes, in any namespace. */
   async leave({ cluster, scope }) {
-    for (const chart of scope.objects().filter(({ kind }) => kind === "HelmChart")) await cluster.patch(chart, { spec: { sourceRef: { name: "none" }, suspend: true } });
+    for (const chart of scope.objects().filter(({ kind }) => kind === "HelmChart"))
+      await cluster.patch(chart, { spec: { sourceRef: { name: "none" }, suspend: true } });
   },
 
   troubleIn(objects) {
@@ -115,13 +116,13 @@ function activityOf(object, live) {
     kind === "Kustomization" &&
     live.find((other) => other.kind === "GitRepository" && other.metadata.name === spec.sourceRef.name);
   const offered = source && revisionOf(source);
-  if (offered && readiness(object).message.startsWith("Source artifact not found")) return `${name} has not seen its source`;
+  if (offered && readiness(object).message.startsWith("Source artifact not found"))
+    return `${name} has not seen its source`;
   if (!isReady(object)) return undefined;
   // A condition that is written after a concurrent update gets that update's generation, so the status is asked first.
   const observed = status.observedGeneration ?? readiness(object).observedGeneration;
   if (observed !== metadata.generation) return `${name} has not seen its new spec`;
-  if (offered && offered !== revisionOf(object))
-    return `${name} has not seen the new revision`;
+  if (offered && offered !== revisionOf(object)) return `${name} has not seen the new revision`;
 }
 
 function stateOf(objects) {

@@ -130,6 +130,7 @@ describe("the Kustomization's own fields", () => {
 
 describe("an encrypted Secret", () => {
   const secret = manifest("v1", "Secret", "shop/db", {
+    data: { password: "ENC[AES256_GCM,data:eA==,iv:eA==,tag:eA==,type:str]" },
     sops: { mac: "ENC[AES256_GCM,data:eA==,iv:eA==,tag:eA==,type:str]" },
   });
 

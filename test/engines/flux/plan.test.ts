@@ -82,6 +82,37 @@ test.each([
   ]);
 });
 
+test.each([
+  ["data", []],
+  ["stringData", [`delete certain ${CLAIM}`]],
+])("beside a Secret with undecrypted %s, a removal gives %j", (field, expected) => {
+  const ciphertext = "ENC[AES256_GCM,data:AAAA,iv:AAAA,tag:AAAA,type:str]";
+  const secret = manifest("v1", "Secret", "wiki/token", { [field]: { token: ciphertext }, sops: { mac: ciphertext } });
+  expect(entriesOf(planOf(wiki(), { [UPLOADS]: null, "wiki/token.yaml": secret }))).toEqual(expected);
+});
+
+test("a second Kustomization on the root's path can take the root's objects when it goes", () => {
+  const second = "clusters/prod/second.yaml";
+  const base = { ...wiki(), [second]: fluxKustomization("second", "./clusters/prod") };
+  expect(entriesOf(planOf(base, { [second]: null }))).toContain(`delete possible ${CLAIM}`);
+});
+
+test("a release that gets a new target namespace leaves behind what names no namespace", () => {
+  const chart = { spec: { chart: "./chart", sourceRef: { kind: "GitRepository", name: "flux-system" } } };
+  const release = (targetNamespace) => ({
+    "wiki/search.yaml": helmRelease("flux-system/search", "search", { chart, releaseName: "search", targetNamespace }),
+  });
+  const files = {
+    "chart/Chart.yaml": { apiVersion: "v2", name: "search", version: "1.0.0" },
+    "chart/templates/claims.yaml": [claim("index"), claim("{{ .Release.Namespace }}/cache")],
+  };
+  expect(entriesOf(planOf({ ...wiki(), ...files, ...release("old") }, release("new")))).toEqual([
+    "delete certain PersistentVolumeClaim/old/cache",
+    "orphan certain PersistentVolumeClaim/old/index",
+    "replace certain HelmRelease/flux-system/search",
+  ]);
+});
+
 describe("a FluxInstance", () => {
   const INSTANCE = "clusters/prod/instance.yaml";
   const instance = (path = "clusters/prod", components = undefined) =>

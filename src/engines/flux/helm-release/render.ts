@@ -35,6 +35,8 @@ export function renderHelmRelease(owner: Resource, context: RenderContext): Rend
     target,
     dependsOn: fluxDependencies(owner),
     suspended: spec.suspend,
+    // helm-controller, `buildRESTClientGetter`: the uninstall gets the client of the new spec.
+    uninstallsInNewNamespace: true,
     waitsForChartVersion: chart.waitsForVersion,
     reinstallsIfRefused: () => uninstallsAfterFailure(spec),
     advice: HELM_RELEASE_ADVICE,

@@ -5,13 +5,21 @@ import { BOOTSTRAP, bootstrapFiles, kustomization, placed, shop } from "./manife
 const statusPage = { "clusters/prod/status-page.yaml": [placed(deployment("status-page")), placed(claim())] };
 const decryption = { provider: "sops" };
 
-// Flux refuses the whole build on sight of `sops`, so it needs no real ciphertext.
-const encrypted = placed({
-  apiVersion: "v1",
-  kind: "Secret",
-  metadata: { name: "token" },
-  stringData: { token: "ENC[AES256_GCM,data:,iv:,tag:,type:str]" },
-  sops: { mac: "ENC[AES256_GCM,data:,iv:,tag:,type:str]", version: "3.9.0" },
+// Nothing is decrypted, so it needs no real ciphertext.
+const encrypted = (field) =>
+  placed({
+    apiVersion: "v1",
+    kind: "Secret",
+    metadata: { name: "token" },
+    [field]: { token: "ENC[AES256_GCM,data:,iv:,tag:,type:str]" },
+    sops: { mac: "ENC[AES256_GCM,data:,iv:,tag:,type:str]", version: "3.9.0" },
+  });
+
+const losesDecryption = (name, outcome, field) => ({
+  name: `footgun: a root whose decryption was dropped by bootstrap ${name}`,
+  outcome,
+  before: { ...bootstrapFiles(BOOTSTRAP, { decryption }), "clusters/prod/settings.yaml": placed(settings()) },
+  changes: [bootstrapFiles(), { "clusters/prod/token.yaml": encrypted(field), "clusters/prod/settings.yaml": null }],
 });
 
 export default [
@@ -43,12 +51,8 @@ export default [
     before: shop({ "apps/shop/data.yaml": placed(claim()), "apps/shop/README.md": "The shop.\n" }),
     changes: [{ "apps/shop/data.yaml": null, "apps/shop/web.yaml": null }],
   },
-  {
-    name: "footgun: a root whose decryption was dropped by bootstrap stops, and prunes nothing",
-    outcome: "preserves",
-    before: { ...bootstrapFiles(BOOTSTRAP, { decryption }), "clusters/prod/settings.yaml": placed(settings()) },
-    changes: [bootstrapFiles(), { "clusters/prod/token.yaml": encrypted, "clusters/prod/settings.yaml": null }],
-  },
+  losesDecryption("stops at encrypted data, and prunes nothing", "preserves", "data"),
+  losesDecryption("applies encrypted stringData as it is, and prunes", "deletes", "stringData"),
   {
     name: "footgun: a second Kustomization on the root's path takes everything when it goes",
     outcome: "races",

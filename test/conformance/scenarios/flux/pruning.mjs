@@ -61,7 +61,9 @@ export default [
     [DATA]: null,
     "apps/shop/data.json": JSON.stringify(data()),
   }),
-  edits("a manifest that loses its apiVersion fails the build", "preserves", { [DATA]: { ...data(), apiVersion: undefined } }),
+  edits("a manifest that loses its apiVersion fails the build", "preserves", {
+    [DATA]: { ...data(), apiVersion: undefined },
+  }),
   edits("an ignored file is pruned", "deletes", { ".sourceignore": "data.yaml\n" }),
   edits("a new target namespace replaces every object", "deletes", {
     "clusters/prod/shop.yaml": kustomization("shop", { targetNamespace: "$ID-other" }),

@@ -28,7 +28,7 @@ export default [
   release("a HelmRelease goes with its Kustomization", "deletes", { "clusters/prod/shop.yaml": null }),
   release("a new release name reinstalls", "deletes", store({ releaseName: "depot" })),
   release(
-    "a new target namespace reinstalls",
+    "a new target namespace reinstalls, and leaves behind what names no namespace",
     "deletes",
     store({ releaseName: "store", targetNamespace: "$ID-other" }),
   ),
