@@ -37,15 +37,7 @@ function remedy(root: Owner, them: string): string {
   if (root.policy.prune === "never") return move;
   return [
     `Do not move ${them} in one commit: the root would prune ${them} before the new owner took over.`,
-    `1. Set prune: false on ${root.name}${howToPatch(root)}, merge, and wait until it is Ready at that revision.`,
+    `1. Annotate all that moves with \`kustomize.toolkit.fluxcd.io/prune: disabled\`, merge, and wait until ${root.name} is Ready at that revision.`,
     `2. ${move}`,
-    "3. Turn pruning back on.",
   ].join("\n");
-}
-
-function howToPatch({ root }: Owner): string {
-  if (root?.kind === "instance") return " through kustomize.patches of the FluxInstance";
-  return root?.kind === "bootstrap" || root?.kind === "stub"
-    ? " with a patch in the kustomization.yaml beside gotk-sync.yaml"
-    : "";
 }

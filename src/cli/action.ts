@@ -23,7 +23,12 @@ export function commandAction(load: Load, { listsRepository = false } = {}): (th
         tuneForShortRun();
         return run(...([...this.processedArgs, { ...flags, onProgress }, location] as never[]));
       });
-      deliver(result, flags);
+      try {
+        deliver(result, flags);
+      } catch (error) {
+        result.undo?.();
+        throw error;
+      }
     });
   };
 }

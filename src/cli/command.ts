@@ -6,6 +6,8 @@ export interface CommandResult {
   readonly messages?: readonly string[];
   /** Default 0. For 2, throw a `RunError`. */
   readonly status?: 0 | 1;
+  /** Takes back what the command wrote, if its text cannot be delivered. */
+  readonly undo?: () => void;
 }
 
 export interface OutputFlags {

@@ -49,6 +49,16 @@ export function writeBranches({ top, pathPrefix, name, parent, commits }: Branch
   }
 }
 
+export function deleteBranches(top: string, branches: readonly string[]): void {
+  new Git(top).text(["update-ref", "--stdin"], { input: branches.map((it) => `delete refs/heads/${it}\n`).join("") });
+}
+
+/** Whether a revision has commits that `commit` lacks. */
+export function isAheadOf(top: string, revision: string, commit: string): boolean {
+  const range = ["rev-list", "--max-count=1", "--end-of-options", revision, `^${commit}`, "--"];
+  return new Git(top).run(range).stdout.length > 0;
+}
+
 function requireFree(git: Git, name: string): void {
   if (name.startsWith("-") || !git.run(["check-ref-format", `refs/heads/${name}/1`]).ok)
     throw new RunError(`--branch ${name} is no valid name for a branch.`);

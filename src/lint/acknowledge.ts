@@ -32,7 +32,7 @@ export function acknowledge(plan: Plan, texts: readonly string[]): Plan {
   };
 }
 
-function namesExactly(text: string, { id, cluster }: Change): boolean {
+export function namesExactly(text: string, { id, cluster }: Change): boolean {
   const written = text
     .trim()
     .replace(/^\w+/, (kind) => (kind.toLowerCase() === id.kind.toLowerCase() ? id.kind : kind));

@@ -1,7 +1,7 @@
 import { isCrd, isNamespace } from "../kubernetes/kinds.js";
 import { idOf, namespaceOf } from "../kubernetes/manifest.js";
 import { definedKind, isPermanentNamespace } from "../kubernetes/scope.js";
-import { type AppliedObject, type Change, idKey, type Owner } from "../model/index.js";
+import { type AppliedObject, type Change, idKey, isStuck, type Owner } from "../model/index.js";
 import { changeOf, gainsGuard, keyOf, leftBehind } from "./change.js";
 import { dependentClaims, podClaims } from "./claims.js";
 import { ASSUMED, CERTAIN, MANUAL, RACE, rankOf, weakest } from "./likelihood.js";
@@ -89,8 +89,13 @@ function finalize(sides: Sides, parent: Change, owner: Owner): Change[] {
     reapplied ??= new Set(renderedWithOldSpec(sides, owner, cluster)?.objects.map((object) => object.key));
     return reapplied.has(key);
   };
+  const isUpgraded = policy === "never" && isTakenOver(sides, parent);
   const changes = owner.objects.flatMap((before): Change[] => {
     const after = declared(sides.after, before);
+    if (isUpgraded && !after && !owner.policy.guard(before.manifest, "prune") && !owner.policy.untracked?.(before)) {
+      const reason = "the release lives on under a new object, whose upgrade deletes what the chart no longer renders";
+      return [changeOf(before, weakest(parent), { ...cause, action: "delete", route: "prune", reason })];
+    }
     const guard = owner.policy.guard(before.manifest, "cascade");
     const newOwner = after?.owner.key === owner.key ? undefined : after?.owner;
     // An object that the new owner skips keeps the labels of the old one.
@@ -108,6 +113,21 @@ function finalize(sides: Sides, parent: Change, owner: Owner): Change[] {
   // The entry of a release stands for all that its chart may hold.
   const unknowns = policy === "never" || parent.before?.release ? [] : unknownsBeyond(owner, undefined);
   return [...changes, ...unknowns.map((unknown) => unknownChange(owner, unknown, likelihood, cause))];
+}
+
+/**
+ * A new object, whose chart is rendered, has the same Helm release. It upgrades what it finds in storage
+ * (helm-controller, `atomic_release.go`, `actionForState`).
+ */
+function isTakenOver(sides: Sides, { before, cluster }: Change): boolean {
+  const old = before?.release;
+  const isSame = ({ release }: AppliedObject): boolean =>
+    release?.name.value === old?.name.value && release?.storageNamespace.value === old?.storageNamespace.value;
+  const releases = (old && sides.after.clusters.get(cluster)?.ofKind(before.id.kind)) ?? [];
+  return releases.some((next) => {
+    const owner = isSame(next) && !declared(sides.before, next) ? sides.after.ownerFor(next) : undefined;
+    return owner !== undefined && !isStuck(owner) && !owner.policy.suspended && owner.unknowns.length === 0;
+  });
 }
 
 /** The repository does not show whether the destination is also registered by hand. */

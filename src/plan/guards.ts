@@ -64,7 +64,9 @@ export function guardsFor(plan: Plan, changes: readonly Change[], asWhole: Reado
     const isExposed = ({ before }: Change, route: Route): boolean =>
       !before || (policy.guard(before.manifest, route) !== "keep" && !subjectIn(plan.head, before));
     const pruned = own.filter(
-      (change) => change.route === "prune" || (next && policy.prune !== "never" && isExposed(change, "prune")),
+      (change) =>
+        change.route === "prune" ||
+        (((next && policy.prune !== "never") || leavesRenamedRelease(change)) && isExposed(change, "prune")),
     );
     const goes = deleted.has(key) && !next && policy.cascade !== "never";
     const cascaded = goes ? own.filter((change) => isExposed(change, "cascade")) : [];
@@ -92,6 +94,12 @@ export function guardsFor(plan: Plan, changes: readonly Change[], asWhole: Reado
     ...guards.filter((guard) => !isRenamed(guard)),
     ...releases.flatMap((owner) => ownerGuards(owner, orphanEdits(owner))),
   ]);
+}
+
+/** The release lives on under a new object, whose first upgrade deletes what the chart no longer renders. */
+function leavesRenamedRelease({ after, parent }: Change): boolean {
+  const next = parent?.successor?.release;
+  return !after && next !== undefined && next.name.value === parent?.before?.release?.name.value;
 }
 
 export function distinctGuards(guards: readonly Guard[]): Guard[] {

@@ -25,6 +25,10 @@ export function migrationText(migration: Migration, branches: readonly string[],
     stages.length > 1
       ? `This takes ${stages.length} merges. Merge each alone, and go on only when its commands show that it has synced.`
       : "This needs no guard, so one merge will do.";
+  const doubt =
+    stages.length > 1
+      ? `${opening} Part of the change was not checked, and may delete more: see below.`
+      : "What could be seen needs no guard. Part of the change was not checked, and may need one: see below.";
   const sections = stages.map((stage, index) => {
     const branch = branches[index];
     const heading = `${index + 1}. ${stage.title}${branch ? ` (branch ${printable(branch)})` : ""}`;
@@ -44,7 +48,11 @@ export function migrationText(migration: Migration, branches: readonly string[],
       ? []
       : [`Add --branch NAME to write ${count(stages.length, "branch", "branches")}. Nothing was changed.`];
   const remarks = [...blind, ...notes].flatMap((remark) => ["", ...prose(remark).map((line) => paint.yellow(line))]);
-  return logText(prose(opening)) + sections.join("") + logText([...remarks, ...closing.flatMap((line) => ["", line])]);
+  return (
+    logText(prose(unchecked.length > 0 ? doubt : opening)) +
+    sections.join("") +
+    logText([...remarks, ...closing.flatMap((line) => ["", line])])
+  );
 }
 
 export function migrationJson(

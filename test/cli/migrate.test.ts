@@ -44,6 +44,33 @@ describe("migrate", () => {
     expect(treeOf(repository, "rename/2")).toBe(treeOf(repository, "HEAD"));
   });
 
+  test("leaves no branch if its report cannot be written", () => {
+    const repository = repositoryWith(SHOP);
+    repository.write(RENAME);
+    const before = branchesOf(repository);
+    expect(repository.run(["migrate", "--branch", "rename", "--output", "absent/report"]).status).toBe(2);
+    expect(branchesOf(repository)).toEqual(before);
+  });
+
+  test("says so if the base has moved on", () => {
+    const repository = repositoryWith(SHOP);
+    repository.commit({ "apps/late.yaml": claim("shop/late") });
+    repository.git("branch", "trunk");
+    repository.git("reset", "--hard", "HEAD~1");
+    repository.commit(RENAME);
+    expect(repository.report(["migrate", "--base", "trunk"]).notes).toEqual([expect.stringContaining("Rebase")]);
+    expect(repository.report(["migrate", "--base", "HEAD~1"]).notes).toEqual([]);
+  });
+
+  test("does not say that no guard is needed for what it could not check", () => {
+    const remote = (ref) => ({ resources: [`https://git.example.com/vendor/cache//deploy?ref=${ref}`] });
+    const repository = repositoryWith({ ...SHOP, "apps/cache/kustomization.yaml": remote("v1") });
+    repository.write({ "apps/cache/kustomization.yaml": remote("v2") });
+    expect(repository.run(["migrate"]).stdout).toMatch(
+      /^What could be seen needs no guard\. Part of the change was not/,
+    );
+  });
+
   test("works in a root below the top of the repository", () => {
     const below = (files) =>
       Object.fromEntries(Object.entries(files).map(([file, content]) => [`fleet/${file}`, content]));

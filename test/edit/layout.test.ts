@@ -36,6 +36,19 @@ function layoutFor(rule, files) {
   };
 }
 
+test.each([
+  [ROOT, "clusters/prod/shop.yaml", "workloads", ["Deployment/shop/web", "PersistentVolumeClaim/shop/data"]],
+  [BUNDLE, "apps/shop.yaml", "namespaces", ["Namespace/shop"]],
+])("%s parts the items of a List", (rule, file, owner, objects) => {
+  const { applied } = layoutFor(rule, {
+    ...bootstrap(),
+    "clusters/prod/apps.yaml": fluxKustomization("apps", "./apps"),
+    "apps/settings.yaml": configMap("default/settings"),
+    [file]: { apiVersion: "v1", kind: "List", items: [namespace("shop"), deployment("shop/web"), claim("shop/data")] },
+  });
+  expect(applied(owner)).toEqual(objects);
+});
+
 describe(ROOT, () => {
   test("moves folders whole, and parts a file that also holds a Kustomization", () => {
     const { tree, applied } = layoutFor(ROOT, {

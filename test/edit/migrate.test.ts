@@ -56,7 +56,7 @@ describe("under Flux", () => {
   test("what a rename means to drop still goes", () => {
     const migration = migrationOf(SHOP, { ...RENAME, "apps/web.yaml": null });
     expect(deletedBy(migration).sort()).toEqual(["Deployment/shop/web", "Kustomization/flux-system/apps"]);
-    expect(migration.notes).toEqual([]);
+    expect(migration.notes).toEqual([expect.stringContaining("Deployment/shop/web will be deleted")]);
   });
 
   test("a split Kustomization guards all that leaves it in one merge", () => {
@@ -155,6 +155,37 @@ describe("under Flux", () => {
   });
 });
 
+describe("an acknowledgement", () => {
+  const change = { ...RENAME, "apps/old.yaml": null };
+  const base = { ...SHOP, "apps/old.yaml": claim("shop/old") };
+
+  test("by a wildcard gives up nothing that the change still declares", () => {
+    const migration = migrationOf(base, change, { allowDelete: ["PersistentVolumeClaim/shop/*"] });
+    expect(deletedBy(migration)).toEqual(["Kustomization/flux-system/apps", "PersistentVolumeClaim/shop/old"]);
+    expect(migration.stages.at(-1).allowDelete).toEqual(["PersistentVolumeClaim/shop/old"]);
+  });
+
+  test("by the exact name does", () => {
+    const allowDelete = ["PersistentVolumeClaim/shop/old", "PersistentVolumeClaim/shop/web"];
+    expect(migrationOf(base, change, { allowDelete }).stages.at(-1).allowDelete).toEqual(allowDelete);
+  });
+});
+
+test("the commands reconcile an owner after those that it depends on, and none that is suspended", () => {
+  const [{ waitFor }] = migrationOf(SHOP, {
+    "clusters/prod/apps.yaml": fluxKustomization("apps", "./apps", { dependsOn: [{ name: "data" }] }),
+    "clusters/prod/wiki.yaml": fluxKustomization("wiki", "./wiki", { suspend: true }),
+    "wiki/web.yaml": deployment("wiki/web"),
+    "data/more.yaml": configMap("shop/more"),
+  }).stages;
+  expect(waitFor.map((command) => command.split(" ")[3])).toEqual(["flux-system", "data", "apps"]);
+});
+
+test("the notes repeat what the check warns of", () => {
+  const { notes } = migrationOf(SHOP, { "apps/web.yaml": null });
+  expect(notes).toEqual([expect.stringContaining("(change-deletes-workloads)")]);
+});
+
 describe("the root", () => {
   const moved = (files, to) =>
     Object.fromEntries(
@@ -184,6 +215,61 @@ describe("the root", () => {
     expect(repoint.after.read("clusters/prod/flux-system/gotk-sync.yaml")).toContain(`path: ./${to}`);
     expect(repoint.after.read(`${to}/more/kustomization.yaml`)).toContain(`- ${up}common`);
     expect(rest).toHaveLength(1);
+  });
+
+  const cluster = (directory, apps = "./apps") => ({
+    ...bootstrap(directory),
+    [`${directory}/apps.yaml`]: fluxKustomization("apps", apps),
+    [`${directory}/data.yaml`]: fluxKustomization("data", `${apps}-data`),
+  });
+  const removed = (files) => Object.fromEntries(Object.keys(files).map((file) => [file, null]));
+  const APPS = { "apps/claim.yaml": claim("shop/web"), "apps-data/settings.yaml": configMap("shop/settings") };
+
+  test.each([
+    ["fleet/prod", "fleet/stage"],
+    ["clusters/production", "clusters/staging"],
+  ])("of each of two alike clusters gets its own directory: %s and %s", (prod, stage) => {
+    const old = { ...cluster("clusters/prod"), ...cluster("clusters/stage") };
+    const migration = migrationOf({ ...old, ...APPS }, { ...removed(old), ...cluster(prod), ...cluster(stage) });
+    expect(deletedBy(migration)).toEqual([]);
+    const { after } = migration.stages[0];
+    expect(after.read("clusters/prod/flux-system/gotk-sync.yaml")).toContain(`path: ./${prod}`);
+    expect(after.read("clusters/stage/flux-system/gotk-sync.yaml")).toContain(`path: ./${stage}`);
+  });
+
+  test("is seen to move although every path in its directory changes", () => {
+    const base = { ...cluster("clusters/prod"), ...APPS };
+    const apps = Object.fromEntries(Object.entries(APPS).map(([file, content]) => [`k8s/${file}`, content]));
+    const migration = migrationOf(base, { ...removed(base), ...cluster("k8s/prod", "./k8s/apps"), ...apps });
+    expect(deletedBy(migration)).toEqual([]);
+    expect(migration.stages.map(({ title }) => title)).toEqual([
+      "Point the root at its new directory",
+      "Make the change",
+    ]);
+  });
+
+  test("gets its new path in the merge that brings the guards, and the notes name what stays", () => {
+    const old = cluster("clusters/prod");
+    const migration = migrationOf(
+      { ...old, ...APPS },
+      { ...removed(old), ...cluster("clusters/eu"), "apps/claim.yaml": null, "apps/web.yaml": deployment("shop/web") },
+    );
+    expect(deletedBy(migration)).toEqual([]);
+    expect(migration.stages).toHaveLength(2);
+    expect(migration.notes).toEqual([expect.stringContaining("PersistentVolumeClaim/shop/web stays")]);
+  });
+
+  test("that applies its own FluxInstance is repointed through that", () => {
+    const synced = (path) => ({
+      [`${path}/apps.yaml`]: fluxKustomization("apps", "./apps"),
+      [`${path}/flux.yaml`]: { ...instance, spec: { ...instance.spec, sync: { ...instance.spec.sync, path } } },
+    });
+    const base = { ...synced("clusters/prod"), ...APPS };
+    const change = { ...removed(synced("clusters/prod")), ...synced("clusters/eu") };
+    expect(planOf(base, change).findings.map(({ rule }) => rule)).toEqual(["missing-path"]);
+    const migration = migrationOf(base, change);
+    expect(deletedBy(migration)).toEqual([]);
+    expect(migration.stages[0].after.read("clusters/prod/flux.yaml")).toContain("path: clusters/eu");
   });
 
   test("cannot move without its path", () => {
@@ -270,6 +356,28 @@ describe("a release", () => {
     expect(migration.stages[0].steps).toEqual(["Set `spec.suspend: true` on HelmRelease/shop/cache."]);
   });
 
+  describe("that loses a claim as its HelmRelease gets a new name", () => {
+    const change = {
+      "apps/cache.yaml": release("store", { releaseName: "cache", values: { existingClaim: "cache" } }),
+    };
+
+    test("loses it to the first upgrade, although the old HelmRelease is suspended", () => {
+      const { findings } = planOf({ ...CACHE, "apps/cache.yaml": release("cache", { suspend: true }) }, change);
+      expect(findings.map(({ rule }) => rule)).toContain("change-deletes-data");
+    });
+
+    test.each([{}, RENAME])("gets the claim's guard before it is suspended", (more) => {
+      const { stages, obstacles } = migrationOf(CACHE, { ...change, ...more });
+      expect(obstacles).toEqual([]);
+      const texts = stages.map(({ after }) => after.read("apps/cache.yaml"));
+      expect(texts.map((text) => [text.includes("resource-policy"), text.includes("suspend")])).toEqual([
+        [true, false],
+        [true, true],
+        [false, false],
+      ]);
+    });
+  });
+
   test("that would get a new name itself has no safe way", () => {
     const { stages, obstacles } = migrationOf(CACHE, { "apps/cache.yaml": release("store") });
     expect(stages).toEqual([]);
@@ -314,6 +422,47 @@ describe("under Argo CD", () => {
     );
   });
 
+  test("an object that is skipped can get no guard from git", () => {
+    const skipped = annotated(claim("web"), { "argocd.argoproj.io/hook": "Skip" });
+    const { obstacles } = migrationOf({ ...ARGO, "apps/shop/claim.yaml": skipped }, { "apps/shop/claim.yaml": null });
+    expect(obstacles).toEqual([expect.stringContaining("annotate PersistentVolumeClaim/")]);
+  });
+
+  test.each([
+    "metadata:\n  name: web\n",
+    "metadata:\r\n  name: web\r\n",
+    "metadata: {name: web}\n",
+    "metadata:\n  name: web\n  annotations:\n    team: shop\n",
+    "metadata:\n  name: web\n  {{- with .Values.annotations }}\n  annotations:\n    {{- toYaml . | nindent 4 }}\n  {{- end }}\n",
+  ])("a claim of a local chart is guarded in its template: %j", (metadata) => {
+    const chart = {
+      "argocd/wiki.yaml": application("wiki", "chart", { destination: { name: "in-cluster", namespace: "wiki" } }),
+      "chart/Chart.yaml": { apiVersion: "v2", name: "wiki", version: "1.0.0" },
+      "chart/values.yaml": { persistence: true },
+      "chart/templates/pod.yaml": deployment("web"),
+      "chart/templates/claim.yaml": `{{ if .Values.persistence }}\napiVersion: v1\nkind: PersistentVolumeClaim\n${metadata}{{ end }}\n`,
+    };
+    const migration = migrationOf({ ...ARGO, ...chart }, { "chart/values.yaml": { persistence: false } });
+    expect(deletedBy(migration)).toEqual([]);
+    expect(filesOf(migration.stages[0])).toEqual(["chart/templates/claim.yaml"]);
+  });
+
+  test("an Application that a local chart makes loses its finalizer in the template", () => {
+    const { spec } = application("any", "apps/shop");
+    const migration = migrationOf(
+      {
+        "bootstrap/root.yaml": application("root", "chart"),
+        "chart/Chart.yaml": { apiVersion: "v2", name: "root", version: "1.0.0" },
+        "chart/values.yaml": { name: "shop" },
+        "chart/templates/app.yaml": `apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata:\n  name: {{ .Values.name }}\n  namespace: argocd\n  finalizers:\n    - resources-finalizer.argocd.argoproj.io\nspec: ${JSON.stringify(spec, null, 2).replaceAll("\n", "\n  ")}\n`,
+        "apps/shop/claim.yaml": claim("shop/web"),
+      },
+      { "chart/values.yaml": { name: "store" } },
+    );
+    expect(deletedBy(migration)).toEqual(["Application/argocd/shop"]);
+    expect(filesOf(migration.stages[0])).toEqual(["chart/templates/app.yaml"]);
+  });
+
   const set = (destination) =>
     manifest("argoproj.io/v1alpha1", "ApplicationSet", "argocd/fleet", {
       spec: {
@@ -351,6 +500,12 @@ describe("under Argo CD", () => {
     expect(migration.notes).toEqual([
       expect.stringContaining("PersistentVolumeClaim/news/pages is another object, and starts empty"),
     ]);
+  });
+
+  test("a claim that leaves for the namespace of another directory has no safe way", () => {
+    const sites = { "sites/blog/claim.yaml": claim("pages"), "sites/news/web.yaml": deployment("web") };
+    const { obstacles } = migrationOf({ ...ARGO, "argocd/fleet.yaml": set("{{path.basename}}"), ...sites }, RENAMED);
+    expect(obstacles).toEqual([expect.stringContaining("no object can move to another namespace")]);
   });
 
   test("a set that nothing applies must be applied by hand", () => {

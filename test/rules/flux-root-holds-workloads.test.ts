@@ -13,7 +13,7 @@ it("gives one finding a root, with data first", () => {
   const findings = check({ ...generated(), "clusters/prod/shop.yaml": held });
   expect(findings).toHaveLength(1);
   expect(findings[0].message).toContain("PersistentVolumeClaim/shop/data and Deployment/shop/web");
-  expect(findings[0].remedy).toContain("1. Set prune: false");
+  expect(findings[0].remedy).toContain("1. Annotate all that moves");
 });
 
 it("has no step for pruning if the root does not prune", () => {

@@ -1,6 +1,6 @@
 import { BUILT_IN } from "../../built-in.js";
 import { type MigrationStage, migrate } from "../../edit/migrate/index.js";
-import { writeBranches } from "../../git/branches.js";
+import { deleteBranches, isAheadOf, writeBranches } from "../../git/branches.js";
 import { printable } from "../../report/escape.js";
 import { migrationJson, migrationText } from "../../report/migration.js";
 import { maskMessage } from "../../secrets/output.js";
@@ -25,7 +25,8 @@ export async function run(
   const base = flags.base ?? (flags.rule && flags.head);
   const options = { ...flags, directory, base, rules: flags.rule, alwaysCompare: true };
   const { registry, analysis, workspace } = await openRun(BUILT_IN, options, location);
-  const migration = migrate(registry, analysis, flags.rule);
+  const planned = migrate(registry, analysis, flags.rule);
+  const migration = { ...planned, notes: [...planned.notes, ...staleBaseNotes(flags.base, workspace)] };
   const { stages, obstacles } = migration;
   const branches = flags.branch !== undefined && stages.length > 0 ? write(flags.branch, stages, workspace) : [];
   const format = flags.format === "json" ? migrationJson : migrationText;
@@ -33,7 +34,14 @@ export async function run(
     text: format(migration, branches, { ...presentation(flags), pathPrefix: workspace.pathPrefix }),
     messages: analysis.notes,
     status: obstacles.length > 0 ? 1 : 0,
+    undo: branches.length > 0 ? () => deleteBranches(workspace.top ?? workspace.root, branches) : undefined,
   };
+}
+
+/** The merges start from the merge base, so what the base has gained since gets no guard. */
+function staleBaseNotes(base: string | undefined, { top, commits }: Workspace): string[] {
+  if (!base || !top || !commits?.base || !isAheadOf(top, base, commits.base)) return [];
+  return [`${base} has commits that your change lacks, and what they add has no guard. Rebase, and run this again.`];
 }
 
 function write(name: string, stages: readonly MigrationStage[], workspace: Workspace): string[] {

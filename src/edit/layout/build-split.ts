@@ -16,7 +16,7 @@ import { entryOf, leavesOf, withEntries } from "../../tree/views.js";
 import { groupBy, listAt, remember } from "../../util/index.js";
 import { loadYaml } from "../../yaml/parse.js";
 import { withEdits } from "../edits.js";
-import { documentOf, documentsText } from "./extraction.js";
+import { textWithout } from "./extraction.js";
 import { relinked } from "./relink.js";
 
 /** Some objects of an owner's build that are to be built from a directory of their own. */
@@ -64,13 +64,10 @@ export function withSplitBuilds(graph: Graph, splits: readonly BuildSplit[]): Tr
         entries.set(copy, entryOf(tree, list));
         edits.push(...relinked(tree, list, copy, inCopy), ...side.partedEntries(list, copy));
       } else {
-        const taken = side.movingDocuments(path);
-        for (const [file, isTaken] of [
-          [path, false],
-          [side.mirror(path), true],
-        ] as const) {
-          entries.set(file, memoryEntry(documentsText(tree, path, (index) => taken.has(index) === isTaken) ?? ""));
-        }
+        const without = (objects: readonly AppliedObject[]): Entry =>
+          memoryEntry(textWithout(tree, path, objects) ?? "");
+        const { moving, staying } = side.objectsIn(path);
+        entries.set(path, without(moving)).set(side.mirror(path), without(staying));
       }
     }
   }
@@ -144,8 +141,10 @@ class Sides {
     return [...new Set(moving.map(outermost))];
   }
 
-  movingDocuments(file: string): Set<number> {
-    return new Set([...this.split.moving].filter(({ origin }) => origin.place.file === file).map(documentOf));
+  objectsIn(file: string): { moving: AppliedObject[]; staying: AppliedObject[] } {
+    const { owner, moving } = this.split;
+    const all = owner.objects.filter(({ origin }) => origin.place.file === file);
+    return { moving: all.filter((it) => moving.has(it)), staying: all.filter((it) => !moving.has(it)) };
   }
 
   /** Takes out of a kustomization what moves, and out of its copy what stays. */

@@ -13,7 +13,7 @@ import { groupBy, isSameValue, listAt, listed, mappingAt, remember } from "../..
 import { loadYaml } from "../../yaml/parse.js";
 import { placeEdits, type Wanted } from "../migrate/placement.js";
 import { NoSafeWay } from "../migrate/planner.js";
-import { documentOf, documentsText, withoutObjects } from "./extraction.js";
+import { declarationOf, documentsText, withoutObjects } from "./extraction.js";
 import { manifestText } from "./listing.js";
 import {
   type DirectoryChoice,
@@ -51,7 +51,7 @@ export function withNamespaceOwners(
     const manifest = isFlux ? kustomizationFor(host, first.owner, name, to) : applicationFor(first.owner, name, to);
     const files = group.map((namespace) => [
       joinPath(to, `${namespace.id.name}.yaml`),
-      declarationOf(graph.tree, namespace),
+      namespaceText(graph.tree, namespace),
     ]);
     tree = withFiles(withOwner(tree, host, manifest, to), Object.fromEntries(files));
     for (const subject of new Set(group.flatMap(dependentsOf))) {
@@ -125,10 +125,9 @@ function applicationFor(old: Owner, name: string, directory: string): Manifest {
 }
 
 /** As it is written, with its comments, unless the build changes it. */
-function declarationOf(tree: Tree, namespace: AppliedObject): string {
-  const { manifest, origin, id } = namespace;
-  const { file } = origin.place;
-  const document = documentOf(namespace);
+function namespaceText(tree: Tree, namespace: AppliedObject): string {
+  const { manifest, id } = namespace;
+  const { file, document = 0 } = declarationOf(namespace);
   if (JSON.stringify(manifest).includes("${")) {
     throw new NoSafeWay([
       `${idText(id)} holds a variable that is not in the repository. Guard it with gitops-lint --fix instead.`,

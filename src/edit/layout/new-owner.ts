@@ -1,5 +1,6 @@
 import { nameOf } from "../../kubernetes/manifest.js";
 import { idKey, type Manifest, type Owner, type Tree } from "../../model/index.js";
+import { directoryOf } from "../../plan/roots.js";
 import { baseName, isInside, joinPath, parentOf } from "../../tree/paths.js";
 import { type Mapping, mappingAt } from "../../util/index.js";
 import { freeName, manifestText, withManifest, withScanListed } from "./listing.js";
@@ -7,10 +8,6 @@ import { linkFrom } from "./relink.js";
 
 /** Where a new owner's files go: beside the folder of all clusters, or beside the directory of this one. */
 export type DirectoryChoice = "apart" | "beside";
-
-export function directoryOf({ sources }: Owner): string {
-  return sources[0]?.directory ?? ".";
-}
 
 /** A free directory for a new owner that `parent` will apply. */
 export function newDirectory(

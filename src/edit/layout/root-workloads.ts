@@ -1,12 +1,12 @@
 import { isFluxComponent } from "../../api/flux.js";
 import { isNamespace, isWorkload } from "../../kubernetes/kinds.js";
 import { type AppliedObject, type Graph, idKey, isRelease, type Owner, type Tree } from "../../model/index.js";
+import { directoryOf } from "../../plan/roots.js";
 import { joinPath } from "../../tree/paths.js";
 import { forEachLeaf, groupBy, listAt, type Value } from "../../util/index.js";
 import { type BuildSplit, withSplitBuilds } from "./build-split.js";
 import {
   type DirectoryChoice,
-  directoryOf,
   newDirectory,
   newName,
   ownerLike,

@@ -1,7 +1,7 @@
 import { isKustomizationFile } from "../../kustomize/file-name.js";
 import { type FixEdit, type Plan, placeOf, type StrandedRoot, type Tree } from "../../model/index.js";
 import { fieldCommand, syncCommands } from "../../plan/live-checks.js";
-import { movedRoots } from "../../plan/roots.js";
+import { directoryOf, movedRoots } from "../../plan/roots.js";
 import { isInside, joinPath, pathBelow } from "../../tree/paths.js";
 import { entryOf, leavesOf, withEntries } from "../../tree/views.js";
 import { withEdits } from "../edits.js";
@@ -30,7 +30,7 @@ export function repointRoots({ base, head }: Plan): Stage | undefined {
 }
 
 function directoriesOf({ root, successor }: StrandedRoot): [string, string] {
-  return [root.sources[0]?.directory ?? ".", successor.sources[0]?.directory ?? "."];
+  return [directoryOf(root), directoryOf(successor)];
 }
 
 function pathOf({ successor }: StrandedRoot): string {

@@ -1,4 +1,4 @@
-import { type Change, idText, isRelease, type Plan, type Tree } from "../../model/index.js";
+import { type Change, type Finding, idText, isRelease, type Plan, type Tree } from "../../model/index.js";
 import { describeGuards, distinctGuards, type Guard, guardsFor, holds, mustStay } from "../../plan/guards.js";
 import { guardCommands } from "../../plan/live-checks.js";
 import { isOwner, resourceOf, subjectIn } from "../../plan/subjects.js";
@@ -18,6 +18,7 @@ export function withGuards(planner: Planner, before: Tree, change: Stage): Plann
   let exposed = plan.changes.filter((entry) => mustStay(plan, entry));
   const asWhole = new Set<string>();
   let found: Guard[] = [];
+  let reasons: readonly string[] | undefined;
   // Each round guards a further object, or an owner in place of its objects, so the rounds come to an end.
   for (;;) {
     const guards = distinctGuards([...guardsFor(plan, exposed, asWhole), ...found]);
@@ -30,7 +31,9 @@ export function withGuards(planner: Planner, before: Tree, change: Stage): Plann
       for (const { owner } of coarser) if (owner.policy.advice.stopPruning) asWhole.add(owner.key);
       found = found.filter(({ subject, owner }) => isOwner(subject) || !asWhole.has(owner.key));
       exposed = [...exposed, ...attempt.exposed];
-    } else throw new NoSafeWay(attempt.reasons);
+      // If the guard on the owner fails too, what stopped the finer one tells the user more.
+      reasons ??= attempt.reasons;
+    } else throw new NoSafeWay(reasons ?? attempt.reasons);
   }
 }
 
@@ -60,17 +63,22 @@ function tryGuards(
       const more = guardsFor(planned, exposed).flatMap((guard) => inBase(plan, guard));
       return { reasons: [unguardable(exposed)], blamed: guards, exposed, more };
     }
-    const errors = planner.check(previous, stage.tree).findings.filter(({ severity }) => severity === "error");
+    const { findings } = planner.check(previous, stage.tree);
+    const errors = findings.filter(({ severity }) => severity === "error");
     if (errors.length > 0) {
-      const reasons = errors.map(
-        ({ file, line, rule, message, remedy }) =>
-          `The merge "${stage.title}" would not pass the check. ${file}:${line}: ${message} (${rule})\n${remedy}`,
-      );
+      const merge = stage.tree === change.tree ? "The change" : `The merge "${stage.title}"`;
+      const reasons = errors.map((error) => `${merge} would not pass the check. ${cited(error)}\n${error.remedy}`);
       return { reasons, blamed: guards, exposed, more: [] };
     }
-    stages.push({ ...stage, plan: planned });
+    // What was not checked has a list of its own.
+    const warnings = findings.filter(({ severity, rule }) => severity === "warning" && rule !== "change-unchecked");
+    stages.push({ ...stage, plan: planned, warnings: warnings.map((it) => `The check warns at ${cited(it)}`) });
   }
   return { stages };
+}
+
+function cited({ file, line, message, rule }: Finding): string {
+  return `${file}:${line}: ${message} (${rule})`;
 }
 
 function stagesWith(planner: Planner, plan: Plan, change: Stage, guards: readonly Guard[]): Stage[] | FailedAttempt {
@@ -80,40 +88,58 @@ function stagesWith(planner: Planner, plan: Plan, change: Stage, guards: readonl
     const blamed = wanted.flatMap((one) => one.guards);
     const reasons = describeGuards(blamed).map(
       (step) =>
-        `No file of this repository can carry one guard. On the cluster or where it is declared, ${step}. Then acknowledge that deletion with --allow-delete.`,
+        `No file of this repository can carry this guard. On the cluster or where it is declared, ${step}. Then acknowledge that deletion with --allow-delete.`,
     );
     return { reasons, blamed, exposed: [], more: [] };
   };
   const wanted = carried(guards);
-  const guarded = placeEdits(planner.graph(before), wanted, (tree) => planner.graph(tree, before));
-  if (Array.isArray(guarded)) return unplaced(guarded);
-  const first: Stage = {
-    title: "Guard what the change would delete",
-    steps: describeGuards(guards).map((step) => `${step.charAt(0).toUpperCase()}${step.slice(1)}.`),
-    tree: guarded,
-    precedesChange: true,
-    waitFor: [...groupBy(guards, ({ owner, edit }) => `${owner.key}\0${edit.path}`).values()].flatMap(([one]) =>
-      guardCommands(one),
-    ),
-  };
+  // A suspended release runs no post-renderer, so it must have run before the release is suspended.
+  const carriers = new Set(wanted.filter(isCarrier).map(({ subject }) => subject));
+  const late = wanted.filter((one) => !isCarrier(one) && carriers.has(one.subject));
+  const early = wanted.filter((one) => !late.includes(one));
+  const first: Stage[] = [];
+  for (const added of late.length > 0 ? [early, late] : [early]) {
+    const all = added === early ? early : wanted;
+    const tree = placeEdits(planner.graph(before), all, (next) => planner.graph(next, before));
+    if (Array.isArray(tree)) return unplaced(tree);
+    first.push(guardStage(tree, added, added === late));
+  }
 
   // An owner that stays may act on its new spec before it sees its new files, so it keeps its guard for one more merge.
   const lasting = wanted.flatMap((one) => {
     const subject = isOwner(one.subject) ? subjectIn(plan.head, one.subject) : undefined;
     return subject && !holds(resourceOf(subject).manifest, one.edit) ? [{ ...one, subject }] : [];
   });
-  if (lasting.length === 0) return [first, change];
+  if (lasting.length === 0) return [...first, change];
   const changed = placeEdits(plan.head, lasting, (tree) => planner.graph(tree, before));
   if (Array.isArray(changed)) return unplaced(changed);
   const names = listed(lasting.map(({ subject }) => idText(subject.id)));
   return [
-    first,
+    ...first,
     { ...change, tree: changed, steps: [...change.steps, `The guards on ${names} stay for now.`] },
     { title: "Take the guards off", steps: [], tree: change.tree, precedesChange: false },
   ];
 }
 
 type Carried = Wanted & { readonly guards: readonly Guard[] };
+
+function isCarrier({ subject, guards }: Carried): boolean {
+  return guards.some((guard) => guard.subject !== subject);
+}
+
+function guardStage(tree: Tree, added: readonly Carried[], waitsForPrevious: boolean): Stage {
+  const guards = added.flatMap((one) => one.guards);
+  return {
+    title: waitsForPrevious ? "Suspend the releases that get a new name" : "Guard what the change would delete",
+    steps: describeGuards(guards).map((step) => `${step.charAt(0).toUpperCase()}${step.slice(1)}.`),
+    tree,
+    precedesChange: true,
+    waitsForPrevious,
+    waitFor: [...groupBy(guards, ({ owner, edit }) => `${owner.key}\0${edit.path}`).values()].flatMap(([one]) =>
+      guardCommands(one),
+    ),
+  };
+}
 
 /** The objects of a chart are in no file, so their release carries their guards in a post-renderer. */
 function carried(guards: readonly Guard[]): Carried[] {

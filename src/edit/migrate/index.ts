@@ -43,11 +43,18 @@ export function migrate(registry: Registry, analysis: Analysis, rules: readonly 
     const change = rules.length > 0 ? (betterLayouts(registry, analysis, planner, rules) ?? own) : own;
     if (changedPaths(base, change.tree).length === 0) return { stages: [], obstacles: [], unchecked: [], notes: [] };
     const direct = planner.plan(base, change.tree);
-    const stages: PlannedStage[] = [];
-    const waypoints = [...[repointRoots(direct) ?? []].flat(), ...handOverToOperator(planner, direct)];
-    for (const next of [...waypoints, afterWaypoints(change, waypoints)]) {
-      stages.push(...withGuards(planner, stages.at(-1)?.tree ?? base, next));
+    const repoint = repointRoots(direct);
+    // A cluster is named after its root's directory, so only a plan from the new one can match its objects.
+    const plan = repoint ? planner.plan(repoint.tree, change.tree) : direct;
+    const handOver = handOverToOperator(planner, plan);
+    const last = handOver.length > 0 ? { ...change, title: "Remove bootstrap's files" } : change;
+    const series: PlannedStage[] = [];
+    for (const next of [repoint ?? [], handOver, last].flat()) {
+      series.push(...withGuards(planner, series.at(-1)?.tree ?? base, next));
     }
+    const stages = withPreparationsJoined(planner, series);
+    // A guard lasts only until the change, so a warning of its limits would mislead.
+    const warnings = stages.filter(({ precedesChange }) => !precedesChange).flatMap((stage) => stage.warnings);
     return {
       stages: stages.map((stage, index) => ({
         ...redacted({
@@ -63,7 +70,7 @@ export function migrate(registry: Registry, analysis: Analysis, rules: readonly 
       obstacles: [],
       ...redacted({
         unchecked: stages.flatMap(({ plan }) => uncheckedEntries(plan)),
-        notes: leftoverNotes(direct, stages),
+        notes: [...leftoverNotes(plan, stages), ...new Set(warnings)],
       }),
     };
   } catch (error) {
@@ -74,11 +81,20 @@ export function migrate(registry: Registry, analysis: Analysis, rules: readonly 
   }
 }
 
-/** Once a stage holds the user's change, all that is left is what that stage kept back. */
-function afterWaypoints(change: Stage, waypoints: readonly Stage[]): Stage {
-  return waypoints.some(({ precedesChange }) => !precedesChange)
-    ? { ...change, title: "Remove bootstrap's files" }
-    : change;
+/** A root's new path and the guards do not wait for each other, so one merge takes both if it passes the check. */
+function withPreparationsJoined(planner: Planner, stages: readonly PlannedStage[]): readonly PlannedStage[] {
+  const [first, second, ...rest] = stages;
+  if (!first?.precedesChange || !second?.precedesChange || second.waitsForPrevious) return stages;
+  const before = first.plan.base.tree;
+  if (planner.check(before, second.tree).findings.some(({ severity }) => severity === "error")) return stages;
+  const joined: PlannedStage = {
+    ...second,
+    title: `${first.title}, and add the guards`,
+    steps: [...first.steps, ...second.steps],
+    waitFor: [first, second].flatMap(({ waitFor = [] }) => waitFor),
+    plan: planner.plan(before, second.tree),
+  };
+  return [joined, ...rest];
 }
 
 function allowed({ plan }: PlannedStage): string[] {

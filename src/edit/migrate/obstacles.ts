@@ -1,4 +1,4 @@
-import { type AppliedObject, type Change, idText, type Plan, type Release } from "../../model/index.js";
+import { type AppliedObject, type Change, idText, type Owner, type Plan, type Release } from "../../model/index.js";
 import { awaitsAdoption } from "../../plan/guards.js";
 import { isMadeBySet } from "../../plan/subjects.js";
 
@@ -33,10 +33,14 @@ function obstacleOf(plan: Plan, change: Change): string | undefined {
       pins.length > 0 ? `set ${pins.join(" and ")} on ${idText((successor ?? change).id)}` : "keep its chart's name";
     return `The release of ${name} becomes another one to Helm, which cannot move or rename a release. To keep it, ${keep}. To install it anew, back its volumes up and ${accept}.`;
   }
-  // A set takes the namespace from the very directory that is renamed, so there the old object is kept beside the new.
-  const copy = holdsData && !(route === "owner" && isMadeBySet(owner)) && inOtherNamespace(plan, change);
-  if (!copy) return undefined;
+  const copy = holdsData && inOtherNamespace(plan, change);
+  if (!copy || isRenamedInSet(plan, owner, copy.owner)) return undefined;
   return `${name} would become ${idText(copy.id)}, but no object can move to another namespace, so the new one would start empty. Declare both, stop what writes to the old one, and copy its data or bind its volume to the new one. Then ${accept}.`;
+}
+
+/** A set may take the namespace from the very directory that is renamed, so there the old object is kept beside the new. */
+function isRenamedInSet({ base, head }: Plan, old: Owner, next: Owner): boolean {
+  return isMadeBySet(old) && old.parent?.key === next.parent?.key && !head.owner(old.key) && !base.owner(next.key);
 }
 
 function pinsFor(old: Release, next: Release): string[] {

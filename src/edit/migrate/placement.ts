@@ -16,11 +16,13 @@ import { applierOf, type EditSubject, isOwner, resourceOf, subjectIn, subjectKey
 import { isSopsFile } from "../../secrets/index.js";
 import { parentOf } from "../../tree/paths.js";
 import { textOf } from "../../tree/text.js";
+import { withFiles } from "../../tree/views.js";
 import { groupBy, listAt, type Value } from "../../util/index.js";
 import { EditRefused } from "../../yaml/edit.js";
 import { loadYaml } from "../../yaml/parse.js";
-import { changesBy, withEdits } from "../edits.js";
+import { changesBy, exactText, withEdits } from "../edits.js";
 import { type PatchField, patchesFor, patchFieldsOf } from "./patches.js";
+import { type TemplateRewrite, templateRewrites } from "./templates.js";
 
 /** An edit that must show in a manifest as it is applied. */
 export interface Wanted {
@@ -28,9 +30,10 @@ export interface Wanted {
   readonly edit: FieldEdit;
 }
 
-/** Where an edit is written: in the manifest, in a list of patches, or in a patch of the owner that applies it. */
+/** Where an edit is written: in the manifest or its template, in a list of patches, or in a patch of the owner that applies it. */
 type Placement =
   | { readonly in: "manifest" }
+  | { readonly in: "template"; readonly rewrite: TemplateRewrite }
   | { readonly in: "list"; readonly list: Place }
   | {
       readonly in: "owner";
@@ -77,7 +80,7 @@ export function placeEdits<T extends Wanted>(
           ?.slice(0, 1)
           .map((placement) => ({ ...one, placement })) ?? [],
     );
-    const tree = withEdits(graph.tree, fileEdits(graph.tree, placed));
+    const tree = placed.reduce(inTemplate, withEdits(graph.tree, fileEdits(graph.tree, placed)));
     const built = graphOf(tree);
     const missing = wanted.filter(({ subject, edit }) => {
       const applied = subjectIn(built, subject);
@@ -93,6 +96,8 @@ export function placeEdits<T extends Wanted>(
 function placementsOf(tree: Tree, { subject, edit }: Wanted): Placement[] {
   const root = isOwner(subject) ? subject.root : undefined;
   if (root?.kind === "config") return [];
+  // No edit reaches the live copy of an object that its owner skips.
+  if (!isOwner(subject) && subject.owner.policy.skips?.(subject.manifest)) return [];
   if (root?.patches) return [{ in: "list", list: root.patches }];
   const { origin } = resourceOf(subject);
   // What a template makes is not yet there when the kustomizations above the template are built.
@@ -112,6 +117,9 @@ function placementsOf(tree: Tree, { subject, edit }: Wanted): Placement[] {
     ...(isHandWritten(tree, subject) ? [{ in: "manifest" } as const] : []),
     ...kustomizations.map((file) => ({ in: "list", list: { file, document: 0, path: ["patches"] } }) as const),
     ...(throughOwner ? placementsThrough(tree, throughOwner, edit) : []),
+    ...(origin.chart && tree.kind(origin.place.file) === "file" ? templateRewrites(subject.id.kind, edit) : []).map(
+      (rewrite) => ({ in: "template", rewrite }) as const,
+    ),
   ];
 }
 
@@ -124,7 +132,7 @@ function placementsThrough(tree: Tree, owner: Owner, edit: FieldEdit): Placement
 }
 
 function keyOf(placement: Placement): string {
-  return placement.in === "manifest" ? "" : placement.in === "list" ? placeKey(placement.list) : placement.key;
+  return placement.in === "owner" ? placement.key : placement.in === "list" ? placeKey(placement.list) : placement.in;
 }
 
 /** An edit would break an encrypted file's MAC, and the next run of its generator would undo it. */
@@ -139,7 +147,7 @@ function isHandWritten(tree: Tree, subject: EditSubject): boolean {
 
 function isWritable(tree: Tree, placed: Placed): boolean {
   try {
-    return changesBy(tree, fileEdits(tree, [placed])).length > 0;
+    return inTemplate(tree, placed) !== tree || changesBy(tree, fileEdits(tree, [placed])).length > 0;
   } catch (error) {
     if (error instanceof EditRefused) return false;
     throw error;
@@ -150,6 +158,7 @@ function fileEdits(tree: Tree, all: readonly Placed[]): FixEdit[] {
   return [...groupBy(all, ({ placement }) => keyOf(placement)).values()].flatMap((group) => {
     const [{ placement }] = group;
     if (placement.in === "manifest") return group.flatMap((one) => inManifest(tree, one));
+    if (placement.in === "template") return [];
     const patches = patchesOf(group);
     if (placement.in === "list") return patches.map((value): FixEdit => ({ op: "append", at: placement.list, value }));
     return fileEdits(tree, [{ subject: placement.owner, edit: placement.field(patches), placement: placement.next }]);
@@ -163,6 +172,14 @@ export function patchesOf(wanted: readonly Wanted[]): Value[] {
       group[0].edit,
     ),
   );
+}
+
+function inTemplate(tree: Tree, { subject, placement }: Placed): Tree {
+  if (placement.in !== "template") return tree;
+  const { file } = resourceOf(subject).origin.place;
+  const text = exactText(tree, file);
+  const rewritten = placement.rewrite(text);
+  return rewritten === text ? tree : withFiles(tree, { [file]: rewritten });
 }
 
 function inManifest(tree: Tree, { subject, edit }: Wanted): FixEdit[] {

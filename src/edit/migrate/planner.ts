@@ -1,7 +1,8 @@
 import { Revision } from "../../graph/index.js";
-import { acknowledge } from "../../lint/acknowledge.js";
+import { acknowledge, namesExactly } from "../../lint/acknowledge.js";
 import { type Analysis, analyse, type Registry } from "../../lint/analyse.js";
-import type { Graph, LintResult, Plan, Tree } from "../../model/index.js";
+import type { Change, Graph, LintResult, Plan, Tree } from "../../model/index.js";
+import { mapChanges } from "../../plan/change.js";
 import { buildPlan } from "../../plan/index.js";
 import { remember } from "../../util/index.js";
 
@@ -28,7 +29,12 @@ export class Planner {
 
   plan(before: Tree, after: Tree): Plan {
     const { ancestors = () => [], allowDelete = [] } = this.analysis.comparison ?? {};
-    return acknowledge(buildPlan(this.#revision(before), this.#revision(after, before), ancestors), allowDelete);
+    const plan = acknowledge(buildPlan(this.#revision(before), this.#revision(after, before), ancestors), allowDelete);
+    // A wildcard is meant for what the change drops. It must not give up an object that a guard would keep.
+    const isGivenUp = (change: Change): boolean =>
+      change.action !== "delete" || !change.after || allowDelete.some((text) => namesExactly(text, change));
+    const changes = mapChanges(plan.changes, (change) => ({ acknowledged: change.acknowledged && isGivenUp(change) }));
+    return { ...plan, changes };
   }
 
   /** What `check` says of one merge. */

@@ -10,6 +10,8 @@ export interface Stage {
   readonly tree: Tree;
   /** It comes before the user's own change, so all that it does not edit is as the base has it. */
   readonly precedesChange: boolean;
+  /** It would undo the stage before it, if both arrived together. */
+  readonly waitsForPrevious?: boolean;
   /** The commands that show that it has synced, where the usual ones would not. */
   readonly waitFor?: readonly string[];
 }
@@ -17,4 +19,6 @@ export interface Stage {
 /** A stage, with what it does to the one before. */
 export interface PlannedStage extends Stage {
   readonly plan: Plan;
+  /** What `check` warns of in it, one sentence each. */
+  readonly warnings: readonly string[];
 }

@@ -20,7 +20,7 @@ const APPLICATION_ADVICE: Advice = {
     // Without the refresh, an Application that has not seen the commit yet counts as synced.
     return [
       ["argocd", "app", "get", app, "--refresh"],
-      ["argocd", "app", "wait", app, "--sync"],
+      ["argocd", "app", "wait", app, "--sync", "--timeout", "600"],
     ];
   },
 };
@@ -53,7 +53,9 @@ export function applicationPolicy(
     appliesAfter: [],
     guard: (live, route) => {
       if (isExempt(live, route, spec, since)) return "keep";
-      return optionGuard(live, route, syncPolicy, since) ?? (isSkipped(live) ? "unsure" : undefined);
+      // An annotation never reaches an object that is skipped, so only the Application's own option is sure to count.
+      if (isSkipped(live)) return optionGuard({}, route, syncPolicy, since) ?? "unsure";
+      return optionGuard(live, route, syncPolicy, since);
     },
     skips: (object) => (isSkipped(object) ? "argocd.argoproj.io/hook: Skip" : undefined),
     // A hook that a sync runs takes the place of the live object, which `force` accounts for.
