@@ -19,7 +19,10 @@ const PASSWORD_KEY =
 const POINTS_AT_SECRET = /^(?:existing|secretKeys$|keys$|keyMapping$)|Ref$|From$/;
 /** Words joined as in the name of a Secret, a key or a variable, or a path. */
 const NAME =
-  /^(?:[a-z]+\d?(?:[-_./:]+[a-z]+\d?)+|(?:[a-z-]+\/)?[A-Z]+(?:_[A-Z\d]+)+|\.{0,2}\/[\w./-]+|(?:[a-z]+[A-Z])?[a-z]*(?:assword|oken))$/;
+  /^(?:[a-z]+\d?(?:[-_./:]+[a-z]+\d?)+|(?:[a-z\d-]+\/)?[A-Z]+(?:_[A-Z\d]+)+|\.{0,2}\/[\w./-]+|(?:[a-z]+[A-Z])?[a-z]*(?:assword|oken))$/;
+/** Prose, a hash as `crypt` writes it, or a request to fill one in. */
+const NO_PASSWORD = /\s|^\$\w{1,8}\$|^change.?me/i;
+const SHORTEST_TOKEN = 10;
 
 /** The passwords and tokens that are written out in the values of the charts that are deployed, rendered or not. */
 export function literalPasswords({ owners, tree }: Graph): Field[] {
@@ -56,9 +59,13 @@ function keyOf(values: Mapping, path: KeyPath): string {
 }
 
 function isPassword(key: string, value: string, path: KeyPath): boolean {
-  const isInUrl = value.includes("@") && /^\S+:\/\/[^\s/:@]*:[^\s/@]+@\S+$/.test(value);
-  if (!isInUrl && (!PASSWORD_KEY.test(key) || NAME.test(value) || /\s/.test(value))) return false;
+  const inUrl = value.includes("@") ? /^\S+:\/\/[^\s/:@]*:([^\s/@]+)@\S+$/.exec(value)?.[1] : undefined;
+  if (inUrl === undefined && !PASSWORD_KEY.test(key)) return false;
+  const [name, text] = inUrl === undefined ? [key, value] : ["password", inUrl];
+  if (NAME.test(text) || NO_PASSWORD.test(text) || path.some((part) => POINTS_AT_SECRET.test(String(part))))
+    return false;
+  // A person may choose a short password, but no one issues a short token.
   return (
-    !path.some((part) => POINTS_AT_SECRET.test(String(part))) && exposureOf({ path: [key], value }) === "credential"
+    (/pass/i.test(name) || text.length >= SHORTEST_TOKEN) && exposureOf({ path: [name], value: text }) === "credential"
   );
 }
