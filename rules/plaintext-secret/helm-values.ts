@@ -19,7 +19,7 @@ const PASSWORD_KEY =
 const POINTS_AT_SECRET = /^(?:existing|secretKeys$|keys$|keyMapping$)|Ref$|From$/;
 /** Words joined as in the name of a Secret, a key or a variable, or a path. */
 const NAME =
-  /^(?:[a-z]+\d?(?:[-_./:]+[a-z]+\d?)+|(?:[a-z\d-]+\/)?[A-Z]+(?:_[A-Z\d]+)+|\.{0,2}\/[\w./-]+|(?:[a-z]+[A-Z])?[a-z]*(?:assword|oken))$/;
+  /^(?:[a-z]+\d?(?:[-_./:]+[a-z]+\d?)+|[A-Z]+(?:_[A-Z\d]+)+|[a-z-]+\/[A-Za-z_]+|\.{0,2}\/[\w./-]+|(?:[a-z]+[A-Z])?[a-z]*(?:assword|oken))$/;
 /** Prose, a hash as `crypt` writes it, or a request to fill one in. */
 const NO_PASSWORD = /\s|^\$\w{1,8}\$|^change.?me/i;
 const SHORTEST_TOKEN = 10;

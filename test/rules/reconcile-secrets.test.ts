@@ -19,7 +19,7 @@ describe("a password in a chart's values", () => {
     ["a hash", { passwd: "$6$salt$Lp0hash" }, 0],
     ["the name of a Secret", { secret: "db1", credentials: "cloud" }, 0],
     ["the name of a key", { secretKeys: { password: "pw" }, adminPassword: "admin-password" }, 0],
-    ["a Secret and its key", { password: "db-login/DB_PASSWORD" }, 0],
+    ["a Secret and its key", { password: "db-login/DB_PASSWORD", encryptionKey: "store/encryptionKey" }, 0],
     ["Grafana's reference", { client_secret: "$__env{SECRET}" }, 0],
   ])("%s", (_, values, expected) => {
     expect(count("plaintext-secret", inRelease(values))).toBe(expected);
