@@ -33,5 +33,7 @@ export function findingsResult(
   const { format, failOn } = flags;
   const fails = failOn !== "never" && result.findings.some(({ severity }) => compareSeverity(severity, failOn) <= 0);
   const text = formatReport(result, format, { ...presentation(flags), view, pathPrefix, version: manifest.version });
-  return { text, status: fails ? 1 : 0 };
+  // These formats hold findings alone.
+  const messages = format === "compact" || format === "gitlab" ? result.notes : [];
+  return { text, messages, status: fails ? 1 : 0 };
 }

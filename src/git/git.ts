@@ -80,8 +80,9 @@ export class Git {
   /** The output of a command that must succeed. */
   text(args: readonly string[], call?: GitCall): string {
     const { ok, stdout, complaint } = this.run(args, call);
-    if (!ok) throw new RunError(`git ${args[0]} failed: ${complaint}.`);
-    return stdout.toString();
+    if (ok) return stdout.toString();
+    const hint = complaint.includes("promisor remote") ? " This clone is partial: clone again without --filter." : "";
+    throw new RunError(`git ${args[0]} failed: ${complaint}.${hint}`);
   }
 
   /** The records of a command that is given `-z`. */

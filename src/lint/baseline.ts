@@ -9,6 +9,7 @@ import {
   type Subject,
   type Tree,
 } from "../model/index.js";
+import { directoryOf, relocatedRoots } from "../plan/roots.js";
 import { textOf } from "../tree/text.js";
 import { isSameValue, remember } from "../util/index.js";
 import { splitDocuments } from "../yaml/documents.js";
@@ -39,6 +40,8 @@ class Baseline {
   readonly #reported = new Map<string, { readonly severity: Severity; readonly files: Set<string> }>();
   readonly #formerOwners = new Map<Owner, Owner[]>();
   readonly #mended: ReadonlySet<Owner>;
+  /** A cluster is named after its root's directory, so it gets a new name when that moves. */
+  readonly #movedClusters: readonly { readonly from: string; readonly to: string }[];
 
   /** `reports` come worst first for each subject. */
   constructor(
@@ -54,6 +57,10 @@ class Baseline {
       }
     }
     this.#mended = mendedOwners(base, head);
+    this.#movedClusters = relocatedRoots(base, head).map(({ root, successor }) => ({
+      from: directoryOf(root),
+      to: directoryOf(successor),
+    }));
   }
 
   has(rated: RatedReport): boolean {
@@ -67,7 +74,9 @@ class Baseline {
       const before = this.#reported.get(key);
       return !!before && compareSeverity(severity, before.severity) >= 0 && (!file || before.files.has(file));
     };
-    const fresh = subjectKeys(rated).filter((key) => !wasAsBad(key));
+    const fresh = subjectKeys(rated).filter(
+      (key) => !wasAsBad(key) && !this.#movedClusters.some(({ from, to }) => wasAsBad(key.replaceAll(to, () => from))),
+    );
     if (fresh.length === 0) return true;
     const moves = [...new Set(report.subjects.flatMap(ownerOf))].flatMap((owner) =>
       this.#formerOwnersOf(owner).map((former) => ({ owner, former })),

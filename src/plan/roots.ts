@@ -42,7 +42,13 @@ export function strandedRoots(base: Graph, head: Graph): StrandedRoot[] {
 
 /** Roots that apply themselves and whose manifest moves to another directory, with most of the files beside it. */
 export function movedRoots(base: Graph, head: Graph): StrandedRoot[] {
-  const leaving = base.roots.filter((root) => appliesItself(root) && !head.tree.kind(root.resource.origin.place.file));
+  return relocatedRoots(base, head).filter(({ root }) => !head.tree.kind(root.resource.origin.place.file));
+}
+
+/** Those, and the roots whose old manifest stays behind to point at the new directory. */
+export function relocatedRoots(base: Graph, head: Graph): StrandedRoot[] {
+  const built = new Set(head.roots.map(directoryOf));
+  const leaving = base.roots.filter((root) => appliesItself(root) && !built.has(directoryOf(root)));
   const arrivals = head.roots.filter((root) => appliesItself(root) && !base.tree.kind(directoryOf(root)));
   const pairs = leaving.flatMap((root) =>
     arrivals

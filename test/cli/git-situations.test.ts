@@ -29,6 +29,7 @@ describe("a forced push that drops a commit", () => {
     const { repository, before } = reset();
     expect(repository.report(["plan", "--base", before]).notes).toEqual([expect.stringContaining("is ahead of")]);
     expect(repository.report(["plan", "--base", "HEAD"]).notes).toEqual([]);
+    expect(repository.run(["--base", before, "--format", "compact"]).stderr).toContain("is ahead of");
   });
 
   it("fails the Action, which fetches the commit", () => {
@@ -40,13 +41,13 @@ describe("a forced push that drops a commit", () => {
 });
 
 describe("a partial clone that lacks the base's copy of a changed file", () => {
-  function partialClone() {
+  function partialClone(filter = "blob:none") {
     const origin = repositoryWith(FLEET);
     const before = origin.git("rev-parse", "HEAD");
     origin.commit(DROP_CLAIM);
     origin.git("config", "uploadpack.allowFilter", "true");
     const clone = directoryWith();
-    clone.git("clone", "--quiet", "--filter=blob:none", `file://${origin.directory}`, ".");
+    clone.git("clone", "--quiet", `--filter=${filter}`, `file://${origin.directory}`, ".");
     return { clone, before };
   }
 
@@ -56,6 +57,10 @@ describe("a partial clone that lacks the base's copy of a changed file", () => {
     expect(problem).toContain("lacks a copy of apps/shop/data.yaml and apps/shop/kustomization.yaml");
     clone.git(...command.split(" "));
     expect(planned(clone, ["--base", "HEAD~1"])).toEqual(CLAIM_DELETED);
+  });
+
+  it("is refused with a remedy if it lacks the base's directories too", () => {
+    expect(refusal(partialClone("tree:0").clone.run(["--base", "HEAD~1"]))).toContain("without --filter");
   });
 
   it("is completed by the Action", () => {

@@ -181,6 +181,12 @@ test("the commands reconcile an owner after those that it depends on, and none t
   expect(waitFor.map((command) => command.split(" ")[3])).toEqual(["flux-system", "data", "apps"]);
 });
 
+test("a suspended owner is guarded itself, since it would apply no guard to its objects", () => {
+  const suspended = { ...SHOP, "clusters/prod/apps.yaml": fluxKustomization("apps", "./apps", { suspend: true }) };
+  const { stages } = migrationOf(suspended, { ...SHOP, "apps/claim.yaml": null, "data/claim.yaml": claim("shop/web") });
+  expect(stages[0].steps).toEqual(["Set `spec.prune: false` on Kustomization/flux-system/apps."]);
+});
+
 test("the notes repeat what the check warns of", () => {
   const { notes } = migrationOf(SHOP, { "apps/web.yaml": null });
   expect(notes).toEqual([expect.stringContaining("(change-deletes-workloads)")]);
@@ -257,6 +263,29 @@ describe("the root", () => {
     expect(deletedBy(migration)).toEqual([]);
     expect(migration.stages).toHaveLength(2);
     expect(migration.notes).toEqual([expect.stringContaining("PersistentVolumeClaim/shop/web stays")]);
+  });
+
+  test("that gives way to a directory with other files is not taken to move, and a note says so", () => {
+    const old = {
+      ...cluster("clusters/prod"),
+      "clusters/prod/a.yaml": configMap("shop/a"),
+      "clusters/prod/b.yaml": configMap("shop/b"),
+    };
+    const other = { ...bootstrap("clusters/eu"), "clusters/eu/all.yaml": fluxKustomization("all", "./apps") };
+    const { notes } = migrationOf({ ...old, ...APPS }, { ...removed(old), ...other });
+    expect(notes).toEqual([expect.stringContaining("retire the cluster of clusters/prod")]);
+  });
+
+  test("moves although it has findings, which are not new in the new directory", () => {
+    const flawed = (directory) => ({
+      ...cluster(directory),
+      [`${directory}/web.yaml`]: deployment("shop/web"),
+      [`${directory}/wiki.yaml`]: fluxKustomization("wiki", "./absent"),
+    });
+    const old = flawed("clusters/prod");
+    const migration = migrationOf({ ...old, ...APPS }, { ...removed(old), ...flawed("clusters/eu") });
+    expect(deletedBy(migration)).toEqual([]);
+    expect(migration.stages).toHaveLength(2);
   });
 
   test("that applies its own FluxInstance is repointed through that", () => {

@@ -257,3 +257,28 @@ test.each(FORMATS.flatMap((format) => [[format], [format, "plan"]]))("%s %s neve
   const headlines = { json: /"unchecked": \[\s+\{/, compact: /^$/, gitlab: /^\[\]/ };
   expect(report).toMatch(headlines[format] ?? /Not checked: the remote base of .*To check by hand/);
 });
+
+test("a root that turns to another branch is unchecked", () => {
+  const sync = "clusters/prod/flux-system/gotk-sync.yaml";
+  const base = overlay({}, ["own.yaml"]);
+  const switched = contentOf(base[sync]).replace("branch: main", "branch: next");
+  expect(verdictOf(planOf(base, { [sync]: switched }))).toEqual([["root"], ["change-unchecked"]]);
+});
+
+test("a file that Jsonnet imports from outside its directory is unchecked, and no other", () => {
+  const base = {
+    "app.yaml": application("shop", "apps/shop"),
+    "apps/shop/main.jsonnet": "import '../../lib/shop.libsonnet'\n",
+    "lib/shop.libsonnet": 'local claims = import "claims.libsonnet"; claims\n',
+    "lib/claims.libsonnet": "[{ kind: 'PersistentVolumeClaim' }]\n",
+    "lib/other.libsonnet": "[1]\n",
+  };
+  expect(verdictOf(planOf(base, { "lib/claims.libsonnet": "[]\n" }))[0]).toEqual(["jsonnet"]);
+  expect(verdictOf(planOf(base, { "lib/claims.libsonnet": null }))[0]).toEqual(["jsonnet"]);
+  expect(verdictOf(planOf(base, { "lib/other.libsonnet": "[]\n" }))[0]).toEqual([]);
+});
+
+test("a manifest on one line of JSON is unchecked if no owner is found", () => {
+  const result = planOf({ "k8s/claim.json": JSON.stringify(claim("shop/data")) }, { "k8s/claim.json": null });
+  expect(result.unchecked).toHaveLength(1);
+});

@@ -66,7 +66,7 @@ function tryGuards(
     const { findings } = planner.check(previous, stage.tree);
     const errors = findings.filter(({ severity }) => severity === "error");
     if (errors.length > 0) {
-      const merge = stage.tree === change.tree ? "The change" : `The merge "${stage.title}"`;
+      const merge = stage.tree === change.tree && !stage.precedesChange ? "The change" : `The merge "${stage.title}"`;
       const reasons = errors.map((error) => `${merge} would not pass the check. ${cited(error)}\n${error.remedy}`);
       return { reasons, blamed: guards, exposed, more: [] };
     }

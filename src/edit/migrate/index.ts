@@ -44,7 +44,7 @@ export function migrate(registry: Registry, analysis: Analysis, rules: readonly 
     if (changedPaths(base, change.tree).length === 0) return { stages: [], obstacles: [], unchecked: [], notes: [] };
     const direct = planner.plan(base, change.tree);
     const repoint = repointRoots(direct);
-    // A cluster is named after its root's directory, so only a plan from the new one can match its objects.
+    // In one merge the root would stop, so that plan misses all that the root does once it has its new path.
     const plan = repoint ? planner.plan(repoint.tree, change.tree) : direct;
     const handOver = handOverToOperator(planner, plan);
     const last = handOver.length > 0 ? { ...change, title: "Remove bootstrap's files" } : change;

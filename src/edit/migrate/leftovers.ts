@@ -1,6 +1,7 @@
-import { type Change, idText, type Plan } from "../../model/index.js";
+import { type Change, type Graph, idText, type Plan } from "../../model/index.js";
 import { keyOf } from "../../plan/change.js";
 import { awaitsAdoption, movedUnknown } from "../../plan/guards.js";
+import { appliesItself, directoryOf } from "../../plan/roots.js";
 import { renamingField } from "../../plan/unknowns.js";
 import { listed } from "../../util/index.js";
 import { inOtherNamespace } from "./obstacles.js";
@@ -27,7 +28,22 @@ export function leftoverNotes(direct: Plan, stages: readonly PlannedStage[]): st
       ...left.filter(({ holdsData }) => holdsData).map((change) => keptData(direct, change)),
       ...(names ? [rest] : []),
       ...direct.changes.flatMap((change) => renamedUnknown(direct, change) ?? []),
+      ...abandonedRoots(direct),
     ]),
+  ];
+}
+
+/** A directory that shares too few files with the old one is taken for a new cluster, which it may not be. */
+function abandonedRoots({ base, head }: Plan): string[] {
+  const onlyIn = (graph: Graph, other: Graph): string[] =>
+    graph.roots
+      .filter(appliesItself)
+      .map(directoryOf)
+      .filter((directory) => !other.tree.kind(directory));
+  const [gone, added] = [listed(onlyIn(base, head)), listed(onlyIn(head, base))];
+  if (!gone || !added) return [];
+  return [
+    `The change is taken to retire the cluster of ${gone}, whose root then applies nothing, and to add another in ${added}. If they are one cluster, first migrate a change that only moves the directory.`,
   ];
 }
 

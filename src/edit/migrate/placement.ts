@@ -96,8 +96,9 @@ export function placeEdits<T extends Wanted>(
 function placementsOf(tree: Tree, { subject, edit }: Wanted): Placement[] {
   const root = isOwner(subject) ? subject.root : undefined;
   if (root?.kind === "config") return [];
-  // No edit reaches the live copy of an object that its owner skips.
-  if (!isOwner(subject) && subject.owner.policy.skips?.(subject.manifest)) return [];
+  // No edit reaches the live copy if its owner is suspended, or skips it.
+  const applier = applierOf(subject);
+  if (applier?.policy.suspended || applier?.policy.skips?.(resourceOf(subject).manifest)) return [];
   if (root?.patches) return [{ in: "list", list: root.patches }];
   const { origin } = resourceOf(subject);
   // What a template makes is not yet there when the kustomizations above the template are built.
@@ -109,7 +110,6 @@ function placementsOf(tree: Tree, { subject, edit }: Wanted): Placement[] {
           .map(({ place }) => place.file)
           .reverse(),
       ];
-  const applier = applierOf(subject);
   const isRead = (file: string): boolean => applier?.inputs.some((input) => input.file === file) ?? true;
   const kustomizations = [...new Set(files)].filter((file) => isKustomizationFile(file) && isRead(file));
   const throughOwner = applier && applier !== subject ? applier : undefined;

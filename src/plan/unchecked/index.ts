@@ -6,7 +6,7 @@ import { pairUnknowns, renderedChart, renders, type UnknownPair, unknownsBeyond 
 import { editsTo } from "./edits.js";
 import { ChangedFiles } from "./files.js";
 import { hintFor } from "./hints.js";
-import { lostInventories, unexplainedRoots } from "./owners.js";
+import { lostInventories, switchedRoots, unexplainedRoots } from "./owners.js";
 import { unreadManifests } from "./unread.js";
 import { hazardsOf } from "./usual-keys.js";
 
@@ -23,6 +23,7 @@ export function uncheckedBy(sides: Sides, history: InventoryHistory, changes: re
     ...head.engines.flatMap((engine) => engine.unchecked?.(base, head.graph, changedFiles) ?? []),
     ...lostInventories(sides, history),
     ...unexplainedRoots(sides, changes),
+    ...switchedRoots(sides),
   ];
 }
 

@@ -34,6 +34,22 @@ export function* unexplainedRoots(sides: Sides, changes: readonly Change[]): Ite
   }
 }
 
+/** The files of the change are planned as a root's next revision, which they are not if it turns to another branch. */
+export function* switchedRoots({ before, head }: Sides): Iterable<Unchecked> {
+  for (const owner of head.graph.roots) {
+    const [old, next] = [before.owner(owner.key)?.root?.source, owner.root?.source];
+    if (!old || !next?.branch || old.branch === next.branch) continue;
+    yield {
+      reason: "root",
+      reference: owner.name,
+      owner,
+      place: placeOf(owner.root?.companions?.[0] ?? owner.resource, "spec", "ref"),
+      message: `${owner.name} turns to the branch ${next.branch}, which was not read. It prunes all that that branch lacks.`,
+      hint: `See that ${next.branch} has the files of this change, or check it with --head and --base.`,
+    };
+  }
+}
+
 function replacingRoot(owner: Owner): Unchecked {
   return {
     reason: "root",

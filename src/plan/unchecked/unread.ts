@@ -10,7 +10,7 @@ import { possibleOwners } from "./possible-owners.js";
 
 const YAML_OR_JSON = /\.(?:ya?ml|json)$/;
 const HIDDEN = /(?:^|\/)\./;
-const OBJECT = /^(?:apiVersion|kind):|^\s*"apiVersion":/m;
+const OBJECT = /^(?:apiVersion|kind):|(?:^|[{,])\s*"apiVersion":/m;
 const VALUES = /(?:^|\/)[^/]*values[^/]*\.ya?ml$/;
 /** A file of which a generator may make an Application, so that its removal takes that away. */
 const GENERATOR_INPUT = /\/[^/]*(?:config|app)[^/]*\.ya?ml$/;

@@ -17,6 +17,7 @@ import { walk } from "../../../tree/views.js";
 import type { OverridingDirectory } from "../details.js";
 import { isAtLeast } from "../installation.js";
 import { isZero } from "../schema.js";
+import { jsonnetImports } from "./jsonnet.js";
 import { readManifestFile, refusal } from "./manifest-file.js";
 import { type AppSource, detect, placeIn, type SourceDirectory, sourceName } from "./spec.js";
 
@@ -91,10 +92,11 @@ function readEntry(tree: Tree, path: string, source: AppSource, directory: strin
   if (file !== undefined && leavesRoot(file)) return unknown({ reason: "outside-root" });
   if (file === undefined || tree.kind(file) !== "file") return EMPTY_BUILD;
   if (path.endsWith(".jsonnet")) {
+    const searched = [directory, ...jsonnet.libs].map((read) => joinPath(read));
     return unknown({
       reason: "jsonnet",
       parameters: parametersAt(source.app, [...source.at, "directory"], ["jsonnet"]),
-      paths: [directory, ...jsonnet.libs].map((read) => tree.origin(joinPath(read))),
+      paths: [...searched, ...jsonnetImports(tree, file, searched)].map((read) => tree.origin(read)),
     });
   }
   return { ...readManifestFile(tree, file), inputs: [{ file: tree.origin(file), role: "resource" }] };
