@@ -1,8 +1,9 @@
-// Draws the README's pictures from what the built CLI prints for the example repository.
-import { execFileSync, spawnSync } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+// Draws the README's pictures from what the built CLI prints.
+import { spawnSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { CHART_UPGRADE } from "./chart-upgrade.mjs";
+import { inRepository } from "./scratch-repository.mjs";
 
 const COLUMNS = 120;
 const [CELL, ROW, MARGIN] = [8.4, 19, 18];
@@ -69,21 +70,7 @@ ${texts.join("\n")}
 `;
 }
 
-const directory = mkdtempSync(join(tmpdir(), "pictures-"));
-try {
-  const identity = ["-c", "user.name=example", "-c", "user.email=example@example.com", "-c", "commit.gpgsign=false"];
-  const git = (...args) => execFileSync("git", [...identity, ...args], { cwd: directory });
-  cpSync("examples/five-footguns", directory, { recursive: true });
-  git("init", "--quiet", "--initial-branch=main");
-  git("add", ".");
-  git("commit", "--quiet", "--message=Start");
-
-  mkdirSync("docs/images", { recursive: true });
-  const report = onTerminal(directory, ["--rule", "namespace-bundled-with-workloads", "--rule", "empty-path"]);
-  writeFileSync("docs/images/report.svg", svg("A report on the example repository", report));
-  git("rm", "--quiet", "apps/shop/storefront.yaml");
-  const plan = onTerminal(directory, ["plan", "--base", "main"]);
-  writeFileSync("docs/images/plan.svg", svg("The plan for removing one application's file", plan));
-} finally {
-  rmSync(directory, { recursive: true });
-}
+const report = onTerminal("examples/five-footguns", ["--rule", "namespace-bundled-with-workloads"]);
+writeFileSync("docs/images/report.svg", svg("A report on the example repository", report));
+const plan = await inRepository(CHART_UPGRADE, (directory) => onTerminal(directory, ["plan", "--base", "HEAD^"]));
+writeFileSync("docs/images/plan.svg", svg("The plan of a chart upgrade that drops a claim", plan));
