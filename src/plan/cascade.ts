@@ -82,13 +82,8 @@ function finalize(sides: Sides, parent: Change, owner: Owner): Change[] {
     losesDestination(sides, owner) ? ASSUMED : CERTAIN,
   );
   const cause = { route: "owner", place: parent.place, parent } as const;
-  // An owner that sees the commit before it is deleted puts its own labels back on all that it still renders.
-  let reapplied: ReadonlySet<string> | undefined;
-  const reappliesFirst = ({ key }: AppliedObject): boolean => {
-    const cluster = sides.after.clusters.get(owner.cluster.name);
-    reapplied ??= new Set(renderedWithOldSpec(sides, owner, cluster)?.objects.map((object) => object.key));
-    return reapplied.has(key);
-  };
+  // An owner that sees the commit before it is deleted applies it once more, with its own labels and any new guard.
+  const reapplied = policy === "never" ? undefined : reappliedBy(sides, parent, owner);
   const isUpgraded = policy === "never" && isTakenOver(sides, parent);
   const changes = owner.objects.flatMap((before): Change[] => {
     const after = declared(sides.after, before);
@@ -103,10 +98,11 @@ function finalize(sides: Sides, parent: Change, owner: Owner): Change[] {
     const rival = isRelabelled ? newOwner : undefined;
     const isKept =
       policy === "never" || guard === "keep" || owner.policy.untracked?.(before) || isOverlooked(sides, parent, before);
-    if (isKept || (rival && takesOverFirst(rival, parent) && !reappliesFirst(before))) {
+    if (isKept || (rival && takesOverFirst(rival, parent) && !reapplied?.has(before.key))) {
       return after && !newOwner ? [] : [leftBehind(before, weakest(parent), { ...cause, after })];
     }
-    const overall = weakest(likelihood, guard ? GUARDED[guard] : CERTAIN, rival ? RACE : CERTAIN);
+    const isRace = rival || gainsGuard(owner.policy, before, reapplied?.get(before.key), "cascade");
+    const overall = weakest(likelihood, guard ? GUARDED[guard] : CERTAIN, isRace ? RACE : CERTAIN);
     const lateGuard = isGuardedLate(sides, owner, before, after);
     return [changeOf(before, overall, { ...cause, action: "delete", after, lateGuard })];
   });
@@ -135,6 +131,13 @@ function losesDestination({ after }: Sides, { policy: { registration }, home }: 
   if (!registration) return false;
   const [applied] = home.objects.get(idKey(idOf(registration.manifest))) ?? [];
   return applied ? !declared(after, applied) : after.tree.kind(registration.origin.place.file) !== "file";
+}
+
+function reappliedBy(sides: Sides, { before }: Change, owner: Owner): ReadonlyMap<string, AppliedObject> | undefined {
+  // A release is upgraded only with its own manifest or chart, not with each commit.
+  if (before?.release) return undefined;
+  const rendered = renderedWithOldSpec(sides, owner, sides.after.clusters.get(owner.cluster.name));
+  return rendered && new Map(rendered.objects.map((object) => [object.key, object]));
 }
 
 /** A release that moves to another namespace is uninstalled from that one, where the object is not. */

@@ -34,6 +34,15 @@ test("a guard holds against its owner, but not against its Namespace", () => {
   );
 });
 
+test("a guard that comes with its owner's removal may be applied first", () => {
+  const edits = { [OWNERS]: null, "wiki/uploads.yaml": annotated(claim("wiki/uploads"), GUARD) };
+  expect(entriesOf(planOf(wiki(), edits))).toEqual([
+    `delete certain ${EDITOR}`,
+    "delete certain Kustomization/flux-system/wiki",
+    `delete possible ${CLAIM}`,
+  ]);
+});
+
 test("Kubernetes keeps its own namespaces", () => {
   const base = {
     ...wiki(),
