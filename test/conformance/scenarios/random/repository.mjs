@@ -73,7 +73,8 @@ const EDITS = {
   },
   "change a setting": ({ owner, dice, dialect }) =>
     Object.assign(owner, { settings: dice.pick([{}, ...dialect.settings]) }),
-  "suspend an owner": ({ owner, dialect }) => Object.assign(owner.settings, dialect.suspend),
+  "suspend an owner": ({ owner, dialect }) =>
+    Object.assign(owner, { settings: { ...owner.settings, ...dialect.suspend } }),
 };
 
 function remove(list, item) {
