@@ -13,6 +13,8 @@ export interface Policy {
   readonly allowEmpty: boolean;
   /** It applies and prunes nothing until someone resumes it. */
   readonly suspended: boolean;
+  /** It applies a commit only when someone tells it to. */
+  readonly appliesManually?: boolean;
   /** Whether deleting the owner deletes its objects. */
   readonly cascade: "always" | "race" | "never";
   /** It makes owners that leave their objects behind when they go. */

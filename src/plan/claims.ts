@@ -3,8 +3,8 @@ import { claimsOf, deletesClaims, replicasOf } from "../kubernetes/stateful-set.
 import { type AppliedObject, type Change, idKey, idText, placeOf, type Update } from "../model/index.js";
 import { changeOf } from "./change.js";
 import { ASSUMED, CERTAIN, weakest } from "./likelihood.js";
+import { applyLikelihood } from "./old-spec.js";
 import { declared, type Sides } from "./sides.js";
-import { applyLikelihood } from "./updates.js";
 
 /** The claims of a StatefulSet's pods. Git has no manifest for them, unless someone made one ahead of the set. */
 export function podClaims(set: AppliedObject): AppliedObject[] {
@@ -30,7 +30,7 @@ export function scaledDownClaims(sides: Sides, { before, after, refusal }: Updat
   const { manifest, owner } = after;
   if (!deletesClaims(manifest, "whenScaled") || owner.policy.skips?.(manifest) || refusal?.certain) return [];
   const kept = new Set(claimsOf(manifest).map(nameOf));
-  const likelihood = weakest(applyLikelihood(owner), replicasOf(manifest) === undefined ? ASSUMED : CERTAIN);
+  const likelihood = weakest(applyLikelihood(sides, owner), replicasOf(manifest) === undefined ? ASSUMED : CERTAIN);
   const place = placeOf(after, "spec", replicasOf(before.manifest) === replicasOf(manifest) ? "ordinals" : "replicas");
   const reason = `${idText(after.id)} is scaled down under \`whenScaled: Delete\``;
   return podClaims(before)

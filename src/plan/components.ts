@@ -1,7 +1,7 @@
 import { type Change, idText, type Update } from "../model/index.js";
 import { changeOf } from "./change.js";
+import { applyLikelihood } from "./old-spec.js";
 import { declared, type Sides } from "./sides.js";
-import { applyLikelihood } from "./updates.js";
 
 /** The objects that lose their CRD because an update takes a component out of the controllers' installation. */
 export function unserved(sides: Sides, { before, after }: Update): Change[] {
@@ -12,7 +12,7 @@ export function unserved(sides: Sides, { before, after }: Update): Change[] {
       .flatMap((kind) => before.owner.cluster.ofKind(kind))
       .filter(({ id }) => id.group === group)
       .map((object) =>
-        changeOf(object, applyLikelihood(after.owner), {
+        changeOf(object, applyLikelihood(sides, after.owner), {
           action: "delete",
           route: "component",
           place,

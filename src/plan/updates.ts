@@ -6,16 +6,19 @@ import {
   type Graph,
   idKey,
   type Owner,
+  type Place,
   placeOf,
   type Release,
   type ReleaseField,
   type Update,
 } from "../model/index.js";
 import { isSameValue, valueAt } from "../util/index.js";
+import { CausePlaces } from "./cause-place.js";
 import { changeOf } from "./change.js";
 import { placeOfUpdate } from "./charts/edit-place.js";
 import { withoutTaintedChanges } from "./charts/tainted.js";
-import { ASSUMED, CERTAIN, type Likelihood, MANUAL, weakest } from "./likelihood.js";
+import { ASSUMED, CERTAIN, type Likelihood, MANUAL, RACE, weakest } from "./likelihood.js";
+import { applyLikelihood, lagging } from "./old-spec.js";
 import { counterparts, declared, type Sides } from "./sides.js";
 import { afterRefusal } from "./upgrades.js";
 
@@ -54,18 +57,18 @@ function releaseOf(graph: Graph, object: AppliedObject): Release | undefined {
 /** The updates that tear an object down and make it anew. */
 export function* replacements(sides: Sides, updates: readonly Update[]): Iterable<Change> {
   for (const update of updates)
-    yield* [...reinstall(sides, update), ...refusedAndForced(update), ...refusedAndReinstalled(sides, update)].slice(
-      0,
-      1,
-    );
+    yield* [
+      ...reinstall(sides, update),
+      ...refusedAndForced(sides, update),
+      ...refusedAndReinstalled(sides, update),
+    ].slice(0, 1);
   const syncing = new Map<Owner, AppliedObject>(updates.map(({ after }) => [after.owner, after]));
   for (const owner of sides.after.owners) {
     const forced = owner.objects.filter(({ manifest }) => owner.policy.force(manifest)?.when === "every-sync");
-    const arrival = forced.length > 0 ? owner.objects.find((object) => !declared(sides.before, object)) : undefined;
-    const trigger = syncing.get(owner) ?? arrival;
+    const trigger = forced.length > 0 ? syncTrigger(sides, owner, syncing.get(owner)) : undefined;
     if (trigger) yield* forced.flatMap((after) => forcedOnSync(sides, after, trigger));
   }
-  for (const update of updates) yield* forcedOnceMore(update, updates);
+  for (const update of updates) yield* forcedOnceMore(sides, update, updates);
 }
 
 /** What the head declares absent, whichever owner had it. */
@@ -81,10 +84,6 @@ export function* uninstalls({ before: base, after: head }: Sides): Iterable<Chan
       yield changeOf(before, likelihood, { action: "delete", route: "uninstall", place });
     }
   }
-}
-
-export function applyLikelihood({ policy }: Owner): Likelihood {
-  return policy.suspended ? MANUAL : CERTAIN;
 }
 
 const IDENTITY = ["name", "targetNamespace", "storageNamespace", "chart"] as const;
@@ -108,7 +107,7 @@ function reinstall(sides: Sides, { before, after }: Update): Change[] {
   if (!old || !next) return [];
   const isAssumed = old.inferred || next.inferred || (old.value + next.value).includes("${");
   const likelihood = weakest(
-    applyLikelihood(after.owner),
+    applyLikelihood(sides, after.owner),
     isAssumed ? ASSUMED : CERTAIN,
     after.release?.uninstalls ? CERTAIN : MANUAL,
   );
@@ -122,38 +121,64 @@ function refusedAndReinstalled(sides: Sides, update: Update): Change[] {
   const before = owner.parent?.objects.find((object) => sides.before.ownerFor(object) === owner);
   if (!before || !update.refusal || afterRefusal(update) !== "reinstall") return [];
   const fields = { place: update.refusal.place, after: declared(sides.after, before), refused: update };
-  return [changeOf(before, applyLikelihood(update.after.owner), { action: "replace", route: "reinstall", ...fields })];
-}
-
-function refusedAndForced({ before, after, refusal }: Update): Change[] {
-  const { policy } = after.owner;
-  if (!refusal || !(policy.force(after.manifest) ?? policy.force(before.manifest))) return [];
   return [
-    changeOf(before, weakest(applyLikelihood(after.owner), refusal.certain ? CERTAIN : ASSUMED), {
-      action: "replace",
-      route: "force",
-      place: refusal.place,
-      after,
-    }),
+    changeOf(before, applyLikelihood(sides, update.after.owner), { action: "replace", route: "reinstall", ...fields }),
   ];
 }
 
-function forcedOnSync(sides: Sides, after: AppliedObject, trigger: AppliedObject): Change[] {
-  const likelihood = applyLikelihood(after.owner);
-  const old = declared(sides.before, trigger);
-  const place = old ? placeOfUpdate(sides, old, trigger, []) : placeOf(trigger);
+function refusedAndForced(sides: Sides, { before, after, refusal }: Update): Change[] {
+  const { policy } = after.owner;
+  const isForced = policy.force(after.manifest) ?? policy.force(before.manifest);
+  if (!refusal || !(isForced || lagging(sides, after.owner)?.policy.force(after.manifest))) return [];
+  return [
+    changeOf(
+      before,
+      weakest(applyLikelihood(sides, after.owner), refusal.certain ? CERTAIN : ASSUMED, isForced ? CERTAIN : RACE),
+      {
+        action: "replace",
+        route: "force",
+        place: refusal.place,
+        after,
+      },
+    ),
+  ];
+}
+
+interface SyncTrigger {
+  readonly place: Place;
+  readonly likelihood: Likelihood;
+}
+
+/** What starts a sync: an object that is updated, that arrives, or that leaves, even if a guard keeps it. */
+function syncTrigger(sides: Sides, owner: Owner, updated: AppliedObject | undefined): SyncTrigger | undefined {
+  const applied = updated ?? owner.objects.find((object) => declared(sides.before, object)?.owner.key !== owner.key);
+  if (applied) {
+    const old = updated && declared(sides.before, updated);
+    return { place: old ? placeOfUpdate(sides, old, applied, []) : placeOf(applied), likelihood: CERTAIN };
+  }
+  const old = owner.policy.prune === "automatic" ? sides.before.owner(owner.key) : undefined;
+  const left = old?.objects.filter((object) => declared(sides.after, object)?.owner !== owner) ?? [];
+  const gone = left.find((object) => !declared(sides.after, object));
+  const departed = gone ?? left[0];
+  if (!old || !departed) return undefined;
+  // An object that another owner takes over first leaves nothing to sync.
+  return { place: new CausePlaces(sides, old, owner, []).ofObject(departed), likelihood: gone ? CERTAIN : RACE };
+}
+
+function forcedOnSync(sides: Sides, after: AppliedObject, { place, likelihood: start }: SyncTrigger): Change[] {
+  const likelihood = weakest(applyLikelihood(sides, after.owner), start);
   return counterparts(sides.before, after)
     .slice(0, 1)
     .map((before) => changeOf(before, likelihood, { action: "replace", route: "force", place, after }));
 }
 
 /** Removing a force setting starts no sync by itself, but the next sync still finds it on the live object. */
-function forcedOnceMore({ before, after }: Update, updates: readonly Update[]): Change[] {
+function forcedOnceMore(sides: Sides, { before, after }: Update, updates: readonly Update[]): Change[] {
   const { owner } = after;
   if (!before.owner.policy.force(before.manifest)?.readFromLive || owner.policy.force(after.manifest)?.readFromLive)
     return [];
   const syncs = updates.some((other) => other.after.owner === owner && other.after !== after);
-  const likelihood = weakest(applyLikelihood(owner), syncs ? CERTAIN : ASSUMED);
+  const likelihood = weakest(applyLikelihood(sides, owner), syncs ? CERTAIN : ASSUMED);
   return [
     changeOf(before, likelihood, { action: "replace", route: "force", place: placeOf(after, "metadata"), after }),
   ];

@@ -43,7 +43,8 @@ export function applicationPolicy(
 ): Policy {
   const { syncPolicy } = spec;
   return {
-    prune: prunesAutomatically(syncPolicy, since) ? "automatic" : "manual",
+    prune: isAutomated(syncPolicy, since) && syncPolicy.automated?.prune ? "automatic" : "manual",
+    appliesManually: !isAutomated(syncPolicy, since),
     allowEmpty: syncPolicy.automated?.allowEmpty ?? false,
     suspended: annotationOf(manifest, "argocd.argoproj.io/skip-reconcile") === "true",
     cascade: cascades(metadata.finalizers) ? "always" : "never",
@@ -89,8 +90,8 @@ export function applicationSetPolicy({ spec }: ApplicationSet, applicationsSync:
 }
 
 /** `pkg/apis/application/v1alpha1/types.go`, `IsAutomatedSyncEnabled`. */
-function prunesAutomatically({ automated }: SyncPolicy, since: Since): boolean {
-  return automated?.prune === true && !(automated.enabled === false && since("3.1"));
+function isAutomated({ automated }: SyncPolicy, since: Since): boolean {
+  return automated !== undefined && !(automated.enabled === false && since("3.1"));
 }
 
 /** `pkg/apis/application/v1alpha1/types.go`, `CascadedDeletion`. */

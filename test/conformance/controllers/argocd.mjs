@@ -7,6 +7,7 @@ import { definition } from "../scenarios/manifests.mjs";
 
 const REDIS = "127.0.0.1:6379";
 const REPO_SERVER = "127.0.0.1:8081";
+const REMINDER_MS = 20_000;
 
 const TRACKING = "argocd.argoproj.io/tracking-id";
 const REFRESH = {
@@ -32,7 +33,13 @@ export const argocd = {
     const refresh = async (test) => {
       const owners = scope.objects().filter((object) => object.kind in REFRESH && test(object));
       await Promise.all(owners.map((owner) => cluster.annotate(owner, Object.fromEntries([REFRESH[owner.kind]]))));
-      await rest();
+      // A mark that is set in the middle of a refresh can go unnoticed until the object changes again.
+      const remind = () => {
+        const marked = scope.objects().filter(({ kind, metadata }) => metadata.annotations?.[REFRESH[kind]?.[0]]);
+        for (const owner of marked) cluster.annotate(owner, { reminded: randomUUID() });
+      };
+      const timer = setInterval(remind, REMINDER_MS);
+      await rest().finally(() => clearInterval(timer));
     };
 
     await rest();

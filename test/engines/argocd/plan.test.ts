@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { annotated, claim, configMap } from "../../support/manifests.js";
+import { annotated, application, claim, configMap } from "../../support/manifests.js";
 import { entriesOf, planOf, REMOTE } from "../../support/repository.js";
 import { applicationSet, clusterSecret, webApp } from "./support.js";
 
@@ -54,4 +54,31 @@ test.each([
   const renamed = { ...north, stringData: { ...north.stringData, name: "north-1" } };
   const base = { "set.yaml": set, "cluster.yaml": north, [DATA]: claim("data") };
   expect(entriesOf(planOf(base, { "cluster.yaml": renamed }))).toEqual(expected);
+});
+
+const withOptions = (options, object) => annotated(object, { "argocd.argoproj.io/sync-options": options });
+
+test.each([
+  ["is pruned", configMap("settings")],
+  ["a guard keeps", withOptions("Prune=false", configMap("settings"))],
+])("an object that leaves and %s starts the sync that replaces a forced one", (_, settings) => {
+  const base = {
+    ...BASE,
+    "web/settings.yaml": settings,
+    [DATA]: withOptions("Force=true,Replace=true", claim("data")),
+  };
+  expect(entriesOf(planOf(base, { "web/settings.yaml": null }))).toContain(`replace certain ${CLAIM}`);
+});
+
+test.each([
+  [{ automated: {} }, { automated: {} }, "certain"],
+  [{}, {}, "manual"],
+  [{ automated: {} }, { automated: { enabled: false } }, "possible"],
+])("as the sync policy goes from %j to %j, a forced update is %s", (from, to, certainty) => {
+  const app = (syncPolicy) => ({ "apps/web.yaml": webApp({}, { syncPolicy }) });
+  const data = (storageClassName) => ({
+    [DATA]: withOptions("Force=true", claim("data", { spec: { storageClassName } })),
+  });
+  const base = { "root.yaml": application("root", "apps"), ...app(from), ...data("slow") };
+  expect(entriesOf(planOf(base, { ...app(to), ...data("fast") }))).toEqual([`replace ${certainty} ${CLAIM}`]);
 });

@@ -91,6 +91,12 @@ test.each([
   expect(entriesOf(planOf(wiki(), { [UPLOADS]: null, "wiki/token.yaml": secret }))).toEqual(expected);
 });
 
+test.each([{}, { force: true, suspend: true }])("force races a commit that changes the spec to %j", (spec) => {
+  const data = (storageClassName) => ({ [UPLOADS]: claim("wiki/uploads", { spec: { storageClassName } }) });
+  const result = planOf({ ...wiki({ force: true }), ...data("slow") }, { ...wiki(spec), ...data("fast") });
+  expect(entriesOf(result)).toEqual([`replace possible ${CLAIM}`]);
+});
+
 test("a second Kustomization on the root's path can take the root's objects when it goes", () => {
   const second = "clusters/prod/second.yaml";
   const base = { ...wiki(), [second]: fluxKustomization("second", "./clusters/prod") };

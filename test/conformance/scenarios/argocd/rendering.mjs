@@ -17,11 +17,11 @@ const editsClaim = (name, outcome, ...changes) => ({
 });
 
 const fromChart = (helm) => ({ "argocd/shop.yaml": application("shop", { source: source("charts/store", { helm }) }) });
-const editsValues = (name, outcome, before, after, options) => ({
+const editsValues = (name, outcome, helm, options) => ({
   name,
   outcome,
-  before: { ...chart("charts/store", options), ...fromChart(before) },
-  changes: [fromChart(after)],
+  before: { ...chart("charts/store", options), ...fromChart() },
+  changes: [fromChart(helm)],
 });
 
 // The garbage collector leaves an object alone if it cannot look its owner up.
@@ -67,21 +67,13 @@ export default [
   editsClaim("a claim that becomes a PostDelete hook is pruned", "deletes", hook("PostDelete")),
   editsClaim("a claim that becomes a misspelt hook is pruned", "deletes", hook("Presync")),
   editsClaim("Skip in git is no guard", "deletes", hook("Skip"), { "apps/shop/data.yaml": null }),
-  editsValues("a value that turns a claim off prunes it", "deletes", {}, { values: "persistence: false" }),
-  editsValues(
-    "resource-policy: keep does not stop that",
-    "deletes",
-    {},
-    { values: "persistence: false" },
-    { keep: true },
-  ),
-  editsValues(
-    "an empty valuesObject suppresses values",
-    "preserves",
-    {},
-    { values: "persistence: false", valuesObject: {} },
-  ),
-  editsValues("a new release name replaces a chart's objects", "deletes", {}, { releaseName: "depot" }),
+  editsValues("a value that turns a claim off prunes it", "deletes", { values: "persistence: false" }),
+  editsValues("resource-policy: keep does not stop that", "deletes", { values: "persistence: false" }, { keep: true }),
+  editsValues("an empty valuesObject suppresses values", "preserves", {
+    values: "persistence: false",
+    valuesObject: {},
+  }),
+  editsValues("a new release name replaces a chart's objects", "deletes", { releaseName: "depot" }),
   {
     name: "a cascade spares an object that has an owner reference",
     outcome: "deletes",

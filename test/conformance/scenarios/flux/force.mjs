@@ -1,6 +1,6 @@
 // The API server refuses an update.
 import { claim, definition, deployment, settings, withFields } from "../manifests.mjs";
-import { GUARD, marker, placed, shop } from "./manifests.mjs";
+import { GUARD, kustomization, marker, placed, shop } from "./manifests.mjs";
 
 const FORCE = { force: true };
 const data = (storageClassName, metadata) => placed(claim("data", metadata, { storageClassName }));
@@ -31,6 +31,12 @@ export default [
   changesClass("the force marker does too", "deletes", {}, marker("force", "enabled")),
   changesClass("the force marker works in the commit that adds it", "deletes", {}, marker("force", "enabled"), {}),
   changesClass("the force marker works in the commit that drops it", "deletes", {}, {}, marker("force", "enabled")),
+  ...[{}, { ...FORCE, suspend: true }].map((spec) => ({
+    name: `force races a commit that ${spec.suspend ? "suspends" : "turns it off"}`,
+    outcome: "races",
+    before: shop({ "apps/shop/object.yaml": data("slow") }, FORCE),
+    changes: [{ "apps/shop/object.yaml": data("fast"), "clusters/prod/shop.yaml": kustomization("shop", spec) }],
+  })),
   changesClass("force ignores the prune marker and prune: false", "deletes", { ...FORCE, prune: false }, GUARD),
   changesClass("force spares ssa: IfNotPresent", "preserves", FORCE, marker("ssa", "IfNotPresent")),
   changesClass("force spares ssa: Ignore", "preserves", FORCE, marker("ssa", "Ignore"), {}),
