@@ -12,6 +12,7 @@ import {
   placeKey,
   placeOf,
   type Report,
+  withValue,
 } from "../../src/api/index.js";
 import { requestedAt, templateOf } from "../common/charts.js";
 import { namespaceTakeovers } from "../common/namespace-takeovers.js";
@@ -64,11 +65,9 @@ function hasOwnRule({ owner }: AppliedObject): boolean {
 }
 
 function report(overlaps: readonly [Overlap, ...Overlap[]]): Report {
-  const differs = overlaps.find(([first, ...others]) => others.some((other) => !haveSameContent(first, other)));
+  const differs = overlaps.find(([first, ...others]) => others.some((other) => conflicts(first, other)));
   // Deleting a source deletes nothing else, and the other owner puts it back.
-  const prunable = overlaps.find(
-    (copies) => copies[0].id.group !== "source.toolkit.fluxcd.io" && copies.some(isPrunable),
-  );
+  const prunable = overlaps.find((copies) => !isSource(copies[0]) && copies.some(isPrunable));
   const example = prunable ?? differs ?? overlaps[0];
   const [first, second] = example;
   const owners = example.map(({ owner }) => owner);
@@ -98,6 +97,17 @@ function report(overlaps: readonly [Overlap, ...Overlap[]]): Report {
     subjects: overlaps.flat(),
     key: isPair ? owners.map(declaredName).sort().join(" ") : undefined,
   };
+}
+
+function isSource({ id }: AppliedObject): boolean {
+  return id.group === "source.toolkit.fluxcd.io";
+}
+
+/** Owners often label all that they apply with their own name, which does not change what a source fetches. */
+function conflicts(one: AppliedObject, other: AppliedObject): boolean {
+  const compared = (object: AppliedObject): AppliedObject =>
+    isSource(object) ? { ...object, manifest: withValue(object.manifest, ["metadata", "labels"], undefined) } : object;
+  return !haveSameContent(compared(one), compared(other));
 }
 
 /** A set names its Applications differently for each cluster, but the cause is one. */

@@ -90,6 +90,14 @@ const LAYOUTS = {
     ["the same guarded object", { ...flux(annotated(WEB, GUARD)), ...second(annotated(WEB, GUARD)) }, ["warning"]],
     ["the same source", { ...flux(helmRepository("shop/a")), ...second(helmRepository("shop/a")) }, ["warning"]],
     [
+      "a source that each owner labels",
+      {
+        ...flux(helmRepository("shop/a"), { commonMetadata: { labels: { app: "shop" } } }),
+        ...second(helmRepository("shop/a"), { commonMetadata: { labels: { app: "more" } } }),
+      },
+      ["warning"],
+    ],
+    [
       "sources that differ",
       { ...flux(helmRepository("shop/a")), ...second(annotated(helmRepository("shop/a"), { a: "b" })) },
       ["error"],
