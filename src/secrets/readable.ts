@@ -21,6 +21,12 @@ const QUANTITY = /^\d{1,3}(?:ms|[smhd]|[KMG]i)?$/;
 const PROMPT =
   /^(?:(?:change|replace|fill)[ _-]?(?:me|this|in)|(?:change|replace)-?me(?:[ _-][a-z]+\d{0,2})+|your[ _-].*|.*[ _-](?:here|placeholder)|\.{3}|\u2026)$/i;
 
+/** JSON, a script, or an assignment that no password would look like. */
+const CONFIG_START = /^(?:[{[]\s*["{]|#!\/.*\n|[A-Z]+(?:_[A-Z\d]+)+=[^=]|[\w.-]+=(?:true|false)$)/;
+
+/** A password or a token among a command's arguments. */
+const CREDENTIAL_ARGUMENT = /\s(?:-p|(?:-u|--user)[ =]["']?[\w.@-]+:|--[\w-]*(?:password|token|secret|key) )["']?\w/;
+
 /** A line of a config file, or a field of JSON, that sets something. */
 const ASSIGNMENT = /([\w.-]{1,100})["']?[ \t]*[:=][ \t]*(?:"([^"\n]*)"|'([^'\n]*)'|(?=([^\n]{0,200})))/g;
 
@@ -46,6 +52,7 @@ export function exposureOf({ path, value }: Pick<Field, "path" | "value">): Expo
   if (QUANTITY.test(text)) return "setting";
   // A webhook's address is its own password.
   if (/^https?:\/\/\S+\/(?=[\w-]*\d)[\w-]{20,}\/?$/.test(text)) return "opaque";
+  if (text.startsWith("#!") && CREDENTIAL_ARGUMENT.test(text)) return "opaque";
   return SETTING.test(key.replace(/(?<=[a-z])(?=[A-Z])/g, "_")) || isConfig(text) ? "setting" : "opaque";
 }
 
@@ -59,7 +66,7 @@ function isPublic(text: string): boolean {
 }
 
 function isConfig(text: string): boolean {
-  return /^[{[]\s*["{]/.test(text) || (text.includes("\n") && /^\s*[\w.-]+(?::\s|\s*=[^=\n])/m.test(text));
+  return CONFIG_START.test(text) || (text.includes("\n") && /^\s*[\w.-]+(?::\s|\s*=[^=\n])/m.test(text));
 }
 
 /** A private key, a password in a URL, or a setting with a credential's name, written out inside a longer text. */
