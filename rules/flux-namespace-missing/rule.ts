@@ -16,7 +16,7 @@ export default defineRule({
       yield {
         message: `${names} ${others.length > 0 ? "have" : "has"} no namespace. Flux has no default, so ${owner.name} applies and prunes nothing.`,
         remedy: `Set metadata.namespace, or namespace in the kustomization, or targetNamespace on ${owner.name}.`,
-        at: placeOf(first, "metadata"),
+        at: placeOf(first, "metadata", "namespace"),
         label: "no namespace",
         related: [{ at: placeOf(owner.resource, "spec", "path"), label: "applied by this Kustomization" }],
         subjects: objects,

@@ -2,6 +2,7 @@ import {
   type AppliedObject,
   absenceOf,
   defineRule,
+  groupBy,
   idText,
   mayBeProduced,
   type ObjectId,
@@ -25,8 +26,10 @@ export default defineRule({
       for (const object of Object.keys(SOURCE_FIELDS).flatMap((kind) => cluster.ofKind(kind))) {
         // One that the cluster refuses has a finding of its own.
         if (!object.id.group.endsWith(".toolkit.fluxcd.io") || specProblems(object).some((it) => it.certain)) continue;
-        for (const required of object.id.namespace ? requiredObjects(object.manifest, object.id.namespace) : []) {
-          yield* missing(graph.tree, object, required);
+        const required = object.id.namespace ? requiredObjects(object.manifest, object.id.namespace) : [];
+        // A release may take several keys from one Secret.
+        for (const [first] of groupBy(required, ({ id }) => idText(id)).values()) {
+          yield* missing(graph.tree, object, first);
         }
       }
     }

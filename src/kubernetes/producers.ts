@@ -10,13 +10,12 @@ const COPIES = /replicat|reflect|kubed\.|^Cluster\w*(?:Secret|Policy)$|^Bundle$/
 
 /**
  * Whether a controller may make a Secret or a ConfigMap of an object on the cluster, as of an ExternalSecret or a
- * Certificate. Operators are too many to list, so any custom resource counts that names it, or whose name it starts with.
+ * Certificate. Operators are too many to list, so any custom resource counts that may have given it its name.
  */
 export function mayBeProduced(cluster: Cluster, { kind, namespace, name }: ObjectId): boolean {
   const isCustom = ({ id, manifest }: AppliedObject): boolean =>
     !isBuiltInApi(apiVersionOf(manifest)) && !READS_ONLY.test(id.group);
-  const mayMake = (object: AppliedObject): boolean =>
-    isCustom(object) && (`${name}-`.startsWith(`${object.id.name}-`) || textsOf(object.manifest).has(name));
+  const mayMake = (object: AppliedObject): boolean => isCustom(object) && isNamedBy(object, name);
   const isCopied = ({ id, manifest }: AppliedObject): boolean => id.name === name && isMarkedForCopy(manifest);
   return (
     cluster.inNamespace(namespace).some(mayMake) ||
@@ -24,6 +23,12 @@ export function mayBeProduced(cluster: Cluster, { kind, namespace, name }: Objec
     [kind, "ExternalSecret", "SealedSecret"].some((source) => cluster.ofKind(source).some(isCopied)) ||
     cluster.ofKind("Certificate").some(({ manifest }) => stringAt(manifest, "spec", "secretName") === name)
   );
+}
+
+/** The name starts with the object's, or is in its spec, whole or as a prefix to the object's name. */
+function isNamedBy({ id, manifest }: AppliedObject, name: string): boolean {
+  if (`${name}-`.startsWith(`${id.name}-`) || textsOf(manifest).has(name)) return true;
+  return name.endsWith(`-${id.name}`) && textsOf(manifest).has(name.slice(0, -id.name.length - 1));
 }
 
 const texts = new WeakMap<Manifest, Set<unknown>>();

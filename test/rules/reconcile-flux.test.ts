@@ -38,6 +38,14 @@ test.each([
   expect(severities("flux-namespace-missing", objects)).toEqual(expected);
 });
 
+test("flux-namespace-missing points at the object, not at what labels it", () => {
+  const files = {
+    "apps/kustomization.yaml": kustomization(["all.yaml"], { commonLabels: { app: "shop" } }),
+    "apps/all.yaml": configMap("a"),
+  };
+  expect(reportsOf("flux-namespace-missing", withApps(files)).findings).toMatchObject([{ file: "apps/all.yaml" }]);
+});
+
 describe("flux-invalid-spec", () => {
   const child = (spec) => fluxKustomization("child", "./child", spec);
   const chart = (spec) => ({ spec: { chart: "db", sourceRef: { kind: "HelmRepository", name: "charts" }, ...spec } });
@@ -138,6 +146,27 @@ describe("flux-source-missing", () => {
     ["is required", withValues({}), ["warning"]],
     ["is optional", withValues({ optional: true }), []],
     ["an operator may make", [...withValues({}), manifest("example.com/v1", "Database", "shop/db")], []],
+    [
+      "an operator names with a prefix",
+      [...withValues({}), manifest("example.com/v1", "User", "shop/login", { spec: { secretName: "db" } })],
+      [],
+    ],
+    ["only ends like an object", [...withValues({}), manifest("example.com/v1", "User", "shop/login")], ["warning"]],
+    [
+      "takes two keys of one Secret",
+      [
+        helmRepository("shop/charts"),
+        helmRelease("shop/db", "db", {
+          valuesFrom: ["user", "host"].map((key) => ({
+            kind: "Secret",
+            name: "login",
+            valuesKey: key,
+            targetPath: key,
+          })),
+        }),
+      ],
+      ["warning"],
+    ],
     [
       "is replicated",
       [
