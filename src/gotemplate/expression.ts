@@ -154,6 +154,8 @@ export abstract class Evaluator {
         return dot;
       case "constant":
         return operand.value;
+      case "complex":
+        return new UnknownValue("a complex number");
       case "variable": {
         const variable = this.variableNamed(operand.name);
         return variable ? variable.value : new ExecError("undefined variable");

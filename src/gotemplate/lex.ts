@@ -22,9 +22,11 @@ export class ParseError extends Error {
 }
 
 const ESCAPES: Readonly<Record<string, string>> = { a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
+const HEX_FLOAT = String.raw`0[xX][\da-fA-F_]*(?:\.[\da-fA-F_]*)?[pP][-+]?\d[\d_]*`;
+const DECIMAL = String.raw`(?:\d[\d_]*(?:\.[\d_]*)?|\.\d[\d_]*)(?:[eE][-+]?\d[\d_]*)?`;
+const FLOAT = `(?:${HEX_FLOAT}|${DECIMAL})`;
 const TOKENS: Readonly<Record<Exclude<Token["type"], "string">, RegExp>> = {
-  number:
-    /0[xX][\da-fA-F]*\.?[\da-fA-F]*[pP][-+]?\d+|[-+]?(?:0[xXbBoO][\da-fA-F_]+|(?:\d[\d_]*\.?[\d_]*|\.\d[\d_]*)(?:[eE][-+]?\d+)?)/y,
+  number: new RegExp(`[-+]?(?:${FLOAT}(?:[-+]${FLOAT})?i|${HEX_FLOAT}|0[xXbBoO][\\da-fA-F_]+|${DECIMAL})`, "y"),
   field: /\.[\p{L}\p{Nd}_]*/uy,
   variable: /\$[\p{L}\p{Nd}_]*/uy,
   word: /[\p{L}_][\p{L}\p{Nd}_]*/uy,

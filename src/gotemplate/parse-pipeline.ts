@@ -39,7 +39,10 @@ export function parsePipeline(
     const commands: Command[] = [];
     while (at < tokens.length && !isSign(")")) {
       const next = command();
-      const isValue = next[0].type === "constant" || (next[0].type === "dot" && next[0].fields.length === 0);
+      const isValue =
+        next[0].type === "constant" ||
+        next[0].type === "complex" ||
+        (next[0].type === "dot" && next[0].fields.length === 0);
       if (commands.length > 0 && isValue) fail("non executable command in pipeline");
       commands.push(next);
       if (isSign("|")) at++;
@@ -67,6 +70,7 @@ export function parsePipeline(
   const operand = (): Operand => {
     const { type, text } = tokens[at++] ?? fail("missing value for command");
     if (type === "string") return { type: "constant", value: text, fields: [] };
+    if (type === "number" && text.endsWith("i")) return { type: "complex", fields: [] };
     if (type === "number") return { type: "constant", value: numberOf(text) ?? fail("bad number syntax"), fields: [] };
     if (type === "field") return { type: "dot", fields: text === "." ? [] : [text.slice(1), ...chain()] };
     if (type === "variable") {
@@ -91,8 +95,9 @@ export function parsePipeline(
 function numberOf(text: string): bigint | number | undefined {
   const integer = parseInteger(text);
   if (integer !== undefined) return integer;
-  const [, whole = "", fraction = "", exponent] = /^0x([\da-f]*)\.?([\da-f]*)p(.+)/i.exec(text) ?? [];
-  if (exponent) return Number.parseInt(whole + fraction, 16) * 2 ** (Number(exponent) - 4 * fraction.length);
+  const [, sign, whole = "", fraction = "", exponent] =
+    /^([-+]?)0x([\da-f]*)\.?([\da-f]*)p(.+)/i.exec(text.replaceAll("_", "")) ?? [];
+  if (exponent) return Number.parseInt(sign + whole + fraction, 16) * 2 ** (Number(exponent) - 4 * fraction.length);
   // Go parses an unsigned integer that no function can take.
   if (/^[1-9]\d{18,19}$/.test(text)) return Number(text);
   return /^[^xX]*[.eE]/.test(text) ? Number(text.replaceAll("_", "")) : undefined;

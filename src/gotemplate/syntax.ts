@@ -43,7 +43,7 @@ export type Command = readonly [Operand, ...Operand[]];
 
 /** A term, and the chain of fields that is read from it. */
 export type Operand = { readonly fields: readonly string[] } & (
-  | { readonly type: "dot" }
+  | { readonly type: "dot" | "complex" }
   | { readonly type: "variable" | "function"; readonly name: string }
   | { readonly type: "constant"; readonly value: null | boolean | bigint | number | string }
   | { readonly type: "group"; readonly pipeline: Pipeline }

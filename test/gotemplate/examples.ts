@@ -16,6 +16,7 @@ export const RENDERED: [string, string][] = [
   ["{{ .name }} {{ .replicas }} {{ .big }} {{ .ratio }} {{ .on }}", "Shop_Front 3 1.2345678e+07 0.25 true"],
   ["{{ .zones }} {{ .nested }}", "[b a b] map[db:map[host: port:5432]]"],
   ["a \n {{- 1 -}} \n b {{- /* note */ -}} c {{-3}}", "a1bc -3"],
+  ["{{ -0x1p2 }} {{ 0x1_0p2 }} {{ 1e0_1 }}{{ if false }}{{ 1i }}{{ end }}", "-4 64 10"],
   ["{{ 0x1F }} {{ 010 }} {{ 1_000 }} {{ 1.50 }} {{ 1e3 }} {{ 'a' }}", "31 8 1000 1.5 1000 97"],
   ['{{ "a\\tb\\u00e9\\"}}" }}{{ `\\n` }}', 'a\tbé"}}\\n'],
   ["{{ if .empty }}a{{ else if .on }}b{{ else }}c{{ end }}", "b"],

@@ -60,6 +60,7 @@ describe("what cannot be known", () => {
     ["{{ toJson .cluster }}", "url"],
     ['{{ if .cluster.url }}{{ fail "x" }}{{ end }}', "url"],
     ['{{ $d := dict }}{{ $_ := merge $d .cluster.url }}{{ hasKey $d "a" }}', "url"],
+    ...["1i", "-1.5e3i", "1+2i", "print 0x1p2i"].map((text) => [`{{ ${text} }}`, "a complex number"]),
   ])("%s is unknown", (source, reference) => {
     expect(render(source, data)).toEqual({ state: "unknown", reference, line: 1 });
   });
