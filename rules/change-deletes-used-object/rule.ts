@@ -1,7 +1,6 @@
 import {
   type AppliedObject,
   type Change,
-  configMadeBy,
   configNeededBy,
   defineRule,
   idText,
@@ -10,6 +9,7 @@ import {
   type Place,
   type Plan,
   placeOf,
+  productionOf,
   remember,
 } from "../../src/api/index.js";
 import { byNumber, explanationOf, namesOf, predictionOf } from "../common/phrases.js";
@@ -23,9 +23,12 @@ interface Use {
 /** The head's workloads that need a deleted Secret or ConfigMap, unless something else makes it. */
 function usesOf({ head, changes }: Plan, { action, id, cluster, after }: Change): Use[] {
   if (action !== "delete" || after || id.group !== "" || (id.kind !== "Secret" && id.kind !== "ConfigMap")) return [];
-  const neighbours = head.clusters.get(cluster)?.inNamespace(id.namespace) ?? [];
+  const target = head.clusters.get(cluster);
+  // That an operator may make it is not enough: a ServiceMonitor mostly has the name of the workload's Secret too.
+  if (!target || productionOf(target, id) === "known") return [];
+  const neighbours = target.inNamespace(id.namespace);
   const isIt = ({ kind, name }: { kind: string; name: string }): boolean => kind === id.kind && name === id.name;
-  if (neighbours.some((object) => isIt(object.id) || configMadeBy(object.manifest).some(isIt))) return [];
+  if (neighbours.some((object) => isIt(object.id))) return [];
   const goes = ({ key }: AppliedObject): boolean =>
     changes.some((change) => change.action === "delete" && change.cluster === cluster && change.before?.key === key);
   return neighbours.filter(isWorkload).flatMap((workload) => {

@@ -4,9 +4,9 @@ import {
   defineRule,
   groupBy,
   idText,
-  mayBeProduced,
   type ObjectId,
   placeOf,
+  productionOf,
   type Report,
   type RequiredObject,
   requiredObjects,
@@ -40,7 +40,7 @@ function* missing(tree: Tree, object: AppliedObject, { id, path }: RequiredObjec
   const { cluster } = object.owner;
   const absence = absenceOf(cluster, id);
   const isValues = path[1] === "valuesFrom";
-  if (!absence || (isValues && mayBeProduced(cluster, id))) return;
+  if (!absence || (isValues && productionOf(cluster, id))) return;
   const mayBeByHand = isValues || (!absence.meant && isInTemplate(tree, id));
   const outcome = mayBeByHand ? "Unless it is made by hand, Flux" : "Flux";
   yield {

@@ -1,9 +1,9 @@
 export { isTestHook } from "../helm/hooks.js";
 export { mergeLayers, placeOfValue } from "../helm/values.js";
 export { apiVersionOf, groupOf, idOf, versionOf } from "../kubernetes/manifest.js";
-export { mayBeProduced } from "../kubernetes/producers.js";
+export { configMadeBy, productionOf } from "../kubernetes/producers.js";
 export type { NeededConfig } from "../kubernetes/references.js";
-export { configMadeBy, configNeededBy } from "../kubernetes/references.js";
+export { configNeededBy } from "../kubernetes/references.js";
 export { definedKind, isPermanentNamespace } from "../kubernetes/scope.js";
 export { nonStringFields, podTemplatePath } from "../kubernetes/string-fields.js";
 export { isKustomizationFile } from "../kustomize/file-name.js";

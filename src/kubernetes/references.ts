@@ -1,6 +1,5 @@
 import type { Manifest } from "../model/index.js";
-import { type KeyPath, listAt, mappingAt, stringAt, type Value, valueAt } from "../util/index.js";
-import { groupOf, kindOf, nameOf } from "./manifest.js";
+import { type KeyPath, listAt, mappingAt, stringAt, valueAt } from "../util/index.js";
 
 /** A Secret or a ConfigMap, in the namespace of the object that names it. */
 export interface ConfigReference {
@@ -48,41 +47,4 @@ export function configNeededBy(manifest: Manifest): NeededConfig[] {
     ]),
   ];
   return holders.flatMap((at) => Object.entries(SOURCES).flatMap(([key, kind]) => needed(kind, [...at, key])));
-}
-
-type Names = (spec: Value | undefined, own: string) => readonly (string | undefined)[];
-
-const ownName: Names = (_, own) => [own];
-const field =
-  (...path: KeyPath): Names =>
-  (spec, own) => [stringAt(spec, ...path) ?? own];
-const each =
-  (list: string, key: string): Names =>
-  (spec) =>
-    listAt(spec, list).map((item) => stringAt(item, key));
-
-/** By `group/Kind`: the Secrets that an operator makes of an object. */
-const SECRET_MAKERS = new Map<string, Names>([
-  ["bitnami.com/SealedSecret", field("template", "metadata", "name")],
-  ["cert-manager.io/Certificate", field("secretName")],
-  ["external-secrets.io/ExternalSecret", field("target", "name")],
-  ["isindir.github.com/SopsSecret", each("secretTemplates", "name")],
-  ["k8s.bitwarden.com/BitwardenSecret", field("secretName")],
-  ["objectbucket.io/ObjectBucketClaim", ownName],
-  ["onepassword.com/OnePasswordItem", ownName],
-  ["postgresql.cnpg.io/Cluster", (_, own) => ["app", "superuser", "ca"].map((suffix) => `${own}-${suffix}`)],
-  ["secrets-store.csi.x-k8s.io/SecretProviderClass", each("secretObjects", "secretName")],
-  ["secrets.doppler.com/DopplerSecret", field("managedSecret", "name")],
-  ["secrets.hashicorp.com/VaultDynamicSecret", field("destination", "name")],
-  ["secrets.hashicorp.com/VaultStaticSecret", field("destination", "name")],
-  ["secrets.infisical.com/InfisicalSecret", field("managedSecretReference", "secretName")],
-]);
-
-/** The Secrets and ConfigMaps that an operator makes of an object, in its namespace. */
-export function configMadeBy(manifest: Manifest): ConfigReference[] {
-  const [kind, own] = [kindOf(manifest), nameOf(manifest)];
-  // An operator that is not listed mostly names its Secret after the object.
-  const names = SECRET_MAKERS.get(`${groupOf(manifest)}/${kind}`) ?? (/.Secret$/.test(kind) ? ownName : undefined);
-  const secrets = (names?.(manifest.spec, own) ?? []).flatMap((name) => (name ? [{ kind: "Secret", name }] : []));
-  return kind === "ObjectBucketClaim" ? [...secrets, { kind: "ConfigMap", name: own }] : secrets;
 }

@@ -297,4 +297,9 @@ test("a Secret that an operator goes on making is not missed", () => {
   const base = cluster(web, manifest("v1", "Secret", "shop/login"));
   expect(rulesOf(planOf(base, cluster(web)))).toEqual(["warning change-deletes-used-object"]);
   expect(rulesOf(planOf(base, cluster(web, external)))).toEqual([]);
+  const annotations = { "reflector.v1.k8s.emberstack.com/reflection-auto-enabled": "true" };
+  const original = manifest("v1", "Secret", "vault/login", { metadata: { annotations } });
+  expect(rulesOf(planOf(base, cluster(web, original)))).toEqual([]);
+  const monitor = manifest("monitoring.coreos.com/v1", "ServiceMonitor", "shop/login");
+  expect(rulesOf(planOf(base, cluster(web, monitor)))).toEqual(["warning change-deletes-used-object"]);
 });
