@@ -39,7 +39,7 @@ interface Shown {
 export function diffOf(plan: Plan, { cluster, hasOwner, unfold = false }: DiffOptions = {}): RenderedDiff {
   const isWanted = (owner: Owner | undefined): boolean =>
     owner !== undefined && (cluster ?? owner.cluster.name) === owner.cluster.name && (hasOwner?.(owner) ?? true);
-  const show = shownOnce(unfold);
+  const show = shownOnce(plan, unfold);
   const objects = changedObjects(plan)
     .filter(({ before, after }) => isWanted(before?.owner) || isWanted(after?.owner))
     .flatMap((pair) => {
@@ -87,23 +87,20 @@ function releaseChanges({ base, head, changes }: Plan, isWanted: (owner: Owner) 
 }
 
 /** Clusters share most of their manifests, so each pair is worked out once. */
-function shownOnce(unfold: boolean): (pair: ObjectPair) => Shown | undefined {
+function shownOnce(plan: Plan, unfold: boolean): (pair: ObjectPair) => Shown | undefined {
   const known = new Map<Manifest | undefined, Map<Manifest | undefined, Map<string, Shown | undefined>>>();
   return (pair) => {
     const { object, before, after } = pair;
     const secrets = [before, after].flatMap((it) => (it ? inheritedSecrets(it.owner) : []));
     const byAfter = remember(known, before?.manifest, () => new Map());
     const byName = remember(byAfter, after?.manifest, () => new Map<string, Shown | undefined>());
-    return remember(byName, [idKey(object.id), ...secrets].join("\0"), () => shownOf(pair, secrets, unfold));
+    return remember(byName, [idKey(object.id), ...secrets].join("\0"), () => shownOf(plan, pair, secrets, unfold));
   };
 }
 
 /** Undefined if the two differ in noise alone. */
-function shownOf(
-  { object, before, after }: ObjectPair,
-  secrets: readonly string[],
-  unfold: boolean,
-): Shown | undefined {
+function shownOf(plan: Plan, pair: ObjectPair, secrets: readonly string[], unfold: boolean): Shown | undefined {
+  const { object, before, after } = pair;
   // Sops rewrites its own block with each edit, and the cluster never gets it.
   let [old, next] = [before?.manifest, before && after ? withoutStandInChanges(before, after) : after?.manifest].map(
     (manifest) => manifest && withValue(manifest, ["sops"], undefined),
@@ -112,6 +109,6 @@ function shownOf(
   if (!unfold && isCrd(object.id)) [old, next] = summarisedCrds(old, next);
   if (!unfold && old && next) [old, next] = [old, next].map((it) => withoutVersionMarks(it, !!object.origin.chart));
   if (isSameValue(old, next)) return hasRandomName(object) ? undefined : { old, next, diff: "" };
-  [old, next] = masked([old, next], secrets);
+  [old, next] = masked(plan, pair, [old, next], secrets);
   return { old, next, diff: unifiedDiff(idText(object.id), old, next) };
 }

@@ -1,12 +1,19 @@
-import type { Manifest } from "../model/index.js";
-import { maskManifests } from "../secrets/index.js";
+import { maskApplied } from "../helm/index.js";
+import type { Manifest, Plan } from "../model/index.js";
 import { isList, isMapping, isSameValue, mappingAt, type Value, valueAt } from "../util/index.js";
+import type { ObjectPair } from "./pairs.js";
 
 type Revisions<T> = readonly [old: T | undefined, next: T | undefined];
 
 /** Both manifests without their secrets. Where masking hides a change, the new value says that there is one. */
-export function masked(manifests: Revisions<Manifest>, secretValues: readonly string[]): Revisions<Manifest> {
-  const [old, next] = manifests.map((manifest) => manifest && maskManifests([manifest], secretValues)[0]);
+export function masked(
+  { base, head }: Plan,
+  { before, after }: ObjectPair,
+  manifests: Revisions<Manifest>,
+  secretValues: readonly string[],
+): Revisions<Manifest> {
+  const old = before && manifests[0] && maskApplied(base, before, manifests[0], secretValues);
+  const next = after && manifests[1] && maskApplied(head, after, manifests[1], secretValues);
   return [old, old && next ? mappingAt(marked(manifests, [old, next])) : next];
 }
 

@@ -52,7 +52,7 @@ export function buildChart(request: ChartRequest, settings: Settings, cluster?: 
         `Some of what it renders depends on values or files that cannot be read. ${request.valuesHint ?? ""}`.trim(),
       )
     : EMPTY_BUILD;
-  const chart = renderedChart(request, outcome.chart, {
+  const chart = renderedChart(request, outcome, {
     build: (other) => buildChart(other, settings, cluster),
     trace: (other) =>
       renderOnCluster(

@@ -1,6 +1,8 @@
 import type { ValueLayer } from "../model/index.js";
 import { isCiphertext } from "../secrets/index.js";
+import { recordedSecrets } from "../secrets/output.js";
 import { forEachLeaf, isList, isMapping, type KeyPath, type Mapping, type Value } from "../util/index.js";
+import { credentialsIn } from "./credentials.js";
 import type { RenderRequest } from "./render/request.js";
 import { type ChartRequest, HIDDEN_VALUE } from "./request.js";
 import { layerOf, mergeLayers } from "./values.js";
@@ -8,7 +10,10 @@ import { layerOf, mergeLayers } from "./values.js";
 /** What vals, which Helmfile and helm-secrets run, replaces with a secret. */
 const VALS_REFERENCE = /\bref\+\w+:\/\//;
 
-type Given = Pick<RenderRequest, "values" | "integers" | "hasUnseenValues" | "hasSecretValues" | "release">;
+type Given = Pick<
+  RenderRequest,
+  "values" | "integers" | "hasUnseenValues" | "hasSecretValues" | "hasCredentials" | "release"
+>;
 
 /**
  * The merged values and the release, with a stand-in for each text whose real value is not in the repository. For a
@@ -35,13 +40,20 @@ export function givenValues(request: ChartRequest, standIn?: (text: string) => s
   };
   // No valid name holds a template's tag or a variable.
   const name = (value: string): string => (/\$\{|\{\{|<|ENC\[/.test(value) ? hide(value) : value);
-  const values = mapping(mergeLayers(layers));
+  const merged = mergeLayers(layers);
+  const values = mapping(merged);
+  // An owner above may have substituted a Secret's value into these.
+  const substituted = recordedSecrets().filter(({ length }) => length > 3);
+  const credentials = credentialsIn(merged, substituted).filter((it) => !isHidden(it.text));
   const release = { name: name(request.releaseName), namespace: name(request.namespace || "default") };
   return {
     values,
     integers: integersOf(layers),
     hasUnseenValues: (hidesSome && !standIn) || layers.some(({ unread }) => unread !== undefined),
-    hasSecretValues: layers.some(({ secret }) => secret),
+    hasSecretValues:
+      layers.some(({ secret }) => secret) ||
+      credentials.some((it) => substituted.some((value) => it.text.includes(value))),
+    hasCredentials: credentials.length > 0,
     release,
   };
 }

@@ -1,4 +1,4 @@
-import { annotationOf } from "../kubernetes/manifest.js";
+import { annotationOf, kindOf } from "../kubernetes/manifest.js";
 import type { Manifest } from "../model/index.js";
 
 export const HOOK = "helm.sh/hook";
@@ -16,11 +16,18 @@ export function isTestHook(manifest: Manifest): boolean {
   return itemsOf(manifest, HOOK).some((event) => event === "test" || event === "test-success");
 }
 
-/** A hook that no install or upgrade runs, or that Helm deletes once it has succeeded (`pkg/action/hooks.go`, `execHook`). */
+/**
+ * A hook that no install or upgrade runs, or that Helm deletes once it has succeeded, as it never does a CRD
+ * (`pkg/action/hooks.go`, `deleteHookByPolicy`).
+ */
 export function isTransientHook(manifest: Manifest): boolean {
   if (!isHelmHook(manifest)) return false;
   const runs = itemsOf(manifest, HOOK).some((event) => /-(?:install|upgrade)$/.test(event));
-  return !runs || itemsOf(manifest, `${HOOK}-delete-policy`).includes("hook-succeeded");
+  return (
+    !runs ||
+    (kindOf(manifest) !== "CustomResourceDefinition" &&
+      itemsOf(manifest, `${HOOK}-delete-policy`).includes("hook-succeeded"))
+  );
 }
 
 /** With no delete policy, Helm deletes a hook before it runs it again (`pkg/action/hooks.go`, `hookSetDeletePolicy`). */

@@ -12,7 +12,7 @@ const RESOURCE_POLICY = "helm.sh/resource-policy";
 
 export interface ReleaseSettings
   extends Pick<Rendering, "target" | "dependsOn">,
-    Pick<Policy, "waitsForChartVersion" | "uninstallsInNewNamespace"> {
+    Pick<Policy, "waitsForChartVersion" | "versionedSpec" | "uninstallsInNewNamespace"> {
   /** It is neither upgraded nor, when it is deleted, uninstalled. */
   readonly suspended: boolean;
   readonly advice: Omit<Advice, "guard">;
@@ -57,7 +57,8 @@ function sourceOf({ reference, place, location }: ChartRequest, { failure, resou
 }
 
 function releasePolicy(settings: ReleaseSettings): Policy {
-  const { suspended, advice, waitsForChartVersion, uninstallsInNewNamespace, reinstallsIfRefused } = settings;
+  const { suspended, advice, waitsForChartVersion, versionedSpec, uninstallsInNewNamespace, reinstallsIfRefused } =
+    settings;
   return {
     prune: "automatic",
     allowEmpty: true,
@@ -69,6 +70,7 @@ function releasePolicy(settings: ReleaseSettings): Policy {
     // Helm deletes by its stored manifest, and does not ask whose the live object is (`pkg/kube/client.go`, `update`).
     ignoresTakeover: true,
     waitsForChartVersion,
+    versionedSpec,
     uninstallsInNewNamespace,
     untracked,
     isTransient: isTransientHook,

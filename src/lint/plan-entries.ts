@@ -1,9 +1,17 @@
-import { type Change, idText, type Plan, type PlanEntry, placeKey, type UncheckedEntry } from "../model/index.js";
+import {
+  type Change,
+  hidesObjects,
+  idText,
+  type Plan,
+  type PlanEntry,
+  placeKey,
+  type UncheckedEntry,
+} from "../model/index.js";
 import { remember } from "../util/index.js";
 import { locate } from "../yaml/locate.js";
 
 /** The plan as reports show it. */
-export function planEntries({ changes, head }: Plan): PlanEntry[] {
+export function planEntries({ changes, base, head }: Plan): PlanEntry[] {
   const lines = new Map<string, number>();
   return changes.map((change) => ({
     action: change.action,
@@ -16,6 +24,7 @@ export function planEntries({ changes, head }: Plan): PlanEntry[] {
     route: change.route,
     pending: pendingOf(change),
     data: change.holdsData,
+    hidesObjects: !!change.unknown || !!(change.before && base.ownerFor(change.before)?.unknowns.some(hidesObjects)),
     declaredBy: change.after?.owner.name,
     file: change.place.file,
     line: remember(lines, placeKey(change.place), () => locate(head.tree, change.place).line),

@@ -1,5 +1,5 @@
-import { failedBuilds } from "../diff/failures.js";
 import { diffOf } from "../diff/index.js";
+import { failedBuilds, unseenContents } from "../diff/unchecked.js";
 import type { DiffResult } from "../model/index.js";
 import { redactFields, redactorOf } from "../secrets/redact.js";
 import { RunError } from "../util/index.js";
@@ -22,7 +22,7 @@ export function renderedDiff(registry: Registry, request: DiffRequest): DiffResu
   const graphs = [graph, plan.base, ...bases];
   const cluster = request.cluster === undefined ? undefined : clusterNamed(request.cluster, graphs);
   const hasOwner = request.owner === undefined ? undefined : ownerMatcher(request.owner, graphs);
-  const whole = { ...plan, unchecked: [...failedBuilds(plan), ...plan.unchecked] };
+  const whole = { ...plan, unchecked: [...failedBuilds(plan), ...plan.unchecked, ...unseenContents(plan)] };
   const unchecked = (cluster === undefined ? whole : planOn(whole, cluster)).unchecked.filter(
     ({ owner }) => !owner || (hasOwner?.(owner) ?? true),
   );

@@ -41,6 +41,8 @@ export interface Policy {
   readonly uninstallsInNewNamespace?: boolean;
   /** Edits to the chart that it builds reach the cluster only with a new version in `Chart.yaml`. */
   readonly waitsForChartVersion?: boolean;
+  /** An edit to these fields gives the chart a new version too. */
+  readonly versionedSpec?: Value;
   /** For an object that it creates but keeps out of its inventory, and so never prunes: what that is, as in `a hook`. */
   untracked?(object: Resource): string | undefined;
   /** Whether an object is on the cluster only for a moment, if at all. */

@@ -76,6 +76,8 @@ export interface PlanEntry {
   /** What holds up the deletion at the start of its chain. */
   readonly pending?: Change["pending"];
   readonly data: boolean;
+  /** It stands for objects that could not be seen, or takes such objects along. */
+  readonly hidesObjects: boolean;
   /** The owner that declares it at the head, if one does. */
   readonly declaredBy?: string;
   /** The head's line nearest the cause. */

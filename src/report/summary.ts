@@ -21,8 +21,12 @@ function acknowledgedTotals(plan: LintResult["plan"]): string {
   const deletions = acknowledgedDeletions(plan);
   if (deletions.length === 0) return "";
   const data = deletions.filter((entry) => entry.data).map(({ object }) => printable(idText(object)));
-  const among = data.length > 0 ? `${data.length} with data: ${listed(data, 2)}` : "none with data";
-  return `, and ${count(deletions.length, "acknowledged deletion")} (${among})`;
+  const unseen = deletions.filter((entry) => entry.hidesObjects).length;
+  const among = [
+    data.length > 0 && `${data.length} with data: ${listed(data, 2)}`,
+    unseen > 0 && `${unseen} with contents that were not seen`,
+  ].filter(Boolean);
+  return `, and ${count(deletions.length, "acknowledged deletion")} (${among.join("; ") || "none with data"})`;
 }
 
 /** What the report leaves out, or nothing. */

@@ -36,13 +36,15 @@ export function recordSecrets(tree: Tree, values: readonly string[] = []): void 
   run.lines = undefined;
 }
 
+/** What the builds of this run have carried out of Secrets so far. */
+export function recordedSecrets(): string[] {
+  return [...(recorded.getStore()?.byTree.values() ?? [])].flatMap((values) => [...values]);
+}
+
 function recordedLines(): string[] {
   const run = recorded.getStore();
   if (!run) return [];
-  run.lines ??= maskableLines(
-    [...run.byTree.values()].flatMap((values) => [...values]),
-    [...run.byTree.keys()],
-  );
+  run.lines ??= maskableLines(recordedSecrets(), [...run.byTree.keys()]);
   return run.lines;
 }
 

@@ -37,6 +37,16 @@ export function withoutValues(text: string, longestFirst: readonly string[]): st
   return longestFirst.reduce((rest, secret) => rest.replaceAll(secret, MASK), text);
 }
 
+/** A value of less than `shortest` characters counts only where it is the whole text. */
+export function maskText(text: string, values: readonly string[], shortest = SHORTEST): string {
+  if (text !== "" && values.includes(text)) return MASK;
+  const inside = values.filter((value) => value.length >= shortest && text.includes(value));
+  return withoutValues(
+    text,
+    inside.sort((a, b) => b.length - a.length),
+  );
+}
+
 /** Fields that hold the product's own words, a file's name, source that is masked already, or edits that must apply. */
 const VERBATIM = new Set(
   "rules rule severity action certainty route reason revision group kind file fingerprint excerpt edits".split(" "),
@@ -61,16 +71,15 @@ export function redactFields<T>(result: T, redact: Redact): T {
 }
 
 /** Plain data, such as manifests, without the given values in any key, text or number. */
-export function redactValues<T>(data: T, values: readonly string[]): T {
-  const secrets = values.filter(Boolean).sort((a, b) => b.length - a.length);
+export function redactValues<T>(data: T, secrets: readonly string[]): T {
   if (secrets.length === 0) return data;
   const inKeys = secrets.filter(({ length }) => length >= SHORTEST);
   const visit = (value: unknown): unknown => {
-    if (typeof value === "string") return withoutValues(value, secrets);
+    if (typeof value === "string") return maskText(value, secrets);
     if (typeof value === "number") return secrets.includes(String(value)) ? MASK : value;
     if (typeof value !== "object" || value === null) return value;
     if (Array.isArray(value)) return value.map(visit);
-    return Object.fromEntries(Object.entries(value).map(([key, field]) => [withoutValues(key, inKeys), visit(field)]));
+    return Object.fromEntries(Object.entries(value).map(([key, field]) => [maskText(key, inKeys), visit(field)]));
   };
   return visit(data) as T;
 }

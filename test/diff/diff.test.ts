@@ -5,7 +5,15 @@ import { formatReport } from "../../src/report/index.js";
 import { formatRenderedDiff } from "../../src/report/objects/index.js";
 import { chartFiles, cluster, localRelease } from "../helm/support.js";
 import { repositoryWith } from "../support/checkout.js";
-import { application, bootstrap, configMap, deployment, fluxKustomization, manifest } from "../support/manifests.js";
+import {
+  application,
+  bootstrap,
+  configMap,
+  deployment,
+  fluxKustomization,
+  helmRelease,
+  manifest,
+} from "../support/manifests.js";
 import { planOf, renderedDiffOf, treeOf } from "../support/repository.js";
 
 const listOf = ({ changes }) => changes.map(({ action, object }) => `${action} ${idText(object)}`);
@@ -197,4 +205,13 @@ test("the command exits 0, and --cluster narrows every command", () => {
     status: 2,
     stderr: expect.stringMatching(/did you mean/),
   });
+});
+
+test("a release that comes or goes with its chart unseen is not checked, nor said to hold no data", () => {
+  const [without, withIt] = [cluster(configMap("shop/a")), cluster(configMap("shop/a"), helmRelease("shop/db", "db"))];
+  for (const result of [renderedDiffOf(without, withIt), renderedDiffOf(withIt, without)])
+    expect(result.unchecked).toMatchObject([{ owner: "HelmRelease/shop/db", reason: "helm-chart" }]);
+  expect(formatReport(planOf(withIt, without, { comparison: { allowDelete: ["*/*"] } }), "text")).toContain(
+    "1 acknowledged deletion (1 with contents that were not seen)",
+  );
 });

@@ -1,11 +1,11 @@
 import { BUILT_IN } from "../../built-in.js";
+import { maskRendered } from "../../helm/index.js";
 import { build } from "../../kustomize/build.js";
 import { inPrintedOrder } from "../../kustomize/resources/order.js";
 import { graphOf } from "../../lint/analyse.js";
 import { ownerMatcher } from "../../lint/patterns.js";
 import type { Build, Failure, Owner, Resource, Tree } from "../../model/index.js";
 import { formatRenders, type Render, renderMessages } from "../../report/render.js";
-import { maskManifests } from "../../secrets/index.js";
 import { recordSecrets } from "../../secrets/output.js";
 import { inheritedSecrets, redactFields, redactorOf } from "../../secrets/redact.js";
 import { openDirectories } from "../../session/directories.js";
@@ -80,6 +80,7 @@ async function renderOwners(pattern: string, directories: readonly string[], fla
       unknowns: owner.unknowns,
       failure,
       secretValues: inheritedSecrets(owner),
+      charts: owner.charts,
     };
     const dir = (second ? undefined : source?.directory) ?? null;
     const { objects, ...rest } = contentOf(tree, built, flags);
@@ -95,13 +96,19 @@ function missingPath({ sources }: Owner): Failure | undefined {
 
 function contentOf(
   tree: Tree,
-  { resources, unknowns, failure, secretValues }: Pick<Build, "resources" | "unknowns" | "failure" | "secretValues">,
+  {
+    resources,
+    unknowns,
+    failure,
+    secretValues,
+    charts,
+  }: Pick<Build, "resources" | "unknowns" | "failure" | "secretValues" | "charts">,
   { showSecrets }: RenderFlags,
 ): Omit<Render, "dir"> {
   const manifests = inPrintedOrder(resources.map(({ manifest }) => manifest));
   const { line = 1, column = 1 } = failure ? locate(tree, failure.place) : {};
   return {
-    objects: showSecrets ? manifests : maskManifests(manifests, secretValues),
+    objects: showSecrets ? manifests : manifests.map((manifest) => maskRendered(manifest, secretValues, charts)),
     unknowns: unknowns.map(({ reason, reference, place }) => ({
       reason,
       reference,

@@ -47,7 +47,7 @@ export function cachedRender(
   return remember(run.renders, key, () => {
     enforceLimit("runChartSteps", run.steps, "the run");
     enforceLimit("runChartNodes", run.nodes, "the run");
-    const disk = request.hasSecretValues ? undefined : cache;
+    const disk = request.hasSecretValues || request.hasCredentials ? undefined : cache;
     const stored = disk && read(disk, key, run);
     const result = stored ?? render();
     // An unknown may come from the machine, as when a file cannot be read.

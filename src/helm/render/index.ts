@@ -71,7 +71,7 @@ function render(chart: CompleteChart, context: TemplateContext): RenderOutcome {
   };
 }
 
-/** Helm's `pkg/action/action.go`, `renderResources`, and `checkIfInstallable`. */
+/** Helm's `pkg/cmd/install.go`, `checkIfInstallable`, and `pkg/action/action.go`, `renderResources`. */
 function checkInstallable({ metadata }: CompleteChart, { capabilities }: RenderRequest, place: ChartPlace): void {
   if (metadata.isLibrary) throw new ChartProblem("failed", "a library chart cannot be installed", place);
   const [range, { plain }] = [textAt(metadata.fields, "kubeVersion"), kubeVersionOf(capabilities.kubeVersion)];

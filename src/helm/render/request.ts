@@ -26,6 +26,8 @@ export interface RenderRequest {
   readonly hasUnseenValues?: boolean;
   /** Some values came from a Secret, so no message quotes computed text and the render is not cached. */
   readonly hasSecretValues?: boolean;
+  /** Some value is a readable password or the like, so the render is not written to the disk. */
+  readonly hasCredentials?: boolean;
   /** Takes the place of the chart's `values.yaml`. */
   readonly defaults?: Mapping;
   readonly release: { readonly name: string; readonly namespace: string };

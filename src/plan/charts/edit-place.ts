@@ -57,7 +57,7 @@ function placeOfEdit(sides: Sides, pair: ChartPair, object: Resource, isUndone: 
 function editedChart({ before, after }: Sides, { after: chart }: ChartPair, { origin }: Resource): Place | undefined {
   if (chart.path === undefined) return undefined;
   const [base, head] = [before.tree, after.tree];
-  const edited = editedFiles(base, head, chart.path).filter((file) => file !== `${chart.path}/values.yaml`);
+  const edited = editedFiles(base, head, chart.path, chart).filter((file) => file !== `${chart.path}/values.yaml`);
   const [only, second] = edited.filter((file) => baseName(file) !== "Chart.yaml");
   const template = edited.includes(origin.place.file) ? origin.place.file : second ? undefined : only;
   if (template && head.kind(template) === "file") return firstEditedLine(base, head, template);

@@ -1,4 +1,4 @@
-import type { Place, Placed, Tree } from "../../model/index.js";
+import type { Place, Placed, RenderedChart, Tree } from "../../model/index.js";
 import { joinPath } from "../../tree/paths.js";
 import { textOf } from "../../tree/text.js";
 import { walk } from "../../tree/views.js";
@@ -8,8 +8,13 @@ import { isDocument } from "../unchecked/files.js";
 
 const compared = (): Map<Tree, Map<Tree, Map<string, readonly string[]>>> => new Map();
 
-/** The files of a chart that are added, edited or removed, but for its documents. Many releases ask for one chart. */
-export function editedFiles(base: Tree, head: Tree, chart: string): readonly string[] {
+/** The files of a chart that are added, edited or removed, but for its documents. */
+export function editedFiles(base: Tree, head: Tree, directory: string, chart?: RenderedChart): string[] {
+  return [directory, ...(chart?.filesBeside ?? [])].flatMap((path) => editedAt(base, head, path));
+}
+
+/** Many releases ask for one chart. */
+function editedAt(base: Tree, head: Tree, chart: string): readonly string[] {
   const heads = remember(head.memo.table(compared), base, () => new Map());
   return remember(
     remember(heads, head, () => new Map()),

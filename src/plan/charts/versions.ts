@@ -40,15 +40,16 @@ export class ChartVersions {
     readonly ancestors: () => Iterable<Tree>,
   ) {
     for (const release of versionedReleases(base, head)) {
-      const [before, after] = release.versions;
-      if (before.value === after.value) this.#holdBack(release);
+      if (keepsVersion(release)) this.#holdBack(release);
       else this.#shipEarlierEdits(release);
     }
   }
 
   #holdBack({ next, directory, versions: [, version] }: VersionedRelease): void {
     const [base, head] = [this.base.tree, this.head.tree];
-    const files = editedFiles(base, head, directory).filter((file) => editOf(base, head, file) !== "comments");
+    const files = editedFiles(base, head, directory, next.charts?.[0]).filter(
+      (file) => editOf(base, head, file) !== "comments",
+    );
     if (files.length === 0) return;
     const objects = next.charts?.[0]?.renderWith({ tree: base });
     if (objects && isSameValue(manifestsOf(objects), manifestsOf(next.objects))) return;
@@ -59,9 +60,9 @@ export class ChartVersions {
 
   #shipEarlierEdits({ old, directory, versions: [version] }: VersionedRelease): void {
     const [chart] = old.charts ?? [];
-    if (!chart || !old.policy.waitsForChartVersion) return;
+    if (!chart) return;
     const tree = remember(this.#released, directory, () => this.#firstWith(directory, version.value));
-    const objects = editedFiles(tree, this.base.tree, directory).length > 0 && chart.renderWith({ tree });
+    const objects = editedFiles(tree, this.base.tree, directory, chart).length > 0 && chart.renderWith({ tree });
     if (objects) this.atBase.set(old.key, { objects, unknowns: old.unknowns });
   }
 
@@ -76,15 +77,28 @@ export class ChartVersions {
   }
 }
 
+function keepsVersion({
+  old: { policy: old },
+  next: { policy: next },
+  versions: [before, after],
+}: VersionedRelease): boolean {
+  return (
+    before.value === after.value &&
+    old.waitsForChartVersion === next.waitsForChartVersion &&
+    isSameValue(old.versionedSpec, next.versionedSpec)
+  );
+}
+
 function manifestsOf(resources: readonly Resource[]): Resource["manifest"][] {
   return resources.map(({ manifest }) => manifest);
 }
 
 function versionedReleases(base: Graph, head: Graph): VersionedRelease[] {
   return head.owners.flatMap((next) => {
-    const old = next.policy.waitsForChartVersion && !isStuck(next) && base.owner(next.key);
+    const old = base.owner(next.key);
+    if (!old?.policy.waitsForChartVersion || isStuck(next)) return [];
     const directory = next.sources[0]?.directory;
-    if (!old || isStuck(old) || directory === undefined || old.sources[0]?.directory !== directory) return [];
+    if (isStuck(old) || directory === undefined || old.sources[0]?.directory !== directory) return [];
     const [before, after] = [chartVersion(base.tree, directory), chartVersion(head.tree, directory)];
     return before && after ? [{ old, next, directory, versions: [before, after] as const }] : [];
   });

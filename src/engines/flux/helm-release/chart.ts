@@ -1,7 +1,7 @@
 import { type ChartRequest, chartArtifact, chartReference, parametersOf } from "../../../helm/index.js";
 import { namespaceOf } from "../../../kubernetes/manifest.js";
 import { type Input, type Place, placeOf, type RenderContext, type Resource } from "../../../model/index.js";
-import { type KeyPath, valueAt } from "../../../util/index.js";
+import { type KeyPath, type Value, valueAt } from "../../../util/index.js";
 import { sourceKey } from "../dependencies.js";
 import { referenceOf, revisionOf } from "../source/address.js";
 import { artifactPath, unknownsAt } from "../source/artifact.js";
@@ -14,6 +14,7 @@ export interface ServedChart
   readonly defaultsFiles?: readonly string[];
   /** It is in this repository, and is built anew only when its version changes. */
   readonly waitsForVersion?: boolean;
+  readonly versionedSpec?: Value;
 }
 
 export function chartOf(owner: Resource, context: RenderContext): ServedChart {
@@ -78,8 +79,10 @@ function fromTemplate(
       ...present.map((file): Input => ({ file: tree.origin(file), role: "other", place: at("valuesFiles")() })),
     ],
     defaultsFiles: present.length > 0 ? present : undefined,
-    // source-controller's `helmchart_controller.go`, `buildFromTarballArtifact`.
+    // A build of the same name and version is reused (source-controller's `internal/helm/chart/builder_local.go`, `Build`).
     waitsForVersion: reconcileStrategy !== "Revision",
+    // With values files, the version holds the HelmChart's generation (`helmchart_controller.go`, `buildFromTarballArtifact`).
+    versionedSpec: valuesFiles.length > 0 ? valueAt(holder.manifest, ...path) : undefined,
     obstacle: missing && `Its values file ${missing} is not in the source's artifact.`,
   };
 }

@@ -38,6 +38,7 @@ export function renderHelmRelease(owner: Resource, context: RenderContext): Rend
     // helm-controller, `buildRESTClientGetter`: the uninstall gets the client of the new spec.
     uninstallsInNewNamespace: true,
     waitsForChartVersion: chart.waitsForVersion,
+    versionedSpec: chart.versionedSpec,
     reinstallsIfRefused: () => uninstallsAfterFailure(spec),
     advice: HELM_RELEASE_ADVICE,
   });
