@@ -102,9 +102,11 @@ function callFor(entry: StateNode, state: State, outer: Call, context: RunContex
   const passed = loadValues(entries, "values", undefined, dataOf(NO_VALUES, context), context);
   const base = inherits.includes("environments") ? state.values : entries.length > 0 ? NO_VALUES : undefined;
   const selectors = entry.at("selectors");
+  // `helm repo add` outlasts the file that asked for it, so an included file may use the same aliases.
+  const settings = [...inherits.filter((name) => name !== "environments"), "repositories"];
   return {
     values: base && { ...base, overrides: passed.values, open: base.open || passed.open },
-    inherited: state.layers.map((layer) => layer.only(inherits.filter((name) => name !== "environments"))),
+    inherited: state.layers.map((layer) => layer.only(settings)),
     selectors: isList(selectors?.value) ? selectors.items.map((item) => item.text) : outer.selectors,
     assumed: entry.doubted || isGuess(state),
     including: outer.including,

@@ -16,6 +16,18 @@ describe("reading helmfiles", () => {
     expect(releasesIn(Object.fromEntries(saved))).toEqual(expected);
   });
 
+  it("finds a chart's repository in the including file, unless its own file names one", () => {
+    const repository = (host) => `repositories: [{ name: c, url: "https://${host}" }]`;
+    const files = {
+      "helmfile.yaml": lines(repository("outer.example.com"), "helmfiles: [a.yaml, b.yaml]"),
+      "a.yaml": "releases: [{ name: a, chart: c/a, version: 1.0.0 }]",
+      "b.yaml": lines(repository("inner.example.com"), "releases: [{ name: b, chart: c/b, version: 1.0.0 }]"),
+    };
+    const artifacts = { find: ({ url }) => ({ hint: url }) };
+    const hints = graphOf(files, { artifacts }).owners.flatMap(({ unknowns }) => unknowns.map(({ hint }) => hint));
+    expect(hints).toEqual(["https://outer.example.com", "https://inner.example.com"]);
+  });
+
   it("reads a template from before version 1, which sees the values of its own part", () => {
     const helmfile = lines(
       "environments: { default: { values: [{ team: blue }] } }",
