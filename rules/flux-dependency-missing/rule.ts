@@ -14,23 +14,26 @@ import {
   nearMiss,
   type ObjectId,
   type Owner,
+  type Plan,
   type Report,
   type Tree,
 } from "../../src/api/index.js";
+import { wasHiddenByFailure } from "../common/references.js";
 import { isInTemplate } from "../common/templates.js";
 
 export default defineRule({
   id: "flux-dependency-missing",
   severity: "error",
   summary: "dependsOn names a Kustomization or a HelmRelease that is not on the cluster.",
-  *check({ graph }) {
+  *check({ graph, plan }) {
     const owners = graph.owners.filter(({ engine, id }) => engine === "flux" && id.kind === "Kustomization");
     for (const [cluster, kustomizations] of groupBy(owners, (owner) => owner.home)) {
       // A root outside the repository may apply anything.
       if (!kustomizations.some(({ root }) => root && root.kind !== "fallback")) continue;
-      yield* missing(graph.tree, cluster, kustomizations);
+      yield* missing(graph.tree, plan, cluster, kustomizations);
       yield* missing(
         graph.tree,
+        plan,
         cluster,
         cluster.ofKind("HelmRelease").filter(({ release }) => release),
       );
@@ -39,7 +42,12 @@ export default defineRule({
 });
 
 /** A dependency is always of the dependent's own kind, so `peers` are both who asks and what there is. */
-function* missing(tree: Tree, cluster: Cluster, peers: readonly (Owner | AppliedObject)[]): Iterable<Report> {
+function* missing(
+  tree: Tree,
+  plan: Plan | undefined,
+  cluster: Cluster,
+  peers: readonly (Owner | AppliedObject)[],
+): Iterable<Report> {
   const ids = peers.map(({ id }) => id);
   const present = new Set(ids.map(idKey));
   const hidesSome = !isRootedHere(cluster) || ids.some(isUnresolved) || cluster.owners.some(maySupply);
@@ -64,6 +72,7 @@ function* missing(tree: Tree, cluster: Cluster, peers: readonly (Owner | Applied
         label: `no such ${id.kind}`,
         subjects: [peer],
         key: id.name,
+        existing: wasHiddenByFailure(plan, cluster, peer.id, id),
       };
     }
   }

@@ -5,6 +5,7 @@ import {
   groupBy,
   idText,
   type ObjectId,
+  type Plan,
   placeOf,
   productionOf,
   type Report,
@@ -14,13 +15,14 @@ import {
   specProblems,
   type Tree,
 } from "../../src/api/index.js";
+import { wasHiddenByFailure } from "../common/references.js";
 import { isInTemplate } from "../common/templates.js";
 
 export default defineRule({
   id: "flux-source-missing",
   severity: "error",
   summary: "A sourceRef, a chartRef or a required valuesFrom names nothing on the cluster.",
-  *check({ graph }) {
+  *check({ graph, plan }) {
     for (const cluster of graph.clusters.values()) {
       if (!cluster.owners.some(({ engine }) => engine === "flux")) continue;
       for (const object of Object.keys(SOURCE_FIELDS).flatMap((kind) => cluster.ofKind(kind))) {
@@ -29,14 +31,19 @@ export default defineRule({
         const required = object.id.namespace ? requiredObjects(object.manifest, object.id.namespace) : [];
         // A release may take several keys from one Secret.
         for (const [first] of groupBy(required, ({ id }) => idText(id)).values()) {
-          yield* missing(graph.tree, object, first);
+          yield* missing(graph.tree, plan, object, first);
         }
       }
     }
   },
 });
 
-function* missing(tree: Tree, object: AppliedObject, { id, path }: RequiredObject): Iterable<Report> {
+function* missing(
+  tree: Tree,
+  plan: Plan | undefined,
+  object: AppliedObject,
+  { id, path }: RequiredObject,
+): Iterable<Report> {
   const { cluster } = object.owner;
   const absence = absenceOf(cluster, id);
   const isValues = path[1] === "valuesFrom";
@@ -51,6 +58,7 @@ function* missing(tree: Tree, object: AppliedObject, { id, path }: RequiredObjec
     label: `no such ${id.kind}`,
     subjects: [object],
     key: idText(id),
+    existing: wasHiddenByFailure(plan, cluster, object.id, id),
   };
 }
 

@@ -6,10 +6,12 @@ import {
   configMap,
   deployment,
   fluxKustomization,
+  helmRelease,
+  helmRepository,
   kustomization,
   namespace,
 } from "../support/manifests.js";
-import { lintFiles, planOf } from "../support/repository.js";
+import { lintFiles, planOf, treeOf } from "../support/repository.js";
 
 describe("a deletion that rests on a plugin", () => {
   const app = application("shop", "shop");
@@ -71,6 +73,39 @@ describe("a finding is not new", () => {
   test("because a broken build was mended", () => {
     const result = planOf({ ...broken, "shop/all.yaml": bundle }, { "shop/lost.yaml": configMap("shop/env") });
     expect([rulesOf(result), result.hidden.existing]).toEqual([[], 1]);
+  });
+
+  describe.each([
+    [
+      "flux-dependency-missing",
+      fluxKustomization("web", "./web", { dependsOn: [{ name: "db" }] }),
+      fluxKustomization("db", "./db"),
+    ],
+    ["flux-source-missing", helmRelease("shop/web", "web"), helmRepository("shop/charts")],
+  ])("%s, which another owner's broken build hid", (rule, dependent, needed) => {
+    const base = {
+      ...broken,
+      "clusters/prod/web.yaml": dependent,
+      "shop/all.yaml": configMap("shop/a"),
+      "web/all.yaml": configMap("shop/b"),
+      "db/all.yaml": configMap("shop/c"),
+    };
+    const mend = { "shop/kustomization.yaml": kustomization(["all.yaml"]) };
+
+    test("is not new", () => {
+      const result = planOf(base, mend, { only: [rule] });
+      expect([rulesOf(result), result.hidden.existing]).toEqual([[], 1]);
+    });
+
+    test("is new if the mend deletes what is needed", () => {
+      const ancestors = () => [treeOf({ ...base, "shop/lost.yaml": needed })];
+      expect(rulesOf(planOf(base, mend, { only: [rule], comparison: { ancestors } }))).toEqual([rule]);
+    });
+
+    test("is new if the mend brings the reference", () => {
+      const { "clusters/prod/web.yaml": added, ...rest } = base;
+      expect(rulesOf(planOf(rest, { ...mend, "clusters/prod/web.yaml": added }, { only: [rule] }))).toEqual([rule]);
+    });
   });
 
   test("unless the mend brings it", () => {
