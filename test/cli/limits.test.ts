@@ -156,7 +156,7 @@ test.each([
     () => `apiVersion: argoproj.io/v1alpha1\nkind: Application\nspec: ${"[".repeat(200)}${"]".repeat(200)}\n`,
   ],
 ])("a file past the limit of %s that no build reaches is skipped with a note, and can be removed", (_, file, text) => {
-  const repository = repositoryWith({ ...deployed(""), [file]: text() });
+  const repository = repositoryWith({ ...FLUX, "apps/a.yaml": configMap("shop/a"), [file]: text() });
   const notes = [expect.stringMatching(new RegExp(`^${file} is over the limit .* skipped`))];
   expect(repository.report()).toMatchObject({ status: 0, notes });
   expect(repository.stage({ [file]: null }).report(["--staged"])).toMatchObject({ status: 0, notes: [] });

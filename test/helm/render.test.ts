@@ -121,13 +121,10 @@ describe("stand-ins", () => {
     ]);
   });
 
-  test.each(["{{ .Values.hidden }}", "kind: A\nb:\n  c: [d\ne]"])(
-    "the document %j is left out, and the rest is not",
-    (text) => {
-      const result = render(templates(text, "kind: B"), { values: { hidden: standIn("ENC[a]") } });
-      expect([taints(result), result.incomplete]).toMatchObject([[["B", undefined]], [{ file: "templates/0.yaml" }]]);
-    },
-  );
+  test("a document that is all a stand-in is left out, and the rest is not", () => {
+    const result = render(templates("{{ .Values.hidden }}", "kind: B"), { values: { hidden: standIn("ENC[a]") } });
+    expect([taints(result), result.incomplete]).toMatchObject([[["B", undefined]], [{ file: "templates/0.yaml" }]]);
+  });
 
   test("on a cluster, a release may be an upgrade", () => {
     const upgrading = (text) =>
@@ -154,10 +151,6 @@ describe("what we cannot tell is an unknown", () => {
     expect(render(templates(text)).state).toBe("unknown");
   });
 
-  test("defaults that only Go reads", () => {
-    expect(render({ ...chart("app"), "values.yaml": "a:\n  b: [c\nd]\n" }).state).toBe("unknown");
-  });
-
   test("an archive that names a path outside itself", () => {
     const files = { ...chart("app"), "charts/db.tgz": tgz({ "../a": "a" }) };
     expect(render(files)).toMatchObject({ state: "unknown", message: expect.stringContaining("outside itself") });
@@ -180,4 +173,10 @@ describe("what we cannot tell is an unknown", () => {
     );
     expect([messages[0], messages.at(-1)]).toEqual([undefined, expect.stringContaining("from all charts")]);
   });
+});
+
+test("a plain scalar that goes on between brackets is read in defaults and in output", () => {
+  const files = templates("kind: {{ first .Values.a.b }}\nb:\n  c: [d\ne]");
+  const result = render({ ...files, "values.yaml": "a:\n  b: [A\nB]\n" });
+  expect(result).toMatchObject({ objects: [{ manifest: { kind: "A B", b: { c: ["d e"] } } }], incomplete: [] });
 });
