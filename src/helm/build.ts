@@ -75,7 +75,7 @@ function renderRequest(
   settings: Settings,
   hints: string[],
 ): RenderRequest {
-  const { apiVersions = [], defaultsFiles, skipSchema, hasCluster } = request.options;
+  const { apiVersions = [], defaultsFiles, skipSchema, hasCluster, rebuildsDependencies } = request.options;
   const kubeVersion =
     request.options.kubeVersion || (request.options.cluster?.kubernetes ?? settings.versions.kubernetes);
   return {
@@ -94,6 +94,7 @@ function renderRequest(
     },
     hasCluster,
     skipSchemaValidation: skipSchema,
+    rebuildsDependencies: rebuildsDependencies && !chart.isFetched,
     findDependency: (dependency) => {
       const found = findDependency(dependency, settings.artifacts);
       if (!("hint" in found)) return found;

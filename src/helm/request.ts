@@ -55,6 +55,8 @@ export interface ChartOptions {
   readonly hasCluster?: boolean;
   /** What the config says of the cluster that the objects go to. */
   readonly cluster?: ConfiguredCluster;
+  /** `helm dependency build` runs first, and replaces an archive under `charts/` that has another version. */
+  readonly rebuildsDependencies?: boolean;
   readonly skipTests?: boolean;
   readonly skipHooks?: boolean;
   readonly skipSchema?: boolean;

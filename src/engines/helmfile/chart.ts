@@ -18,6 +18,7 @@ import type { RunContext } from "./context.js";
 import type { HelmfileFile } from "./details.js";
 import { Diagnostics } from "./diagnostics.js";
 import { documentsOf } from "./documents.js";
+import { lockedVersion } from "./lock.js";
 import { HIDDEN, itemsAt, lastAt, type StateNode, shown } from "./node.js";
 import { resolvePath } from "./paths.js";
 import { findRemote, type RemotePath } from "./remote.js";
@@ -37,6 +38,8 @@ export interface ReleaseSpec {
   /** The entries of `valuesTemplate`, `values` and `secrets` in order: an inline map, or the files that a path names. */
   readonly values: readonly (StateNode | HelmfileFile)[];
   readonly skipsSchema: boolean;
+  readonly skipsDependencies: boolean;
+  readonly lockFile?: string;
   /** What its templates see as `.`. */
   readonly data: DataMap;
 }
@@ -61,12 +64,16 @@ export function requestOf(release: ReleaseSpec, run: RunContext, rendering: Rend
   // What a values template hides is no gap in the list of releases, so its diagnostics are dropped.
   const context = { ...run, diagnostics: new Diagnostics(), reads: { count: 0 } };
   const { tree, directory } = context;
-  const { name, namespace, chart, version, node } = release;
+  const { name, namespace, chart, node, lockFile } = release;
+  const isLocked = lockFile !== undefined && addressOf(release, context).repository !== undefined;
+  const locked = isLocked ? lockedVersion(lockFile, chart, release.version, context) : undefined;
+  const version = locked?.value ?? release.version;
   const field = (key: string): StateNode | undefined => lastAt(release.from(key), key);
   const at = (key: string) => () => (field(key) ?? node).place;
   const resolved = chart ? resolvePath(tree, directory, chart) : undefined;
   const path = resolved?.state === "found" ? tree.resolve(joinPath(directory, chart)) : undefined;
-  const remote: ChartSource = path === undefined ? remoteChart(release, at("chart")(), context, rendering) : {};
+  const remote: ChartSource =
+    path === undefined ? remoteChart({ ...release, version }, at("chart")(), context, rendering) : {};
   const downloads = new Map(
     release.values.flatMap((entry) => {
       const isPlain = "list" in entry && entry.list === "values" && !entry.path.includes(".gotmpl");
@@ -89,12 +96,13 @@ export function requestOf(release: ReleaseSpec, run: RunContext, rendering: Rend
     values: () => layersOf(release, context, downloads),
     valuesHint: [...downloads.values()].flatMap((it) => (it.tree ? [] : it.hint))[0],
     inputs: outside.concat(
+      locked ? [{ file: locked.place.file, role: "other" }] : [],
       release.values.flatMap((entry): Input[] =>
         "list" in entry && isRead(entry) ? [{ file: entry.path, role: "other", place: entry.place }] : [],
       ),
     ),
     parameters: parametersOf({
-      version: [path ? "" : shown(version), at("version")],
+      version: [path ? "" : shown(version), locked && version !== release.version ? () => locked.place : at("version")],
       ...Object.fromEntries(rewriting.map((key) => [key, [field(key)?.value, at(key)]])),
     }),
     options: {
@@ -102,6 +110,8 @@ export function requestOf(release: ReleaseSpec, run: RunContext, rendering: Rend
       hasCluster: true,
       kubeVersion: field("kubeVersion")?.text,
       skipSchema: release.skipsSchema,
+      // `pkg/state/state.go`, `runHelmDepBuilds`.
+      rebuildsDependencies: !release.skipsDependencies,
     },
     obstacle: rewriting.length > 0 || (path !== undefined && !isChart) ? MADE_ELSEWHERE : remote.obstacle,
   };

@@ -135,6 +135,8 @@ function readRelease(
     from,
     values,
     repositories: itemsAt(state.layers, "repositories"),
+    lockFile: state.lockFile,
+    skipsDependencies: (lastAt(nodes, "skipDeps") ?? lastAt(state.layers, "helmDefaults", "skipDeps"))?.value === true,
     skipsSchema: [
       lastAt(nodes, "skipSchemaValidation"),
       lastAt(state.layers, "helmDefaults", "skipSchemaValidation"),

@@ -5,6 +5,7 @@ import type { RunContext } from "./context.js";
 import { Diagnostics } from "./diagnostics.js";
 import { isLenient } from "./files.js";
 import { unknownKey } from "./keys.js";
+import { lockFileOf } from "./lock.js";
 import { allAt, HIDDEN, itemsAt, lastAt, type StateNode } from "./node.js";
 import { kindAt, realPath, statesIn } from "./paths.js";
 import { missingValues } from "./refusals.js";
@@ -78,7 +79,7 @@ export function runHelmfile(
       const paths = includedBy(target, written, optional, call.including, context, givenTo(entry, next));
       for (const included of paths) visitPath(included, next);
     }
-    for (const release of releasesOf(state, key, context)) {
+    for (const release of releasesOf({ ...state, lockFile: lockFileOf(state, file, context) }, key, context)) {
       const selected = isSelected(release, call.selectors);
       if (selected !== false) releases.push(selected ? release : { ...release, assumed: true });
       if (selected && !release.assumed) diagnostics.failure ??= release.failure();

@@ -18,6 +18,8 @@ export interface State {
   readonly incomplete: boolean;
   /** Its releases may depend on the values. */
   readonly readsValues: boolean;
+  /** Set once all its parts are merged. */
+  readonly lockFile?: string;
 }
 
 const READS_VALUES = /Values|\b(?:tpl|include|condition)\b|\{\{-? *template\b/;

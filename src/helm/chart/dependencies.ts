@@ -27,8 +27,14 @@ export interface CompleteChart extends LoadedChart {
 }
 
 /** A chart as `helm dependency build` leaves it. That fills only the top chart's `charts/`. */
-export function loadWithDependencies({ tree, path }: ChartPath, find?: DependencyFinder): CompleteChart {
-  const chart = loadChart(tree, path);
+export function loadWithDependencies(
+  { tree, path }: ChartPath,
+  find?: DependencyFinder,
+  rebuilds = false,
+): CompleteChart {
+  const loaded = loadChart(tree, path);
+  // A chart that is itself an archive is installed as it is.
+  const chart = rebuilds && tree.kind(path) === "directory" ? withoutStaleArchives(loaded) : loaded;
   const added = new Set<LoadedChart>();
   const missing = new Map<string, DependencyRequest>();
   for (const dependency of chart.metadata.dependencies ?? []) {
@@ -50,6 +56,18 @@ export function loadWithDependencies({ tree, path }: ChartPath, find?: Dependenc
     digest: all.map(({ digest }) => digest).join(),
     missing,
   };
+}
+
+/** A `file://` dependency is always packed anew, and a folder stays (Helm's `pkg/downloader/manager.go`, `safeMoveDeps`). */
+function withoutStaleArchives(chart: LoadedChart): LoadedChart {
+  const isStale = ({ metadata: { name, version }, metadataFile }: LoadedChart["subcharts"][number]): boolean => {
+    const wanted = chart.metadata.dependencies?.filter((it) => it.name === name && it.repository) ?? [];
+    const fits = wanted.some(
+      (it) => !it.repository.startsWith("file://") && satisfiesConstraint(version, lockedVersion(chart, it) || "*"),
+    );
+    return wanted.length > 0 && !fits && placeIn(metadataFile).file.endsWith(".tgz");
+  };
+  return { ...chart, subcharts: chart.subcharts.filter((subchart) => !isStale(subchart)) };
 }
 
 function lockedVersion({ lock }: LoadedChart, { name, version, repository }: ChartDependency): string {

@@ -23,7 +23,7 @@ export function renderChart(request: RenderRequest): ChartRender {
   const { path } = request.chart;
   let chart: CompleteChart | undefined;
   try {
-    const loaded = loadWithDependencies(request.chart, request.findDependency);
+    const loaded = loadWithDependencies(request.chart, request.findDependency, request.rebuildsDependencies);
     chart = loaded;
     const { outcome, unknownApis } = cachedRender(loaded, request, () => measuredRender(loaded, request));
     const { name, version } = loaded.metadata;

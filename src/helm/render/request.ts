@@ -37,6 +37,7 @@ export interface RenderRequest {
   readonly skipSchemaValidation?: boolean;
   /** Asks for `valuesRead`, which takes longer. */
   readonly traceValues?: boolean;
+  readonly rebuildsDependencies?: boolean;
   readonly findDependency?: DependencyFinder;
   readonly cache?: Cache;
 }

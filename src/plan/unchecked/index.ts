@@ -5,6 +5,7 @@ import type { Sides } from "../sides.js";
 import { pairUnknowns, renderedChart, renders, type UnknownPair, unknownsBeyond } from "../unknowns.js";
 import { editsTo } from "./edits.js";
 import { ChangedFiles } from "./files.js";
+import { editedHiddenValues } from "./hidden-values.js";
 import { hintFor } from "./hints.js";
 import { lostInventories, switchedRoots, unexplainedRoots } from "./owners.js";
 import { unreadManifests } from "./unread.js";
@@ -19,6 +20,7 @@ export function uncheckedBy(sides: Sides, history: InventoryHistory, changes: re
   const owners = head.graph.owners.filter((owner) => !isStuck(owner));
   return [
     ...owners.flatMap((owner) => touchedUnknowns(base.owner(owner.key), owner, files)),
+    ...owners.flatMap((owner) => editedHiddenValues(base, owner)),
     ...unreadManifests(sides, history),
     ...head.engines.flatMap((engine) => engine.unchecked?.(base, head.graph, changedFiles) ?? []),
     ...lostInventories(sides, history),
