@@ -1,7 +1,17 @@
-import { type AppliedObject, failsToBuild, type Graph, type Owner, type Plan, type Resource } from "../model/index.js";
+import {
+  type AppliedObject,
+  failsToBuild,
+  type Graph,
+  idKey,
+  type Owner,
+  type Plan,
+  type Resource,
+} from "../model/index.js";
 import { counterparts, declared } from "../plan/sides.js";
 import { identityOf, renderedOnlyBy } from "../plan/unknowns.js";
-import { isSameValue } from "../util/index.js";
+import { groupBy, isSameValue } from "../util/index.js";
+
+const HASH = /-[24-9bcdfghkmt]{10}$/;
 
 /** An object as the two revisions render it. */
 export interface ObjectPair {
@@ -25,7 +35,19 @@ export function changedObjects({ base, head }: Plan): ObjectPair[] {
     if (!isRendered(before) || counterparts(head, before).some(isRendered)) continue;
     if (!isUnseenIn(head, before, before.owner) && !failsIn(head, before.owner)) pairs.push({ object: before, before });
   }
-  return pairs;
+  return withGeneratedPaired(pairs);
+}
+
+/** An edit to a generator's content changes the hash in its object's name. To a reader it is still that object. */
+function withGeneratedPaired(pairs: readonly ObjectPair[]): ObjectPair[] {
+  const nameOf = ({ object: { id, owner, origin }, before, after }: ObjectPair): string | undefined =>
+    !(before && after) && origin.generator?.endsWith("Generator") && HASH.test(id.name)
+      ? `${owner.key}\0${idKey({ ...id, name: id.name.replace(HASH, "") })}`
+      : undefined;
+  return [...groupBy(pairs, nameOf)].flatMap(([name, same]) => {
+    const [before, after] = [same.find((it) => it.before)?.before, same.find((it) => it.after)?.after];
+    return name && same.length === 2 && before && after ? { object: after, before, after } : same;
+  });
 }
 
 /** As with `helm template`, an API that the repository does not show is taken not to be served. */

@@ -14,7 +14,7 @@ export interface Login {
 
 /** Docker's helpers give this user name to an OAuth refresh token. */
 export const TOKEN_USER = "<token>";
-export const DOCKER_HUB = "registry-1.docker.io";
+const DOCKER_HUB = "registry-1.docker.io";
 const DOCKER_HUB_SERVER = "https://index.docker.io/v1/";
 const HELPER_MS = 30_000;
 

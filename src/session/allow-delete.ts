@@ -14,7 +14,9 @@ export function allowedDeletions(
   const flagged = itemsOf([...flags, process.env.GITOPS_LINT_ALLOW_DELETE ?? ""]);
   for (const text of flagged) parsePattern(text);
   const [draft = ""] = messageFile === undefined ? [] : readTextFile(messageFile).split(SCISSORS, 1);
-  const written = itemsOf([...`${messages}\n${draft}`.matchAll(ALLOW_DELETE_LINE)].map(([, list = ""]) => list));
+  const written = itemsOf(
+    [...`${messages}\n${draft}`.matchAll(ALLOW_DELETE_LINE)].map(([, list = ""]) => list.replaceAll("`", "")),
+  );
   // A commit that is already pushed cannot be mended, so a wrong line in one must not fail every later run.
   const wrong = written.filter((text) => !tryPattern(text));
   return {

@@ -186,6 +186,7 @@ describe("acknowledging", () => {
 
   it.each([
     [`Drop\r\n\r\n${line}\r\n`, 0],
+    [line.replace(/: (.*)/, ": `$1`"), 0],
     [`Drop\n\n# ${line}\n`, 1],
     [`Drop\n# ------------------------ >8 ------------------------\n ${line}\n`, 1],
   ])("reads the message %j", (message, status) => {

@@ -215,3 +215,31 @@ test("a release that comes or goes with its chart unseen is not checked, nor sai
     "1 acknowledged deletion (1 with contents that were not seen)",
   );
 });
+
+test("a generated Secret whose hash changes shows which keys change", () => {
+  const generated = (a) => ({
+    "apps/kustomization.yaml": { namespace: "shop", secretGenerator: [{ name: "db", literals: [`a=${a}`, "b=same"] }] },
+  });
+  expect(editsOf(renderedDiffOf({ ...cluster(), ...generated("one1") }, generated("two2")))).toEqual([
+    '-  a: "***"',
+    '+  a: "*** (changed)"',
+    expect.stringMatching(/^- {2}name: db-/),
+    expect.stringMatching(/^\+ {2}name: db-/),
+  ]);
+});
+
+test("a password after its flag, in a Go DSN or under a short name is masked", () => {
+  const env = (value) => [
+    { name: "DB_PW", value },
+    { name: "DB", value: `app:${value}@tcp(db:3306)/app` },
+  ];
+  const withPassword = (value) =>
+    cluster(
+      deployment("shop/web", {
+        spec: { containers: [{ args: ["--password", value, "--auth", "-v"], env: env(value) }] },
+      }),
+    );
+  const text = formatRenderedDiff(renderedDiffOf(withPassword("hunter2"), withPassword("hunter3")), "text");
+  expect(text).not.toContain("hunter");
+  expect(text).toMatch(/"-v".*app:\*\*\*@tcp\(db:3306\)/s);
+});

@@ -52,7 +52,10 @@ test("a file:// dependency is read from the repository, and any other is missing
   });
   expect(shownBy(bodies(render({}, needing("file://../db"))))).toEqual({ db: 1 });
   for (const repository of ["file://../../db", "https://charts.example.com"])
-    expect(render({}, needing(repository))).toMatchObject({ state: "unknown", missing: [{ name: "db" }] });
+    expect(render({}, needing(repository))).toMatchObject({
+      state: "unknown",
+      message: "the dependency db is not in charts/",
+    });
 });
 
 describe("a schema", () => {

@@ -57,9 +57,8 @@ function render(chart: CompleteChart, context: TemplateContext): RenderOutcome {
   const given = userValues(request);
   const root = instantiate(chart, given, request.defaults, onRead);
   // A dependency that is switched off gives nothing, so it need not be seen.
-  const missing = root.dependencies.flatMap(({ name, alias }) => chart.missing.get(alias || name) ?? []);
-  if (missing[0])
-    return { state: "unknown", message: `the dependency ${missing[0].name} is not in charts/`, place, missing };
+  const [missing] = root.dependencies.flatMap(({ name, alias }) => chart.missing.get(alias || name) ?? []);
+  if (missing) return { state: "unknown", message: `the dependency ${missing.name} is not in charts/`, place };
   const values = coalesce(root, given);
   if (!request.skipSchemaValidation && !request.hasUnseenValues) validateValues(root, values, context.budget);
   const { objects, incomplete } = runTemplates(root, request.traceValues ? traced(values, onRead) : values, context);

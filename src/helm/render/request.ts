@@ -71,12 +71,11 @@ export type RenderOutcome =
     }
   /** Helm refuses the chart. The message starts in lower case and has no full stop. */
   | { readonly state: "failed"; readonly message: string; readonly place: ChartPlace; readonly value?: KeyPath }
-  /** We cannot tell what Helm gives. `missing` lists the dependencies that were not found, if that is why. */
+  /** We cannot tell what Helm gives. */
   | {
       readonly state: "unknown";
       readonly message: string;
       readonly place: ChartPlace;
-      readonly missing?: readonly DependencyRequest[];
     };
 
 /** Plain data. */

@@ -4,7 +4,7 @@ import { stringAt, type Value } from "../../util/index.js";
 export const MASK = "***";
 
 const CREDENTIAL_NAME =
-  /(?:pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|auth(?:orization)?|salt|dsn|connection.?string|(?:api|access|private|secret|license|encryption|signing|master|account|auth|app).?key(?:.?base)?)$/i;
+  /(?:pass(?:word|wd|phrase)?|pwd|(?<![a-z])pw|secret|token|credentials?|auth(?:orization)?|salt|dsn|connection.?string|(?:api|access|private|secret|license|encryption|signing|master|account|auth|app).?key(?:.?base)?)$/i;
 
 /** Whether a key's name says that its value is a credential. `passwordKey` and `secretName` only point at one. */
 export function namesCredential(key: string): boolean {
@@ -13,6 +13,8 @@ export function namesCredential(key: string): boolean {
 
 const URL_USER = /(:\/\/)(?!git@)[^\s/"']{1,2000}@/g;
 const URL_PASSWORD = /(:\/\/)[^\s/:@"']{0,200}:(?!\d*\/)[^\s@"']{1,2000}@/g;
+/** Go's MySQL driver has no scheme before the user. */
+const DSN_PASSWORD = /(:)[^\s:@"']{1,200}@(?=(?:tcp|unix)\()/g;
 const URL_PARAMETER = /([?&][\w-]{0,40}(?:token|key|secret|password|sig|signature|credential|auth)=)[^\s&"']+/gi;
 const AGE_KEY = /(AGE-SECRET-KEY-)[0-9A-Z-]+/gi;
 const ARMOURED_KEY = /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)[\s\S]+?(?=-----END |$)/g;
@@ -30,6 +32,7 @@ export function maskCredentials(text: string): string {
   return text
     .replace(URL_USER, `$1${MASK}@`)
     .replace(URL_PASSWORD, `$1${MASK}@`)
+    .replace(DSN_PASSWORD, `$1${MASK}@`)
     .replace(URL_PARAMETER, `$1${MASK}`)
     .replace(AGE_KEY, `$1${MASK}`)
     .replace(ARMOURED_KEY, `$1${MASK}`);

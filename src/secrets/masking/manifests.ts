@@ -62,7 +62,8 @@ function mapFields(mapping: Mapping, map: (key: string, field: Value) => Value):
 }
 
 function mask(value: Value, context: MaskContext): Value {
-  if (isList(value)) return value.map((item) => mask(item, context));
+  if (isList(value))
+    return value.map((item, index) => (followsCredentialFlag(value[index - 1], item) ? MASK : mask(item, context)));
   if (isMapping(value)) return mapFields(value, (key, field) => maskField(value, key, field, context));
   if (value === null || value === "") return value;
   if (context.secrecy === "open") return typeof value === "string" ? maskString(value, context) : value;
@@ -148,6 +149,12 @@ function isCredential(parent: Mapping, key: string, field: Value): boolean {
     return false;
   const names = key === "value" ? [stringAt(parent, "name"), stringAt(parent, "path")] : [key];
   return names.some((name) => namesCredential(name ?? ""));
+}
+
+/** As in `args: [--password, hunter2]`. */
+function followsCredentialFlag(previous: Value | undefined, item: Value): boolean {
+  const isFlag = typeof previous === "string" && /^--?[\w.-]+$/.test(previous) && namesCredential(previous);
+  return isFlag && typeof item !== "object" && !/^[-$]/.test(String(item));
 }
 
 function maskString(text: string, context: MaskContext): string {
