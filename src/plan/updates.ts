@@ -5,6 +5,7 @@ import {
   type Change,
   type Graph,
   idKey,
+  isStuck,
   type Owner,
   type Place,
   placeOf,
@@ -26,7 +27,7 @@ import { afterRefusal } from "./upgrades.js";
 export function updatesOf(sides: Sides): Update[] {
   return sides.before.owners.flatMap((owner) =>
     owner.objects.flatMap((before) => {
-      const after = declared(sides.after, before);
+      const after = appliedNext(sides, before);
       if (!after) return [];
       const manifest = after.origin.chart ? withoutTaintedChanges(before, after) : after.manifest;
       const [old, next] = [releaseOf(sides.before, before), releaseOf(sides.after, after)];
@@ -39,6 +40,12 @@ export function updatesOf(sides: Sides): Update[] {
       return [{ before, after, refusal, acknowledged: false }];
     }),
   );
+}
+
+/** An owner that is stuck keeps its old copy of an object, but another that declares it does apply it. */
+function appliedNext({ after }: Sides, before: AppliedObject): AppliedObject | undefined {
+  const own = declared(after, before);
+  return (own && isStuck(own.owner) && counterparts(after, before).find(({ owner }) => !isStuck(owner))) || own;
 }
 
 /** A Job that deletes itself is created anew. */

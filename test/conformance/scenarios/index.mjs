@@ -29,7 +29,7 @@ const GROUPS = {
   helmfile,
   migrations: [...fluxMigrations.map(bootstrapped), ...argocdMigrations.map(underRoot)],
   "random-flux": seeds(300).map((seed) => bootstrapped(randomScenario(seed, FLUX))),
-  "random-argocd": seeds(100).map((seed) => underRoot(randomScenario(seed, ARGOCD))),
+  "random-argocd": seeds(200).map((seed) => underRoot(randomScenario(seed, ARGOCD))),
 };
 
 /**

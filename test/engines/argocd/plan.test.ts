@@ -82,3 +82,9 @@ test.each([
   const base = { "root.yaml": application("root", "apps"), ...app(from), ...data("slow") };
   expect(entriesOf(planOf(base, { ...app(to), ...data("fast") }))).toEqual([`replace ${certainty} ${CLAIM}`]);
 });
+
+test("an object is forced by its new owner, though the old one loses its path and keeps it", () => {
+  const data = (storageClassName) => withOptions("Force=true", claim("data", { spec: { storageClassName } }));
+  const base = { ...BASE, "db.yaml": application("db", "db"), [DATA]: null, "db/data.yaml": data("slow") };
+  expect(entriesOf(planOf(base, { "db/data.yaml": null, [DATA]: data("fast") }))).toEqual([`replace certain ${CLAIM}`]);
+});
