@@ -90,7 +90,11 @@ function report(
   const elsewhere = workloads.filter(({ origin }) => origin.place.file !== namespace.origin.place.file);
   const bystanders = elsewhere.length < workloads.length ? elsewhere : [];
   const atStake = [...new Set([...stateful, ...foreign, ...bystanders])];
-  const named = listed((atStake.length > 0 ? atStake : workloads).map(({ id }) => idText(id)));
+  const named = listed(
+    (atStake.length > 0 ? atStake : workloads).map(({ id }) =>
+      id.namespace === namespace.id.name ? idText(id) : `what ${idText(id)} installs`,
+    ),
+  );
   const { guard, synced } = owner.policy.advice;
   return {
     severity: atStake.length > 0 ? "error" : "warning",

@@ -163,3 +163,10 @@ describe.each(Object.entries(LAYOUTS))("%s", (rule, layouts) => {
     expect(lintFiles(files, { only: [rule] }).findings.map(({ severity }) => severity)).toEqual(severities);
   });
 });
+
+test("a release that targets a bundled Namespace is not said to be in it", () => {
+  const { findings } = lintFiles(flux([namespace("shop"), release("shop")]), {
+    only: ["namespace-bundled-with-workloads"],
+  });
+  expect(findings[0].message).toContain("what HelmRelease/flux-system/web installs included");
+});
