@@ -5,7 +5,7 @@ import type { Unknown, UnknownReason } from "./unknown.js";
 /**
  * The reason of the unknown that a change touches, or one of these.
  * `no-owner`: no owner is seen to read a changed manifest, and one that is not seen may.
- * `inventory`: an owner builds now, but at no revision in reach before, so what it prunes is not known.
+ * `inventory`: an owner applies now, but did at no revision in reach before, so what it prunes is not known.
  * `root`: a root leaves git, and what applied it or what follows it is not known.
  */
 export type UncheckedReason = UnknownReason | "no-owner" | "inventory" | "root";

@@ -26,6 +26,13 @@ test.each([
   expect(entriesOf(planOf(wiki(before), { ...owner(after), ...REMOVED }))).toEqual([`${entry} ${CLAIM}`]);
 });
 
+test("what a resumed owner prunes is unchecked if it was suspended at every revision in reach", () => {
+  const resumed = (...earlier) =>
+    planOf(wiki({ suspend: true }), owner({}), { comparison: { ancestors: () => earlier.map((it) => treeOf(it)) } });
+  expect(resumed(wiki({ suspend: true })).unchecked).toMatchObject([{ reason: "inventory" }]);
+  expect(resumed(wiki({ suspend: true }), wiki()).unchecked).toEqual([]);
+});
+
 test("a guard counts as the base had it", () => {
   const base = { ...wiki(), "wiki/uploads.yaml": annotated(claim("wiki/uploads"), GUARD) };
   expect(entriesOf(planOf(base, REMOVED))).toEqual([`orphan certain ${CLAIM}`]);

@@ -7,7 +7,8 @@ import type { Sides } from "../sides.js";
 export function* lostInventories({ before, head }: Sides, history: InventoryHistory): Iterable<Unchecked> {
   for (const key of history.lost) {
     const [old, owner] = [before.owner(key), head.graph.owner(key)];
-    if (!old || !owner || !isStuck(old) || isStuck(owner) || owner.policy.prune === "never") continue;
+    if (!old || !owner || isStuck(owner) || owner.policy.prune === "never") continue;
+    if (!isStuck(old) && !old.policy.suspended) continue;
     yield {
       reason: "inventory",
       reference: owner.name,
