@@ -181,5 +181,5 @@ describe("what we cannot tell is an unknown", () => {
 test("a plain scalar that goes on between brackets is read in defaults and in output", () => {
   const files = templates("kind: {{ first .Values.a.b }}\nb:\n  c: [d\ne]");
   const result = render({ ...files, "values.yaml": "a:\n  b: [A\nB]\n" });
-  expect(result).toMatchObject({ objects: [{ manifest: { kind: "A B", b: { c: ["d e"] } } }], incomplete: [] });
+  expect(result).toMatchObject({ objects: [{ body: { kind: "A B", b: { c: ["d e"] } } }], incomplete: [] });
 });
