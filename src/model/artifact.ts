@@ -22,6 +22,8 @@ export interface OciReference {
   readonly tag?: string;
   /** Selects the first layer of this type, instead of the first of all. */
   readonly mediaType?: string;
+  /** If it is a Helm chart, its top is the chart's own folder. */
+  readonly unpacksChart?: boolean;
   readonly insecure?: boolean;
 }
 

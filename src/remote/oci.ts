@@ -1,6 +1,6 @@
 import type { ChartReference, OciReference } from "../model/index.js";
 import { archiveTree } from "../tree/archive.js";
-import { goRegex, highestVersion, stringAt } from "../util/index.js";
+import { goRegex, highestVersion, stringAt, type Value } from "../util/index.js";
 import { chartTree } from "./chart-archive.js";
 import { FetchError } from "./failure.js";
 import type { Network } from "./network.js";
@@ -17,8 +17,12 @@ export async function fetchArtifact(network: Network, reference: OciReference, l
   const name = digest || (semver ? await highestTag(registry, semver, semverFilter) : tag || "latest");
   const version = digest ? undefined : name;
   if (last && last.revision === (await registry.digestOf(name))) return { ...last, version };
-  const { revision, layer } = await layerOf(registry, name, mediaType ? [mediaType] : undefined);
-  const content = await network.store.ensure(`layer ${layer}`, async () => archiveTree(await registry.blob(layer)));
+  const { digest: revision, layers } = await registry.manifest(name);
+  const isChart = reference.unpacksChart && layers.some((it) => stringAt(it, "mediaType") === CHART_LAYERS[0]);
+  const layer = layerOf(layers, isChart ? CHART_LAYERS : mediaType ? [mediaType] : undefined);
+  const content = isChart
+    ? await chartIn(network, registry, layer)
+    : await network.store.ensure(`layer ${layer}`, async () => archiveTree(await registry.blob(layer)));
   return { content, version, revision };
 }
 
@@ -29,9 +33,12 @@ export async function fetchRegistryChart(network: Network, reference: ChartRefer
   const tag = isExactVersion(wanted) ? wanted.replace("+", "_") : await highestTag(registry, wanted || "*");
   const version = tag.replace("_", "+");
   if (last && last.revision === (await registry.digestOf(tag))) return { ...last, version };
-  const { revision, layer } = await layerOf(registry, tag, CHART_LAYERS);
-  const content = await network.store.ensure(`chart ${layer}`, async () => chartTree(await registry.blob(layer)));
-  return { content, version, revision };
+  const { digest: revision, layers } = await registry.manifest(tag);
+  return { content: await chartIn(network, registry, layerOf(layers, CHART_LAYERS)), version, revision };
+}
+
+function chartIn({ store }: Network, registry: OciRegistry, layer: string): Promise<string> {
+  return store.ensure(`chart ${layer}`, async () => chartTree(await registry.blob(layer)));
 }
 
 async function highestTag(registry: OciRegistry, range: string, filter?: string): Promise<string> {
@@ -43,16 +50,11 @@ async function highestTag(registry: OciRegistry, range: string, filter?: string)
   return version.replace("+", "_");
 }
 
-async function layerOf(
-  registry: OciRegistry,
-  tagOrDigest: string,
-  types?: readonly string[],
-): Promise<{ revision: string; layer: string }> {
-  const { digest, layers } = await registry.manifest(tagOrDigest);
+function layerOf(layers: readonly Value[], types?: readonly string[]): string {
   const layer = stringAt(
     layers.find((it) => types?.includes(stringAt(it, "mediaType") ?? "") ?? true),
     "digest",
   );
   if (!layer) throw new FetchError(`it has no layer${types ? ` of the type ${types[0]}` : ""}`);
-  return { revision: digest, layer };
+  return layer;
 }

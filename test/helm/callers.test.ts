@@ -222,3 +222,24 @@ test.each([
   const releases = [{ name: "web", chart: "./chart", values: [{ text: 1 }], ...release }];
   expect(lintFiles({ ...STRICT, "helmfile.yaml": { ...state, releases } }).findings).toEqual([]);
 });
+
+const REGISTRY = "oci://registry.example.com/charts";
+const PINNED = { kind: "oci", url: `${REGISTRY}/db`, digest: "sha256:ab", unpacksChart: true };
+const helmfileOf = (chart, version) => ({
+  "helmfile.yaml": { releases: [{ name: "db", chart: `${REGISTRY}/${chart}`, version }] },
+});
+
+test.each([
+  ["a tag in a Helmfile chart", helmfileOf("db:1.0.0"), { kind: "chart", url: REGISTRY, name: "db", version: "1.0.0" }],
+  ["a digest in a Helmfile chart", helmfileOf("db:1.0.0@sha256:ab"), PINNED],
+  ["a digest in a Helmfile version", helmfileOf("db", "1.0.0@sha256:ab"), PINNED],
+  [
+    "an Application's OCI source",
+    { "app.yaml": application("db", ".", { source: { repoURL: PINNED.url, path: ".", targetRevision: "sha256:ab" } }) },
+    PINNED,
+  ],
+])("%s is looked up as that chart", (_, files, reference) => {
+  const asked = [];
+  lintFiles(files, { settings: { artifacts: { find: (it) => asked.push(it) && { hint: "" } } } });
+  expect(asked[0]).toEqual(reference);
+});

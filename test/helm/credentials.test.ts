@@ -3,7 +3,7 @@ import { formatRenderedDiff } from "../../src/report/objects/index.js";
 import { withMasking } from "../../src/secrets/output.js";
 import { application, fluxKustomization, manifest } from "../support/manifests.js";
 import { graphOf, REMOTE, renderedDiffOf } from "../support/repository.js";
-import { chartFiles, cluster, localRelease } from "./support.js";
+import { chartFiles, cluster, localRelease, ownerNamed } from "./support.js";
 
 const CHART = chartFiles({
   "config.yaml": `apiVersion: v1
@@ -71,6 +71,11 @@ test("a release's diff hides a value that its chart puts into a Secret", () => {
   const release = (hook) => cluster(localRelease({ values: { hook } }));
   const text = formatRenderedDiff(renderedDiffOf({ ...chart, ...release("hunter2") }, release("hunter3")), "text");
   expect(text).toContain('-    hook: "***"\n+    hook: "*** (changed)"');
+});
+
+test("a chart's own message loses an encoded password", () => {
+  const chart = chartFiles({ "a.yaml": '{{ fail (print "refused: " (b64enc .Values.db.password)) }}' });
+  expect(ownerNamed({ ...chart, ...SOURCES["inline values"]("hunter2") }).failure.message).toMatch(/refused: \*{3}$/);
 });
 
 describe("the cache on disk", () => {

@@ -43,6 +43,19 @@ test("an artifact is chosen by digest, then semver, then tag, and its layer by m
   expect(found[0].revision).toBe(digest);
 });
 
+test("an artifact that is a chart is unpacked out of its folder on request", async () => {
+  const registry = await serveRegistry();
+  registry.push("fleet", "chart", { provenance: "signed", [CHART_LAYER]: packedChart("app", "1.0.0") });
+  registry.push("fleet", "plain", layer("plain"));
+  const found = await userWith().fetchAll(
+    ["chart", "plain"].map((tag) => artifactAt(registry, { tag, unpacksChart: true })),
+  );
+  expect(found.map(({ tree }) => [tree.kind("Chart.yaml"), tree.kind("a.yaml")])).toEqual([
+    ["file", undefined],
+    [undefined, "file"],
+  ]);
+});
+
 test("a tag costs one HEAD until it is moved", async () => {
   const registry = await serveRegistry();
   const [user, reference] = [userWith(), artifactAt(registry, { tag: "main", insecure: true })];

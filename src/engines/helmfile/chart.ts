@@ -138,8 +138,7 @@ function remoteChart(release: ReleaseSpec, place: Place, run: RunContext, render
   const isIndexed = repository === undefined ? name.startsWith("oci://") : !repository.startsWith("git+");
   if (isIndexed) {
     const address = repository === undefined ? name : repository.replace(/\/?$/, `/${name}`);
-    const slash = address.lastIndexOf("/");
-    return { artifact: chartArtifact(address.slice(0, slash), address.slice(slash + 1), shown(release.version)) };
+    return { artifact: artifactAt(address, shown(release.version)) };
   }
   const found = findRemote(repository ?? name, place, rendering);
   if (!found?.tree) return { obstacle: found?.hint };
@@ -149,6 +148,16 @@ function remoteChart(release: ReleaseSpec, place: Place, run: RunContext, render
   const paths = repository === undefined ? [found.path] : [joinPath(found.path, name), found.path];
   const path = paths.find((it) => tree.kind(joinPath(it, "Chart.yaml")) === "file");
   return path === undefined ? { obstacle: MADE_ELSEWHERE } : { location: { tree, path }, input };
+}
+
+/** In a registry, the name may have a tag, and it or the version a digest (`pkg/state/state.go`, `parseOCIChartRef`). */
+function artifactAt(address: string, written: string): ChartSource["artifact"] {
+  const [, url = "", name = "", tag = "", pinned] = /^(.*)\/([^/:@]*)(?::([^/@]*))?(?:@([^/]*))?$/s.exec(address) ?? [];
+  const [version, inVersion] = written.split("@");
+  const digest = pinned ?? inVersion;
+  return digest && url.startsWith("oci://")
+    ? { kind: "oci", url: `${url}/${name}`, digest, unpacksChart: true }
+    : chartArtifact(url, name, version || tag);
 }
 
 function isRead({ content }: HelmfileFile): boolean {

@@ -11,7 +11,8 @@ import {
   UnknownValue,
   unmarked,
 } from "../../gotemplate/engine.js";
-import { MASK, maskCredentials, mentionsCredential } from "../../secrets/index.js";
+import { maskCredentials, mentionsCredential } from "../../secrets/index.js";
+import { maskText } from "../../secrets/redact.js";
 import { compareText, forEachLeaf } from "../../util/index.js";
 import { placeIn } from "../chart/files.js";
 import { type ChartPlace, ChartProblem } from "../chart/problem.js";
@@ -119,7 +120,7 @@ function quotable(
   let text = message;
   forEachLeaf(values, (leaf, path) => {
     if (typeof leaf === "string" && leaf.length > 3 && mentionsCredential(path.join(" ")))
-      text = text.replaceAll(unmarked(leaf), MASK);
+      text = maskText(text, [unmarked(leaf), Buffer.from(unmarked(leaf)).toString("base64")]);
   });
   return maskCredentials(text).replaceAll(/\s+/g, " ").slice(0, LONGEST_MESSAGE).replace(/\.$/, "");
 }

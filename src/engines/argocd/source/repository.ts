@@ -74,10 +74,12 @@ function isDefault(revision: string): boolean {
 function artifactOf(url: string, revision: string): GitReference | OciReference {
   const wanted = revision === "HEAD" ? undefined : revision || undefined;
   if (!url.startsWith("oci://")) return { kind: "git", url, revision: wanted };
-  if (revision.startsWith("sha256:")) return { kind: "oci", url, digest: revision };
+  // The same file's `compressedLayerExtracterStore.Push` moves a chart up out of its folder.
+  const artifact = { kind: "oci", url, unpacksChart: true } as const;
+  if (revision.startsWith("sha256:")) return { ...artifact, digest: revision };
   return /^[\w.+-]*$/.test(revision) && !/\.x$/.test(revision)
-    ? { kind: "oci", url, tag: wanted }
-    : { kind: "oci", url, semver: wanted };
+    ? { ...artifact, tag: wanted }
+    : { ...artifact, semver: wanted };
 }
 
 /** A commit, a tag or a range of versions, as far as its spelling tells it from a branch. */
