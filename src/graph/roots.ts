@@ -51,8 +51,11 @@ function looseClusters(roots: readonly Root[]): (root: Root) => string {
       for (const name of inside.length > 1 ? inside : [directory]) split.add(name);
     }
   }
-  return ({ resource }) =>
-    [fileOf(resource), parentOf(fileOf(resource))].find((name) => split.has(name)) ?? SHARED_CLUSTER;
+  const hasSeveral = new Set(roots.flatMap(({ clusterDirectory }) => clusterDirectory ?? [])).size > 1;
+  return ({ resource, clusterDirectory }) =>
+    [fileOf(resource), parentOf(fileOf(resource))].find((name) => split.has(name)) ??
+    (hasSeveral ? clusterDirectory : undefined) ??
+    SHARED_CLUSTER;
 }
 
 /** Whether a fallback turns out to be no root, by what the other roots of a pass render. */

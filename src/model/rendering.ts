@@ -22,6 +22,8 @@ export interface Root {
   readonly patches?: Place;
   /** Absent for a loose file: those share one cluster, unless their names collide. */
   readonly cluster?: string;
+  /** For a loose file: the directory that by convention is its cluster's. It counts if another loose file has another. */
+  readonly clusterDirectory?: string;
   /** Its own build holds its manifest, so an edit reaches it only through the path that it has now. */
   readonly appliesItself?: boolean;
   /** It is only assumed to deploy this chart, which renders owners, and is dropped if anything else deploys that. */

@@ -126,6 +126,24 @@ describe("a Kustomization that builds itself", () => {
   });
 });
 
+describe("loose Kustomizations of different names", () => {
+  const twoUnder = (top) => ({
+    [`${top}/east/apps.yaml`]: fluxKustomization("east-apps", "./apps"),
+    [`${top}/west/apps.yaml`]: fluxKustomization("west-apps", "./apps"),
+    "apps/web.yaml": web,
+  });
+
+  it("are on a cluster for each directory under clusters/", () => {
+    const files = twoUnder("clusters");
+    expect(rootsOf(files)).toEqual(["fallback east-apps@clusters/east", "fallback west-apps@clusters/west"]);
+    expect(errorsOf(files)).toEqual([]);
+  });
+
+  it("share a cluster anywhere else", () => {
+    expect(rootsOf(twoUnder("teams"))).toEqual(["fallback east-apps@in-cluster", "fallback west-apps@in-cluster"]);
+  });
+});
+
 describe("a FluxInstance", () => {
   const release = (spec) => helmRelease("flux-system/flux", "flux-instance", spec);
   const valuesFrom = [{ kind: "ConfigMap", name: "values" }];

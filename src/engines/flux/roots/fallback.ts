@@ -6,6 +6,9 @@ import { isSource } from "../api.js";
 import { kustomizationSpec } from "../spec.js";
 import { siblingsOf, sourceAmong } from "./found.js";
 
+/** Flux's own layout gives each cluster a directory under `clusters/`. */
+const CLUSTER_DIRECTORY = /^((?:.*\/)?clusters\/[^/]+)\//;
+
 /** With no root in the repository, any Kustomization may be applied by one elsewhere. The graph drops the children. */
 export function fallbackRoots(tree: Tree, kustomizations: readonly HandApplied[]): Root[] {
   if (kustomizations.length === 0) return [];
@@ -27,6 +30,7 @@ export function fallbackRoots(tree: Tree, kustomizations: readonly HandApplied[]
         kind: "fallback",
         resource,
         cluster: directory,
+        clusterDirectory: CLUSTER_DIRECTORY.exec(resource.origin.place.file)?.[1],
         companions: (index === 0 ? siblings : []).concat(elsewhere),
       };
     });
