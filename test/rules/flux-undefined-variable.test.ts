@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { errorsOf, generated, reportsOf, withApps } from "../engines/flux/support.js";
-import { configMap, fluxKustomization, kustomization, manifest } from "../support/manifests.js";
+import { bootstrap, claim, configMap, fluxKustomization, kustomization, manifest } from "../support/manifests.js";
+import { planOf } from "../support/repository.js";
 
 const postBuild = { substitute: { REGION: "north" } };
 const check = (files, spec = { postBuild }) => reportsOf("flux-undefined-variable", withApps(files, spec)).findings;
@@ -47,4 +48,14 @@ it("does not name what may be part of a password", () => {
   const findings = check(files);
   expect(findings).toHaveLength(1);
   expect(findings[0].message + findings[0].remedy).not.toContain("x7Kq");
+});
+
+it("does not make sure the deletion of a claim whose whole name is undefined", () => {
+  const owner = (substitute) => ({
+    "clusters/prod/shop.yaml": fluxKustomization("shop", "./shop", { postBuild: { substitute } }),
+  });
+  const base = { ...bootstrap(), ...owner({ NAME: "data", SIZE: "1" }), "shop/all.yaml": claim("shop/${NAME}") };
+  const { plan, findings } = planOf(base, owner({ SIZE: "1" }));
+  expect(plan.filter(({ action }) => action === "delete")).toMatchObject([{ certainty: "possible" }]);
+  expect(findings.map(({ rule }) => rule)).toContain("flux-undefined-variable");
 });

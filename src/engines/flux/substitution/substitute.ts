@@ -8,7 +8,16 @@ import {
   type Resource,
   type Unknown,
 } from "../../../model/index.js";
-import { isList, isMapping, type KeyPath, type Memo, nearMiss, remember, type Value } from "../../../util/index.js";
+import {
+  isList,
+  isMapping,
+  type KeyPath,
+  type Memo,
+  nearMiss,
+  remember,
+  type Value,
+  withValue,
+} from "../../../util/index.js";
 import { isKustomization, KUSTOMIZE_GROUP } from "../api.js";
 import type { VariableProblem } from "../details.js";
 import { operate } from "./operators.js";
@@ -99,7 +108,10 @@ class Substitution {
     // From 2.9 Flux stops at a blank, so an identity that has one is a guess.
     const identity = nameOf(resource.manifest) + namespaceOf(resource.manifest);
     const isGuess = this.problems.slice(faults).some(({ name }) => identity.includes(`\${${name}}`));
-    return { manifest, origin, assumed: resource.assumed || isGuess || undefined };
+    // With no name left, the object would seem to have left the build, and so to be pruned.
+    const named =
+      isGuess && !nameOf(manifest) ? withValue(manifest, ["metadata", "name"], nameOf(resource.manifest)) : manifest;
+    return { manifest: named, origin, assumed: resource.assumed || isGuess || undefined };
   }
 
   /** Only for a value that holds an expression. */
