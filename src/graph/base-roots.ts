@@ -29,11 +29,16 @@ export function matchedToBase(clusterRoots: readonly ClusterRoot[], base: Graph,
   });
 }
 
+/** A root that applies itself may do so from another file than the one by which it was found. */
+function formsOf({ resource, root }: Owner): Resource[] {
+  return root ? [resource, root.resource] : [resource];
+}
+
 /** An owner that its parent dropped does not become a root because its file is still there, or has been moved aside. */
 function withoutDroppedChildren(clusterRoots: readonly ClusterRoot[], base: Graph, tree: Tree): ClusterRoot[] {
   const name = ({ manifest }: Resource): string => `${kindOf(manifest)}\0${nameOf(manifest)}`;
   const declared = (resource: Resource): string => `${fileOf(resource)}\0${name(resource)}`;
-  const roots = new Set(base.roots.map(({ resource }) => declared(resource)));
+  const roots = new Set(base.roots.flatMap(formsOf).map(declared));
   const children = base.owners.filter((owner) => owner.parent).map(({ resource }) => resource);
   const inPlace = new Set(children.map(declared));
   const displaced = new Set(children.filter((child) => !tree.kind(fileOf(child))).map(name));
@@ -48,7 +53,7 @@ function withoutDroppedChildren(clusterRoots: readonly ClusterRoot[], base: Grap
 
 /** What the base left undeployed, such as a template, does not become a root because the real one is gone. */
 function withoutUndeployed(clusterRoots: readonly ClusterRoot[], base: Graph, tree: Tree): ClusterRoot[] {
-  const declaring = new Set(base.owners.map(({ resource }) => fileOf(resource)));
+  const declaring = new Set(base.owners.flatMap(formsOf).map(fileOf));
   const isUnchanged = (file: string): boolean =>
     base.tree.kind(file) === "file" && tree.kind(file) === "file" && base.tree.id(file) === tree.id(file);
   return clusterRoots.filter(({ root, resource }) => {

@@ -44,7 +44,9 @@ export function findClusterRoots(
 /** Two loose roots of one name cannot share a cluster: each goes with its directory or, failing that, its file. */
 function looseClusters(roots: readonly Root[]): (root: Root) => string {
   const split = new Set<string>();
-  for (const sameName of groupBy(roots, (root) => idKey(idOf(root.resource.manifest))).values()) {
+  // A chart's own Application is the very root that deploys it, if a file declares that too.
+  const nameOf = ({ resource, chart }: Root): string => `${idKey(idOf(resource.manifest))}\0${chart !== undefined}`;
+  for (const sameName of groupBy(roots, nameOf).values()) {
     const files = new Set(sameName.map((root) => fileOf(root.resource)));
     if (files.size === 1) continue;
     for (const [directory, inside] of groupBy(files, parentOf)) {

@@ -376,3 +376,16 @@ describe("a Flux source that is removed", () => {
     expect(rulesOf(planOf({ ...base, [SOURCE]: FOREIGN }, edits))).toEqual(["warning change-deletes-unknown"]);
   });
 });
+
+test("a root that a chart also renders keeps its cluster through a change", () => {
+  const base = {
+    "apps/bootstrap.yaml": application("root", "apps"),
+    "apps/Chart.yaml": { apiVersion: "v2", name: "apps", version: "1.0.0" },
+    "apps/templates/all.yaml": [application("root", "apps"), application("shop", "shop")],
+    "shop/claim.yaml": claim("data"),
+    "shop/settings.yaml": configMap("settings"),
+  };
+  const result = planOf(base, { "shop/claim.yaml": null });
+  expect(entriesOf(result)).toEqual(["delete certain PersistentVolumeClaim/default/data"]);
+  expect([result.plan[0].cluster, result.unchecked]).toEqual(["in-cluster", []]);
+});
