@@ -15,13 +15,13 @@ const LARGE = 30;
 const MOST_NAMED = 10;
 
 /** A field's own attributes, by its path. */
-type Fields = Map<string, Mapping>;
+type SchemaFields = Map<string, Mapping>;
 
 /** Two revisions of a CRD. A large schema gives way to its number of fields, and to the names of those that change. */
 export function summarisedCrds(old?: Manifest, next?: Manifest): [old?: Manifest, next?: Manifest] {
   const [before, after] = [schemasOf(old), schemasOf(next)];
   if (![...before.values(), ...after.values()].some(({ size }) => size > LARGE)) return [old, next];
-  const summarised = (crd: Manifest, own: Map<Value | undefined, Fields>, earlier?: typeof own): Manifest => {
+  const summarised = (crd: Manifest, own: Map<Value | undefined, SchemaFields>, earlier?: typeof own): Manifest => {
     const versions = listAt(crd, "spec", "versions")
       .filter(isMapping)
       .map((version) => {
@@ -33,17 +33,17 @@ export function summarisedCrds(old?: Manifest, next?: Manifest): [old?: Manifest
   return [old && summarised(old, before), next && summarised(next, after, before)];
 }
 
-function schemasOf(crd: Manifest | undefined): Map<Value | undefined, Fields> {
+function schemasOf(crd: Manifest | undefined): Map<Value | undefined, SchemaFields> {
   return new Map(
     listAt(crd, "spec", "versions").map((version) => {
-      const fields: Fields = new Map();
+      const fields: SchemaFields = new Map();
       collect(mappingAt(version, "schema", "openAPIV3Schema"), "", fields);
       return [valueAt(version, "name"), fields];
     }),
   );
 }
 
-function collect(schema: Mapping | undefined, path: string, fields: Fields): void {
+function collect(schema: Mapping | undefined, path: string, fields: SchemaFields): void {
   if (!schema) return;
   const { properties, items, ...own } = schema;
   fields.set(path || ".", own);
@@ -52,9 +52,9 @@ function collect(schema: Mapping | undefined, path: string, fields: Fields): voi
     collect(mappingAt(field), `${path}.${name}`, fields);
 }
 
-function differences(old: Fields, next: Fields): Mapping {
+function differences(old: SchemaFields, next: SchemaFields): Mapping {
   // What lies below a field that comes or goes is not named again.
-  const onlyIn = (one: Fields, other: Fields): string[] =>
+  const onlyIn = (one: SchemaFields, other: SchemaFields): string[] =>
     [...one.keys()].filter((path) => !other.has(path) && other.has(path.replace(/(?:\[\]|\.[^.[]*)$/, "") || "."));
   const edited = [...next.keys()].filter((path) => old.has(path) && !isSameValue(old.get(path), next.get(path)));
   const lists = Object.entries({ added: onlyIn(next, old), removed: onlyIn(old, next), edited });

@@ -3,21 +3,21 @@ import type { Manifest, Plan } from "../model/index.js";
 import { isList, isMapping, isSameValue, mappingAt, type Value, valueAt } from "../util/index.js";
 import type { ObjectPair } from "./pairs.js";
 
-type Revisions<T> = readonly [old: T | undefined, next: T | undefined];
+type RenderedPair<T> = readonly [old: T | undefined, next: T | undefined];
 
 /** Both manifests without their secrets. Where masking hides a change, the new value says that there is one. */
 export function masked(
   { base, head }: Plan,
   { before, after }: ObjectPair,
-  manifests: Revisions<Manifest>,
+  manifests: RenderedPair<Manifest>,
   secretValues: readonly string[],
-): Revisions<Manifest> {
+): RenderedPair<Manifest> {
   const old = before && manifests[0] && maskApplied(base, before, manifests[0], secretValues);
   const next = after && manifests[1] && maskApplied(head, after, manifests[1], secretValues);
   return [old, old && next ? mappingAt(marked(manifests, [old, next])) : next];
 }
 
-function marked(real: Revisions<Value>, [old, next]: Revisions<Value>): Value | undefined {
+function marked(real: RenderedPair<Value>, [old, next]: RenderedPair<Value>): Value | undefined {
   if (isSameValue(...real)) return next;
   const below = (key: string | number): Value =>
     marked([valueAt(real[0], key), valueAt(real[1], key)], [valueAt(old, key), valueAt(next, key)]) ?? null;

@@ -18,7 +18,7 @@ const TOO_MANY: ChartRender = {
   files: [],
 };
 
-type Render = (apiVersions: readonly string[]) => ChartRender;
+type RenderWithApis = (apiVersions: readonly string[]) => ChartRender;
 
 interface Rendered {
   readonly outcome: ChartRender;
@@ -41,7 +41,7 @@ export function renderOnCluster(
   const { capabilities } = request;
   let renders = 0;
   const renderFor = (kubeVersion: string): Rendered => {
-    const render: Render = (apiVersions) =>
+    const render: RenderWithApis = (apiVersions) =>
       ++renders > MOST_RENDERS
         ? TOO_MANY
         : renderer({ ...request, capabilities: { ...capabilities, kubeVersion, apiVersions } });
@@ -62,7 +62,7 @@ export function renderOnCluster(
  * Renders a chart with those of the cluster's APIs that it asks for, so that no other CRD makes it render anew. An API
  * with no CRD in sight may be served all the same, so both answers are tried.
  */
-function withServedApis(render: Render, given: readonly string[], cluster: ServedApis): Rendered {
+function withServedApis(render: RenderWithApis, given: readonly string[], cluster: ServedApis): Rendered {
   const outcome = render(given);
   const asked = outcome.unknownApis.filter((api) => !given.includes(api));
   if (asked.length === 0) return { outcome, conditional: [] };
@@ -96,7 +96,11 @@ function withServedApis(render: Render, given: readonly string[], cluster: Serve
 }
 
 /** An answer can lead to further questions. If a chart refuses some API, as one for OpenShift may, each is tried alone. */
-function objectsIfServed(render: Render, given: readonly string[], asked: readonly string[]): readonly ChartObject[] {
+function objectsIfServed(
+  render: RenderWithApis,
+  given: readonly string[],
+  asked: readonly string[],
+): readonly ChartObject[] {
   const outcome = render([...given, ...asked]);
   if (outcome.state !== "rendered")
     return asked.length > 1 ? asked.flatMap((api) => objectsIfServed(render, given, [api])) : [];

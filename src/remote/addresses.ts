@@ -22,13 +22,13 @@ const isPrivate = within(PRIVATE);
 const isLoopbackAddress = within(LOOPBACK);
 
 /** A host's name, without brackets, and what it resolves to. That is nothing if only a proxy can resolve it. */
-export interface Destination {
+export interface RequestTarget {
   readonly hostname: string;
   readonly addresses: readonly string[];
 }
 
 /** Why a host may not be contacted, as a clause. `referrer` sent us there: by a redirect, an index or a token realm. */
-export function refusal(to: Destination, referrer?: Destination): string | undefined {
+export function refusal(to: RequestTarget, referrer?: RequestTarget): string | undefined {
   if (METADATA_NAME.test(to.hostname) || to.addresses.some(isForbidden)) {
     return `${to.hostname} is a link-local, metadata or reserved address, which is never contacted`;
   }
@@ -38,11 +38,11 @@ export function refusal(to: Destination, referrer?: Destination): string | undef
   return undefined;
 }
 
-export function isWhollyPrivate({ addresses }: Destination): boolean {
+export function isWhollyPrivate({ addresses }: RequestTarget): boolean {
   return addresses.length > 0 && addresses.every(isPrivate);
 }
 
-export function isLoopback({ addresses }: Destination): boolean {
+export function isLoopback({ addresses }: RequestTarget): boolean {
   return addresses.length > 0 && addresses.every(isLoopbackAddress);
 }
 

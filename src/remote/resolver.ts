@@ -2,7 +2,7 @@ import type { LookupAddress } from "node:dns";
 import { lookup } from "node:dns/promises";
 import { isIP, type LookupFunction } from "node:net";
 import { remember } from "../util/index.js";
-import { type Destination, refusal } from "./addresses.js";
+import { type RequestTarget, refusal } from "./addresses.js";
 import { FetchError } from "./failure.js";
 
 export type Dns = (hostname: string) => Promise<LookupAddress[]>;
@@ -14,7 +14,7 @@ export class Resolver {
   constructor(private readonly dns: Dns = (hostname) => lookup(hostname, { all: true })) {}
 
   /** Throws if the URL's host may not be contacted. */
-  async check(url: URL, referrer?: URL): Promise<Destination> {
+  async check(url: URL, referrer?: URL): Promise<RequestTarget> {
     const destination = await this.#destination(url);
     const reason = refusal(destination, referrer && (await this.#destination(referrer)));
     if (reason) throw new FetchError(reason);
@@ -29,7 +29,7 @@ export class Resolver {
     );
   };
 
-  async #destination(url: URL): Promise<Destination> {
+  async #destination(url: URL): Promise<RequestTarget> {
     const hostname = url.hostname.replace(/^\[|\]$/g, "");
     if (isIP(hostname)) return { hostname, addresses: [hostname] };
     // A proxy or ssh's config may know a name that DNS does not. A direct connection meets the same error in `lookup`.

@@ -39,7 +39,7 @@ const PATCH_LISTS = ["components", "patches", "patchesStrategicMerge", "patchesJ
  */
 export function withSplitBuilds(graph: Graph, splits: readonly BuildSplit[]): Tree {
   const { tree } = graph;
-  const sides = splits.map((split) => new Sides(graph, split));
+  const sides = splits.map((split) => new BuildSides(graph, split));
   const moves = new Map(sides.flatMap((it) => it.movedPaths().map((path) => [path, it.mirror(path)] as const)));
   const moved = (path: string): string => {
     const top = [path, ...ancestorsOf(path)].find((it) => moves.has(it));
@@ -75,7 +75,7 @@ export function withSplitBuilds(graph: Graph, splits: readonly BuildSplit[]): Tr
 }
 
 /** Which paths and list entries of one build lead to the moving objects. */
-class Sides {
+class BuildSides {
   /** The files, and the directories with a kustomization, that hold both kinds. */
   readonly mixed: ReadonlySet<string>;
   readonly #paths = new Map<string, Side>();

@@ -43,7 +43,7 @@ type Placement =
       readonly key: string;
     };
 
-type Placed = Wanted & { readonly placement: Placement };
+type PlacedEdit = Wanted & { readonly placement: Placement };
 
 /** Past this many objects of one owner, a few patches are easier to review than an edit of each. */
 const MOST_IN_PLACE = 10;
@@ -145,7 +145,7 @@ function isHandWritten(tree: Tree, subject: EditSubject): boolean {
   );
 }
 
-function isWritable(tree: Tree, placed: Placed): boolean {
+function isWritable(tree: Tree, placed: PlacedEdit): boolean {
   try {
     return inTemplate(tree, placed) !== tree || changesBy(tree, fileEdits(tree, [placed])).length > 0;
   } catch (error) {
@@ -154,7 +154,7 @@ function isWritable(tree: Tree, placed: Placed): boolean {
   }
 }
 
-function fileEdits(tree: Tree, all: readonly Placed[]): FixEdit[] {
+function fileEdits(tree: Tree, all: readonly PlacedEdit[]): FixEdit[] {
   return [...groupBy(all, ({ placement }) => keyOf(placement)).values()].flatMap((group) => {
     const [{ placement }] = group;
     if (placement.in === "manifest") return group.flatMap((one) => inManifest(tree, one));
@@ -174,7 +174,7 @@ export function patchesOf(wanted: readonly Wanted[]): Value[] {
   );
 }
 
-function inTemplate(tree: Tree, { subject, placement }: Placed): Tree {
+function inTemplate(tree: Tree, { subject, placement }: PlacedEdit): Tree {
   if (placement.in !== "template") return tree;
   const { file } = resourceOf(subject).origin.place;
   const text = exactText(tree, file);

@@ -17,7 +17,7 @@ import { isKustomization, SOURCE_GROUP } from "./api.js";
 import { artifactGeneratorSpec } from "./spec.js";
 
 /** An object that a Flux object names, and that nothing puts on its cluster. */
-export interface Absence {
+export interface MissingSource {
   /** An object that is there, and was probably meant. */
   readonly meant?: ObjectId;
 }
@@ -56,7 +56,7 @@ class Supply {
     }
   }
 
-  absence(id: ObjectId): Absence | undefined {
+  absence(id: ObjectId): MissingSource | undefined {
     if (this.cluster.objects.has(idKey(id)) || this.#open.has("*") || this.#open.has(id.namespace)) return undefined;
     const peers = this.#ofKind(id.kind);
     const mayBeIt = (peer: ObjectId): boolean =>
@@ -112,7 +112,7 @@ class Supply {
 const supplies = new WeakMap<Cluster, Supply>();
 
 /** Undefined if the object is on the cluster, or if anything unseen could put it there. */
-export function absenceOf(cluster: Cluster, id: ObjectId): Absence | undefined {
+export function absenceOf(cluster: Cluster, id: ObjectId): MissingSource | undefined {
   return remember(supplies, cluster, () => new Supply(cluster)).absence(id);
 }
 

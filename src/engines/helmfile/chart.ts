@@ -57,7 +57,7 @@ const REWRITING = [
 const MADE_ELSEWHERE = "Helmfile makes or changes it with another program.";
 
 /** By entry: the values files that Helmfile downloads. */
-type Downloads = ReadonlyMap<StateNode | HelmfileFile, RemotePath | ArtifactMiss>;
+type RemoteFiles = ReadonlyMap<StateNode | HelmfileFile, RemotePath | ArtifactMiss>;
 
 /** What Helmfile passes to `helm upgrade` (`pkg/state/state.go`, `namespaceAndValuesFlags`). */
 export function requestOf(release: ReleaseSpec, run: RunContext, rendering: RenderContext): ChartRequest {
@@ -72,7 +72,7 @@ export function requestOf(release: ReleaseSpec, run: RunContext, rendering: Rend
   const at = (key: string) => () => (field(key) ?? node).place;
   const resolved = chart ? resolvePath(tree, directory, chart) : undefined;
   const path = resolved?.state === "found" ? tree.resolve(joinPath(directory, chart)) : undefined;
-  const remote: ChartSource =
+  const remote: LocatedChart =
     path === undefined ? remoteChart({ ...release, version }, at("chart")(), context, rendering) : {};
   const downloads = new Map(
     release.values.flatMap((entry) => {
@@ -130,10 +130,10 @@ function addressOf(
   return { repository: isRegistry ? url.replace(/^(?:oci:\/\/)?/, "oci://") : url, name: shown(rest) };
 }
 
-type ChartSource = Pick<ChartRequest, "artifact" | "location" | "obstacle"> & { readonly input?: Input };
+type LocatedChart = Pick<ChartRequest, "artifact" | "location" | "obstacle"> & { readonly input?: Input };
 
 /** Where a chart is that the repository does not hold. */
-function remoteChart(release: ReleaseSpec, place: Place, run: RunContext, rendering: RenderContext): ChartSource {
+function remoteChart(release: ReleaseSpec, place: Place, run: RunContext, rendering: RenderContext): LocatedChart {
   const { repository, name } = addressOf(release, run);
   const isIndexed = repository === undefined ? name.startsWith("oci://") : !repository.startsWith("git+");
   if (isIndexed) {
@@ -151,7 +151,7 @@ function remoteChart(release: ReleaseSpec, place: Place, run: RunContext, render
 }
 
 /** In a registry, the name may have a tag, and it or the version a digest (`pkg/state/state.go`, `parseOCIChartRef`). */
-function artifactAt(address: string, written: string): ChartSource["artifact"] {
+function artifactAt(address: string, written: string): LocatedChart["artifact"] {
   const [, url = "", name = "", tag = "", pinned] = /^(.*)\/([^/:@]*)(?::([^/@]*))?(?:@([^/]*))?$/s.exec(address) ?? [];
   const [version, inVersion] = written.split("@");
   const digest = pinned ?? inVersion;
@@ -164,7 +164,7 @@ function isRead({ content }: HelmfileFile): boolean {
   return content !== "missing" && content !== "unknown";
 }
 
-function layersOf(release: ReleaseSpec, context: RunContext, downloads: Downloads): ValueLayer[] {
+function layersOf(release: ReleaseSpec, context: RunContext, downloads: RemoteFiles): ValueLayer[] {
   const { data, from } = release;
   const layers = release.values.flatMap((entry) => {
     const found = downloads.get(entry);

@@ -21,7 +21,7 @@ export interface Violation {
 }
 
 type Verdict = Violation | "valid" | "unknown";
-type Check = (schema: Value | undefined, value: GoValue, path: KeyPath) => Verdict;
+type SchemaCheck = (schema: Value | undefined, value: GoValue, path: KeyPath) => Verdict;
 
 /** Keywords that we do not check. They can only refuse more, which matters under `not`, `oneOf` and `if`. */
 const UNCHECKED =
@@ -32,7 +32,7 @@ export function findViolation(root: Value, values: Dict, budget: Budget): Violat
   // Helm takes a schema that names no draft for the latest.
   const draft = Number(/draft-0(\d)|(2019)/.exec(String(valueAt(root, "$schema")))?.findLast(Boolean) ?? 2020);
 
-  const check: Check = (schema, value, path) => {
+  const check: SchemaCheck = (schema, value, path) => {
     if (schema === undefined || schema === true) return "valid";
     if (schema === false) return { path, reason: "is not allowed" };
     // An id of its own changes what the references below it mean.
@@ -126,7 +126,7 @@ function matches(pattern: string, text: string, budget: Budget): boolean | undef
   return typeof found === "boolean" ? found : undefined;
 }
 
-function mapVerdicts(schema: Mapping, map: Dict, path: KeyPath, check: Check, budget: Budget): Verdict[] {
+function mapVerdicts(schema: Mapping, map: Dict, path: KeyPath, check: SchemaCheck, budget: Budget): Verdict[] {
   const present = (keys: readonly Value[]): Verdict[] => {
     budget.spend(keys.length);
     return keys.map(String).map((key) => (map.has(key) ? "valid" : { path: [...path, key], reason: "is required" }));
@@ -151,7 +151,7 @@ function listVerdicts(
   schema: Mapping,
   list: readonly GoValue[],
   path: KeyPath,
-  check: Check,
+  check: SchemaCheck,
   draft: number,
 ): Verdict[] {
   const { items } = schema;

@@ -29,7 +29,7 @@ import {
 } from "./found.js";
 
 /** A declared Kustomization, with the directories and files through which it is included. */
-interface Placement extends RootCandidate {
+interface RootPosition extends RootCandidate {
   readonly reachedFrom: readonly string[];
   /** The kustomization at its own path is the outermost that includes it. */
   readonly listsItself: boolean;
@@ -41,7 +41,7 @@ export function bootstrapRoots(tree: Tree, kustomizations: readonly HandApplied[
     .filter(({ resource }) => isSyncFile(resource.origin.place.file))
     .map((declared) => placed(tree, declared))
     .filter(({ resource }) => nameOf(resource.manifest) === kustomizationSpec(resource.manifest).sourceRef.name);
-  const isHome = (placement: Placement): number => Number(reaches(placement, placement));
+  const isHome = (placement: RootPosition): number => Number(reaches(placement, placement));
   return placements.sort((a, b) => isHome(b) - isHome(a)).map((placement) => rootOf("bootstrap", placement));
 }
 
@@ -53,7 +53,7 @@ export function selfRoots(
   others: readonly Root[],
 ): Root[] {
   const builds = new Map<RootCandidate, ReturnType<typeof buildOf>>();
-  const renders = (parent: RootCandidate, child: Placement): boolean => {
+  const renders = (parent: RootCandidate, child: RootPosition): boolean => {
     if (!reaches(parent, child)) return false;
     const built = remember(builds, parent, () => buildOf(tree, parent));
     // A broken build must not hide its root, which is what reports the break.
@@ -93,7 +93,7 @@ export function selfRoots(
   });
 }
 
-function placed(tree: Tree, declared: HandApplied): Placement {
+function placed(tree: Tree, declared: HandApplied): RootPosition {
   const resource = withOwnPath(tree, declared);
   const { file } = resource.origin.place;
   const isPacked = isSyncFile(file) || kustomizationSpec(resource.manifest).sourceRef.kind !== "GitRepository";
@@ -134,13 +134,13 @@ function isUnpatchedRoot(tree: Tree, resource: Resource, overlay: string): boole
 }
 
 /** Only then can its build hold the other, which spares building every Kustomization twice. */
-function reaches(parent: RootCandidate, child: Placement): boolean {
+function reaches(parent: RootCandidate, child: RootPosition): boolean {
   const directory = directoryOf(parent);
   return child.reachedFrom.some((file) => isInside(file, directory));
 }
 
 /** The top of any repository would hold the Kustomization, so that path needs a sign that it means this one. */
-function mayBeLocal(placement: Placement, { remotes }: Settings): boolean {
+function mayBeLocal(placement: RootPosition, { remotes }: Settings): boolean {
   if (pathOf(placement.resource) !== "." || isConventional(placement)) return true;
   const { url } = sourceSpec(placement.source?.manifest ?? {});
   return url !== undefined && isNamedAs(url, remotes);
