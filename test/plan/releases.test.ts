@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { isTransientHook } from "../../src/helm/hooks.js";
 import { chartFiles, cluster, localRelease } from "../helm/support.js";
 import { application, claim, helmRelease, manifest, namespace } from "../support/manifests.js";
 import { contentOf, entriesOf, findingsOf, lintFiles, planOf, treeOf } from "../support/repository.js";
@@ -302,4 +303,10 @@ test("a Secret that an operator goes on making is not missed", () => {
   expect(rulesOf(planOf(base, cluster(web, original)))).toEqual([]);
   const monitor = manifest("monitoring.coreos.com/v1", "ServiceMonitor", "shop/login");
   expect(rulesOf(planOf(base, cluster(web, monitor)))).toEqual(["warning change-deletes-used-object"]);
+});
+
+test("a hook that has succeeded is gone, unless it is a CRD", () => {
+  const annotations = { "helm.sh/hook": "pre-install", "helm.sh/hook-delete-policy": "hook-succeeded" };
+  const kinds = ["Job", "CustomResourceDefinition"];
+  expect(kinds.map((kind) => isTransientHook({ kind, metadata: { annotations } }))).toEqual([true, false]);
 });

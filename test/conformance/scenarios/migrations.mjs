@@ -10,9 +10,6 @@ const many = Array.from({ length: 11 }, (_, index) => placed(claim(`data-${index
 const generated = { namespace: "$ID", configMapGenerator: [{ name: "flags", literals: ["colour=green"] }] };
 const alwaysPrune = { target: { kind: "Kustomization" }, patch: "- {op: add, path: /spec/prune, value: true}" };
 
-// An uninstall is known by the loss of Helm's first record, which the usual limit on history would remove too.
-const HISTORY = { maxHistory: 20 };
-
 const scenario = (name, outcome, before, migration) => ({ name, outcome, before, migration });
 
 export const fluxMigrations = [
@@ -70,9 +67,9 @@ export const fluxMigrations = [
   scenario(
     "a claim that leaves a chart",
     "preserves",
-    shop({ ...chart("charts/store"), [RELEASE]: helmRelease("store", HISTORY) }),
+    shop({ ...chart("charts/store"), [RELEASE]: helmRelease("store") }),
     {
-      change: { [RELEASE]: helmRelease("store", { ...HISTORY, values: { persistence: false } }) },
+      change: { [RELEASE]: helmRelease("store", { values: { persistence: false } }) },
     },
   ),
   scenario(
