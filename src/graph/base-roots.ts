@@ -1,5 +1,5 @@
 import { kindOf, nameOf } from "../kubernetes/manifest.js";
-import type { Graph, Inclusion, Owner, Resource, Tree } from "../model/index.js";
+import { type Graph, inclusionsOf, type Owner, type Resource, type Tree } from "../model/index.js";
 import { isSameValue, remember } from "../util/index.js";
 import { type ClusterRoot, fileOf, ownerKey } from "./owner.js";
 
@@ -59,7 +59,7 @@ function withoutUndeployed(clusterRoots: readonly ClusterRoot[], base: Graph, tr
   return clusterRoots.filter(({ root, resource }) => {
     if (root.kind !== "fallback" || declaring.has(fileOf(resource))) return true;
     const files = [fileOf(resource)];
-    for (let via: Inclusion | undefined = resource.origin.via; via; via = via.inner) files.push(via.place.file);
+    for (const via of inclusionsOf(resource.origin)) files.push(via.place.file);
     return !files.every(isUnchanged);
   });
 }

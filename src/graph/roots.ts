@@ -3,8 +3,8 @@ import { nearestKustomization } from "../kustomize/file-name.js";
 import {
   type Engine,
   type Graph,
-  type Inclusion,
   idKey,
+  inclusionsOf,
   placeKey,
   type Root,
   type Settings,
@@ -81,7 +81,7 @@ export function isSuperseded(clusterRoot: ClusterRoot, pass: Pass): boolean {
 /** One document may serve several clusters through their overlays, each of which keeps its own root. */
 function isSameUse({ root, cluster, resource }: ClusterRoot, declaration: Declaration): boolean {
   if (root.cluster === undefined || declaration.by.clusterRoot.cluster === cluster) return true;
-  for (let via: Inclusion | undefined = declaration.resource.origin.via; via; via = via.inner) {
+  for (const via of inclusionsOf(declaration.resource.origin)) {
     if (parentOf(via.place.file) === root.cluster) return true;
   }
   return isSameValue(resource.manifest.spec, declaration.resource.manifest.spec);

@@ -1,7 +1,7 @@
 import {
   type AppliedObject,
-  type Inclusion,
   type Input,
+  inclusionsOf,
   isExternal,
   type Owner,
   placeKey,
@@ -15,7 +15,7 @@ export function externalInputsOf({ origin, owner }: AppliedObject): Input[] {
   // What a git generator finds is declared by the template, so it may come from any source that the owner reads.
   if (origin.template) return owner.inputs.filter(({ external }) => external);
   const files = [origin.place.file];
-  for (let via: Inclusion | undefined = origin.via; via; via = via.inner) files.push(via.target);
+  for (const via of inclusionsOf(origin)) files.push(via.target);
   const outside = files.filter(isExternal);
   if (outside.length === 0) return [];
   const inputs = owner.inputs.filter(({ external }) => external);

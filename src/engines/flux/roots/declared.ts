@@ -2,7 +2,7 @@ import { nameOf } from "../../../kubernetes/manifest.js";
 import { build } from "../../../kustomize/build.js";
 import type { HandApplied } from "../../../kustomize/outermost.js";
 import {
-  type Inclusion,
+  inclusionsOf,
   isUnresolvedText,
   type Resource,
   type Root,
@@ -99,7 +99,7 @@ function placed(tree: Tree, declared: HandApplied): RootPosition {
   const isPacked = isSyncFile(file) || kustomizationSpec(resource.manifest).sourceRef.kind !== "GitRepository";
   const [top = "."] = isPacked ? topsFor(tree, file, pathOf(resource)) : [];
   const reachedFrom = [file, declared.directory ?? file];
-  for (let via: Inclusion | undefined = resource.origin.via; via; via = via.inner) reachedFrom.push(via.place.file);
+  for (const via of inclusionsOf(resource.origin)) reachedFrom.push(via.place.file);
   return {
     resource,
     top,
